@@ -1,0 +1,96 @@
+// What a program tells the runtime about a kernel. The headers write the descriptor, and the plugin adds
+// the compiled kernel behind it. Programs store these structs, so a released layout never changes: a new
+// one takes a new version.
+#pragma once
+
+#include <falx/abi/launch.hpp>
+
+#include <cstdint>
+
+namespace falx::abi {
+
+inline constexpr std::uint32_t descriptor_version = 1;
+inline constexpr std::uint32_t compiled_kernel_version = 1;
+
+/// A part of the closure that the kernel reads.
+struct slot {
+  enum role : std::uint32_t {
+    pointer = 1, ///< The value is an address.
+    read = 2,    ///< The kernel may read through it.
+    written = 4, ///< The kernel may write through it.
+  };
+  std::uint32_t offset;
+  std::uint32_t size;
+  std::uint32_t roles;
+};
+
+/// Something that a variant was compiled to assume, and that a launch must prove before it runs it.
+struct fact {
+  enum class kind : std::uint32_t {
+    slot_equals,          ///< Slot `index`, zero-extended, is `value`.
+    slot_below,           ///< Slot `index`, zero-extended, is less than `value`.
+    slot_multiple_of,     ///< Slot `index` is a multiple of `value`, which is a power of two.
+    local_equals,         ///< The work-group has `value` items along axis `index`.
+    local_multiple_of,    ///< The work-group has a multiple of `value` items along axis `index`.
+    extent_below,         ///< The launch has fewer than `value` items along axis `index`.
+    distinct_allocations, ///< No written slot points into the same allocation as another pointer slot.
+  };
+  kind what;
+  std::uint32_t index;
+  std::uint64_t value;
+};
+
+enum class target : std::uint32_t { x86_64_v3, x86_64_v4, ptx, cubin };
+
+/// One translation of a kernel for one target.
+struct variant {
+  target runs_on;
+  std::uint32_t fact_count;
+  const fact *facts;
+  const void *code;        ///< A `cpu_entry`, or a GPU image.
+  std::uint64_t code_size; ///< Of a GPU image, in bytes.
+
+  /// CPU: the entry needs an arena of `fixed_bytes + item_bytes * items`, where `items` is the size of the
+  /// work-group rounded up to a multiple of 64.
+  std::uint32_t fixed_bytes;
+  std::uint32_t item_bytes;
+
+  std::uint32_t architecture;     ///< GPU: the least compute capability, as in 75.
+  std::uint32_t items_per_thread; ///< GPU: how many work-items one thread does the work of.
+  const char *symbol;             ///< GPU: the name of the entry in the image.
+};
+
+/// What a kernel's `[[sycl::...]]` attributes ask for. Zero means that they do not ask.
+struct attributes {
+  std::uint32_t required_local[axes];
+  std::uint32_t hinted_local[axes];
+  std::uint32_t required_sub_group_size;
+  std::uint32_t required_aspects; ///< Bit n stands for the `sycl::aspect` of value n.
+};
+
+struct compiled_kernel {
+  std::uint32_t version;
+  attributes asks;
+  std::uint32_t slot_count;
+  std::uint32_t variant_count;
+  const slot *slots;
+  const variant *variants; ///< For each target, the most specialised first.
+  const char *why_no_gpu;  ///< Null unless the kernel lacks a GPU image.
+};
+
+/// A kernel is identified by the address of its descriptor.
+struct kernel_descriptor {
+  std::uint32_t version;
+  kernel_kind kind;
+  std::uint8_t dimensions;
+  std::uint32_t closure_size;
+  std::uint32_t closure_alignment;
+  const char *spelling;              ///< A `__PRETTY_FUNCTION__` that ends in "Name = <the kernel's name>]".
+  const void *name_key;              ///< The same for all kernels of one name type.
+  cpu_entry portable;                ///< Runs on any CPU, with fibers if the kernel needs them.
+  void (*item)(const void *closure); ///< Runs one work-item. The plugin translates it, then clears it.
+  const compiled_kernel *compiled;   ///< Null in the library flow.
+  void *runtime_state;               ///< Starts as null, and belongs to the runtime.
+};
+
+} // namespace falx::abi

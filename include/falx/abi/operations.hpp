@@ -1,0 +1,32 @@
+// Operands of the device primitives. The headers pass them and the plugin reads them.
+#pragma once
+
+#include <cstdint>
+
+namespace falx::abi {
+
+/// In the order of `sycl::memory_order`.
+enum class order : std::uint32_t { relaxed, acquire, release, acq_rel, seq_cst };
+
+/// In the order of `sycl::memory_scope`.
+enum class scope : std::uint32_t { work_item, sub_group, work_group, device, system };
+
+enum class operation : std::uint32_t {
+  exchange,
+  add,
+  subtract,
+  bit_and,
+  bit_or,
+  bit_xor,
+  min, ///< Of signed integers or floating-point values.
+  max,
+  unsigned_min,
+  unsigned_max,
+};
+
+/// How a shuffle finds the lane to read from the caller's lane and its operand.
+enum class shuffle_mode : std::uint32_t { index, plus, minus, bit_xor };
+
+enum class address_space : std::uint32_t { global, local, private_ };
+
+} // namespace falx::abi

@@ -1,0 +1,64 @@
+// A kernel between extraction and the back ends, and what a back end makes of it.
+#pragma once
+
+#include <falx/abi/kernel.hpp>
+
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/IR/Module.h>
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace falx::compiler {
+
+/// What is known of a kernel apart from its code.
+struct kernel_info {
+  std::string name;
+  abi::kernel_kind kind = abi::kernel_kind::range;
+  unsigned dimensions = 1;
+  std::uint32_t closure_size = 0;
+  std::uint32_t closure_alignment = 1;
+  abi::attributes asks = {};
+  std::vector<abi::slot> slots;
+  /// What held at the kernel's launch site. This is a guess: another launch may differ.
+  std::vector<abi::fact> likely_facts;
+};
+
+/// A legal, target-neutral kernel in a module of its own, with the host's triple and data layout.
+///
+/// The entry is `void (ptr closure)` and runs one work-item. Everything is inlined into it and simplified,
+/// but no loop is unrolled or vectorised. It still calls intrinsics, primitives, the C library (math,
+/// `printf`, `__assert_fail`) and math primitives. The last are definitions named `falx.math.<name>.<type>`,
+/// which a back end either replaces or inlines.
+struct kernel {
+  kernel_info info;
+  std::unique_ptr<llvm::Module> module;
+  llvm::Function *entry = nullptr;
+
+  kernel clone() const;
+};
+
+/// Code for one target. The pointers in `layout` are filled in when the variant is embedded.
+struct variant {
+  abi::variant layout = {};
+  std::vector<abi::fact> facts;
+  std::string symbol;
+  std::unique_ptr<llvm::Module> native; ///< CPU: optimised code that defines `symbol` as a `cpu_entry`.
+  std::string image;                    ///< GPU.
+};
+
+/// What a back end made of a kernel.
+struct translation {
+  std::vector<variant> variants; ///< For each target, the most specialised first.
+  std::string report;            ///< What was chosen and why, as a phrase for `--falx-report`.
+};
+
+/// Rewrites `code` to rely on `facts`. The caller simplifies afterwards, and records the facts in the
+/// variant.
+void assume(kernel &code, llvm::ArrayRef<abi::fact> facts);
+
+/// Inlines the portable bodies of the math primitives that are still called.
+void inline_math_primitives(kernel &code);
+
+} // namespace falx::compiler

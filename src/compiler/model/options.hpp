@@ -1,0 +1,37 @@
+// What the driver tells the plugin. Each field is an LLVM option, `-mllvm -falx-<field>=...`.
+#pragma once
+
+#include <llvm/ADT/StringRef.h>
+
+#include <string>
+#include <vector>
+
+namespace llvm {
+class Module;
+}
+
+namespace falx::compiler {
+
+struct options {
+  bool cpu = true;                          ///< Vectorise for the CPU when optimising.
+  bool cuda = false;                        ///< Make GPU images.
+  std::vector<unsigned> cuda_architectures; ///< Named by the user, as in 90.
+  std::string libdevice;                    ///< The toolkit's math library.
+  std::string ptxas;                        ///< Empty if there is none.
+  std::string devicelib;                    ///< The folder of Falx's bitcode libraries.
+  std::string keep;                         ///< The folder for intermediate files, or empty.
+  bool report = false;
+  std::vector<std::string> disabled; ///< Names of optimisations to leave out.
+
+  /// Every optimisation asks this first.
+  bool enabled(llvm::StringRef optimisation) const;
+
+  static const options &from_command_line();
+};
+
+/// With `--falx-keep`, saves `text` as `<kernel><suffix>`, the kernel's name made fit for a file.
+void keep_file(const options &settings, llvm::StringRef kernel, llvm::StringRef suffix, llvm::StringRef text);
+void keep_module(const options &settings, llvm::StringRef kernel, llvm::StringRef suffix,
+                 const llvm::Module &module);
+
+} // namespace falx::compiler

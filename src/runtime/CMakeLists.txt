@@ -1,0 +1,13 @@
+find_package(Boost REQUIRED)
+find_library(FALX_BOOST_CONTEXT libboost_context.a REQUIRED)
+find_package(Threads REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(falx SHARED ${sources})
+target_include_directories(falx PUBLIC "${PROJECT_SOURCE_DIR}/include" PRIVATE .)
+target_compile_options(falx PRIVATE -O2)
+target_link_libraries(falx PRIVATE Boost::headers "${FALX_BOOST_CONTEXT}" Threads::Threads ${CMAKE_DL_LIBS})
+# Global queues and buffers outlive any dlclose, so the library is never unloaded.
+target_link_options(falx PRIVATE LINKER:-z,nodelete LINKER:--no-undefined LINKER:--exclude-libs,ALL)
+set_target_properties(falx PROPERTIES
+  CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON VERSION ${PROJECT_VERSION} SOVERSION 0)
