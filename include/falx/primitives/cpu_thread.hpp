@@ -1,0 +1,52 @@
+// What libfalx.so knows about the work-item that a CPU thread runs, and the services that it gives that item.
+// Programs read and write this layout, so a released one only grows at its end.
+#pragma once
+
+#include <falx/abi/config.hpp>
+#include <falx/abi/launch.hpp>
+#include <falx/abi/operations.hpp>
+
+#include <cstddef>
+#include <cstdint>
+
+namespace falx::runtime {
+
+// The fields that item loops touch have types of their own. Type-based alias analysis then shows that a
+// kernel cannot reach them, and they vanish from a loop that calls no primitive.
+enum class item_cursor : std::uint32_t {};
+enum class group_mode : std::uint32_t { loop, fibers };
+
+struct cpu_thread {
+  std::uint64_t group_id[abi::axes];
+  std::uint64_t group_count[abi::axes];
+  std::uint32_t local_size[abi::axes];
+  item_cursor local_id[abi::axes];
+  group_mode mode; ///< `fibers` once the rest of the work-group has been given fibers.
+  std::uint32_t sub_group_width;
+  std::uint32_t patience; ///< Fruitless atomic operations left before the item lets others run.
+  std::byte *local_memory;
+};
+
+extern FALX_EXPORT __thread cpu_thread this_thread __attribute__((tls_model("initial-exec")));
+
+/// Runs items `first` to `last` along axis 0, in the row of the work-group that `this_thread` names. It stops
+/// after any item that leaves the mode at `fibers`.
+using row_entry = void (*)(const void *closure, std::uint32_t first, std::uint32_t last);
+
+/// A `cpu_entry` for work-groups. Items run in a loop until one of them has to wait for another.
+FALX_EXPORT void run_groups(const void *closure, const abi::geometry *shape, std::uint64_t first,
+                            std::uint64_t last, const abi::cpu_worker *worker, row_entry row);
+
+FALX_EXPORT void barrier() noexcept;
+FALX_EXPORT void sub_group_barrier() noexcept;
+FALX_EXPORT std::uint64_t read_lane(std::uint64_t value, std::uint32_t lane) noexcept;
+FALX_EXPORT std::uint32_t ballot(bool vote) noexcept;
+FALX_EXPORT std::uint32_t sub_group_reduce(abi::operation op, std::uint32_t value) noexcept;
+
+/// Lets other items run, because this one seems to be waiting for them. Renews `patience`.
+FALX_EXPORT void yield_item() noexcept;
+
+FALX_EXPORT void *local_static(std::size_t size, std::size_t alignment, std::uint64_t key) noexcept;
+FALX_EXPORT abi::address_space space_of(const void *pointer) noexcept;
+
+} // namespace falx::runtime
