@@ -67,7 +67,7 @@ public:
   }
 #define FALX_ARITHMETIC(op)                                                                                  \
   FALX_BINARY(op)                                                                                            \
-  template <class R, if_operands<Index, R> = nullptr>                                                        \
+  template <class R, if_operands<R, R> = nullptr>                                                            \
   FALX_HD friend constexpr Index &operator op## = (Index & lhs, const R &rhs) noexcept {                     \
     return lhs = lhs op rhs;                                                                                 \
   }
