@@ -1,0 +1,35 @@
+// All of SYCL 2020, and the extensions that Falx has.
+#pragma once
+
+#include <sycl/khr/split_headers/version.hpp>
+
+// What kernels use.
+
+// What the host uses.
+
+// Extensions.
+
+// Existing programs use these without including them, because other implementations do.
+#include <algorithm>
+#include <array>
+#include <cassert>
+#include <cfloat>
+#include <climits>
+#include <cmath>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <functional>
+#include <iostream>
+#include <limits>
+#include <memory>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#ifndef SYCL_EXTERNAL // The compiler flow defines it with the attributes; the others need no mark.
+#define SYCL_EXTERNAL
+#endif
