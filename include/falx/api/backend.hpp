@@ -1,0 +1,42 @@
+// The backends, and the traits through which each names its native types.
+#pragma once
+
+#define SYCL_BACKEND_CPU 1
+#define SYCL_BACKEND_CUDA 1
+#define SYCL_EXT_ONEAPI_BACKEND_CUDA 1
+
+namespace sycl {
+
+/// No platform has the last three. They are here because portable programs compare against them.
+enum class backend : int {
+  cpu,
+  cuda,
+  ext_oneapi_cuda = cuda,
+  opencl,
+  ext_oneapi_level_zero,
+  ext_oneapi_hip,
+};
+
+} // namespace sycl
+
+namespace falx::detail {
+
+/// Specialised, with the members `input` and `result`, for each class that a backend has a native type for.
+template <sycl::backend Backend, class SyclType> struct native_types {};
+
+} // namespace falx::detail
+
+namespace sycl {
+
+template <backend Backend> class backend_traits {
+public:
+  template <class T> using input_type = typename falx::detail::native_types<Backend, T>::input;
+  template <class T> using return_type = typename falx::detail::native_types<Backend, T>::result;
+};
+
+template <backend Backend, class SyclType>
+using backend_input_t = typename backend_traits<Backend>::template input_type<SyclType>;
+template <backend Backend, class SyclType>
+using backend_return_t = typename backend_traits<Backend>::template return_type<SyclType>;
+
+} // namespace sycl

@@ -1,0 +1,35 @@
+// The last step of every launch: from a typed closure to the runtime.
+#pragma once
+
+#include <falx/api/exception.hpp>
+#include <falx/api/handler.hpp>
+#include <falx/api/runtime/kernels.hpp>
+#include <falx/primitives/descriptor.hpp>
+
+namespace falx::detail {
+inline namespace FALX_FLOW {
+
+template <class Name, class Closure>
+inline runtime::kernel_registration registration{primitive::descriptor<Name, Closure>};
+
+/// `shape.local_bytes` is taken from the handler. Always inlined, so that the plugin sees the caller's
+/// constants at the launch site.
+template <class Name, class Closure>
+__attribute__((always_inline)) inline void submit_kernel(sycl::handler &cgh, const Closure &closure,
+                                                         abi::geometry shape) {
+  static_cast<void>(&registration<Name, Closure>);
+  abi::kernel_descriptor &kernel = primitive::descriptor<Name, Closure>;
+  runtime::command_group &group = group_of(cgh);
+  shape.local_bytes = access::state(cgh).local_bytes;
+  if constexpr (std::is_trivially_copyable_v<Closure>) {
+    primitive::launch_site(&kernel, &closure, &shape);
+    runtime::launch(group, kernel, &closure, shape);
+  } else {
+    const Closure bound = (runtime::binding_scope(group, runtime::binding::kernel), Closure(closure));
+    primitive::launch_site(&kernel, &bound, &shape);
+    runtime::launch(group, kernel, &bound, shape);
+  }
+}
+
+} // namespace FALX_FLOW
+} // namespace falx::detail

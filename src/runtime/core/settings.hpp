@@ -1,0 +1,19 @@
+// What the user asks of the runtime through the environment.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+namespace falx::runtime {
+
+/// The value of an environment variable; empty if it is not set.
+std::string_view setting(const char *name) noexcept;
+
+/// False if `FALX_DISABLE`, a list separated by commas, names this optimisation or says `all`. It reads the
+/// environment, so keep the answer.
+bool enabled(std::string_view optimisation);
+
+/// The parts of `text` between separators, without the empty ones.
+std::vector<std::string_view> split(std::string_view text, char separator);
+
+} // namespace falx::runtime
