@@ -1,0 +1,83 @@
+// Barriers, broadcasts and shuffles.
+#pragma once
+
+#include <falx/device/collective/team.hpp>
+#include <falx/device/group.hpp>
+#include <falx/device/sub_group.hpp>
+
+namespace falx::detail {
+
+/// Has a `type` for each kind of group.
+template <class Group> struct team_for {};
+template <int Dimensions> struct team_for<sycl::group<Dimensions>> {
+  using type = work_group_team;
+};
+template <> struct team_for<sycl::sub_group> {
+  using type = sub_group_team;
+};
+
+template <class Group> using team_of = typename team_for<std::decay_t<Group>>::type;
+
+template <class Group, class T>
+using if_sub_group = std::enable_if_t<std::is_same_v<team_of<Group>, sub_group_team>, T>;
+
+} // namespace falx::detail
+
+namespace sycl {
+
+template <class T> struct is_group : std::false_type {};
+template <int Dimensions> struct is_group<group<Dimensions>> : std::true_type {};
+template <> struct is_group<sub_group> : std::true_type {};
+template <class T> inline constexpr bool is_group_v = is_group<T>::value;
+
+template <class Group, class Team = falx::detail::team_of<Group>> FALX_HD void group_barrier(Group /*g*/) {
+  Team::barrier();
+}
+
+template <class Group, class Team = falx::detail::team_of<Group>>
+FALX_HD void group_barrier(Group /*g*/, memory_scope scope) {
+  const bool wider = scope > Group::fence_scope;
+  if (wider)
+    falx::primitive::fence(falx::abi::order::release, falx::detail::to_abi(scope));
+  Team::barrier();
+  if (wider)
+    falx::primitive::fence(falx::abi::order::acquire, falx::detail::to_abi(scope));
+}
+
+template <class Group, class T, class Team = falx::detail::team_of<Group>>
+FALX_HD T group_broadcast(Group /*g*/, T x, typename Group::linear_id_type local_linear_id = 0) {
+  return Team::broadcast(x, static_cast<std::uint32_t>(local_linear_id));
+}
+
+template <class Group, class T, class Team = falx::detail::team_of<Group>>
+FALX_HD T group_broadcast(Group g, T x, typename Group::id_type local_id) {
+  return Team::broadcast(x,
+                         static_cast<std::uint32_t>(falx::detail::linearize(local_id, g.get_local_range())));
+}
+
+template <class Group, class T>
+FALX_HD falx::detail::if_sub_group<Group, T> shift_group_left(Group /*g*/, T x,
+                                                              typename Group::linear_id_type delta = 1) {
+  return falx::detail::shuffle<falx::abi::shuffle_mode::plus>(x, delta);
+}
+
+template <class Group, class T>
+FALX_HD falx::detail::if_sub_group<Group, T> shift_group_right(Group /*g*/, T x,
+                                                               typename Group::linear_id_type delta = 1) {
+  return falx::detail::shuffle<falx::abi::shuffle_mode::minus>(x, delta);
+}
+
+template <class Group, class T>
+FALX_HD falx::detail::if_sub_group<Group, T> permute_group_by_xor(Group /*g*/, T x,
+                                                                  typename Group::linear_id_type mask) {
+  return falx::detail::shuffle<falx::abi::shuffle_mode::bit_xor>(x, mask);
+}
+
+template <class Group, class T>
+FALX_HD falx::detail::if_sub_group<Group, T> select_from_group(Group /*g*/, T x,
+                                                               typename Group::id_type remote_local_id) {
+  return falx::detail::shuffle<falx::abi::shuffle_mode::index>(
+      x, static_cast<std::uint32_t>(remote_local_id[0]));
+}
+
+} // namespace sycl
