@@ -5,7 +5,17 @@ namespace sycl {
 
 enum class access_mode { read, write, read_write, discard_write, discard_read_write, atomic };
 
-enum class target { device, host_task, constant_buffer, local, host_buffer, global_buffer = device };
+enum class target {
+  device,
+  host_task,
+  constant_buffer,
+  local,
+  host_buffer,
+  image, // SYCL 2020 removed the accessors of these three, but generic code still names them.
+  host_image,
+  image_array,
+  global_buffer = device,
+};
 
 enum class image_target { device, host_task };
 
