@@ -1,0 +1,63 @@
+#include "common/installation.hpp"
+
+#include "common/text.hpp"
+
+#include <cstdlib>
+#include <unistd.h>
+#include <vector>
+
+namespace falx::tools {
+namespace {
+
+bool is_program(const fs::path &file) {
+  return ::access(file.c_str(), X_OK) == 0 && fs::is_regular_file(file);
+}
+
+std::optional<cuda_toolkit> toolkit_at(const fs::path &root) {
+  const fs::path libdevice = root / "nvvm/libdevice/libdevice.10.bc";
+  if (root.empty() || ::access(libdevice.c_str(), R_OK) != 0)
+    return std::nullopt;
+  // Distributions put the toolkit's programs with all the others.
+  const fs::path ptxas = find_program(root / "bin/ptxas").value_or(find_program("ptxas").value_or(""));
+  return cuda_toolkit{root, libdevice, ptxas};
+}
+
+} // namespace
+
+installation installation::of_this_program() {
+  return {fs::canonical("/proc/self/exe").parent_path().parent_path()};
+}
+
+std::optional<cuda_toolkit> find_cuda_toolkit(const fs::path &named) {
+  if (!named.empty())
+    return toolkit_at(named);
+  std::vector<fs::path> roots = {environment("CUDA_HOME"), environment("CUDA_PATH")};
+  if (const auto nvcc = find_program("nvcc"))
+    roots.push_back(fs::canonical(*nvcc).parent_path().parent_path());
+  roots.insert(roots.end(), {"/usr/local/cuda", "/opt/cuda", "/usr/lib/cuda"});
+  for (const fs::path &root : roots)
+    if (auto toolkit = toolkit_at(root))
+      return toolkit;
+  return std::nullopt;
+}
+
+std::optional<fs::path> find_clang() {
+  const auto configured = find_program(FALX_CLANG);
+  return configured ? configured : find_program("clang++-22");
+}
+
+std::optional<fs::path> find_program(const fs::path &name) {
+  if (name.has_parent_path())
+    return is_program(name) ? std::optional(name) : std::nullopt;
+  for (const std::string &folder : split(environment("PATH"), ":"))
+    if (is_program(folder / name))
+      return folder / name;
+  return std::nullopt;
+}
+
+std::string environment(const char *variable) {
+  const char *value = std::getenv(variable);
+  return value ? value : "";
+}
+
+} // namespace falx::tools

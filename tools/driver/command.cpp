@@ -1,0 +1,87 @@
+#include "driver/command.hpp"
+
+#include "driver/precompiled_header.hpp"
+
+namespace falx::tools {
+namespace {
+
+using role = argument::role;
+
+/// Naming the folder with `-I` is how Falx's own tests get warnings from its headers.
+bool names_falx_headers(const request &asked, const installation &home) {
+  std::error_code missing;
+  return std::ranges::any_of(asked.arguments, [&](const argument &each) {
+    return each.spelling[0].starts_with("-I") && fs::equivalent(each.subject, home.headers(), missing);
+  });
+}
+
+/// The flags that decide how SYCL source is parsed.
+words language_flags(const request &asked, const toolchain &tools) {
+  words flags = {"-DSYCL_LANGUAGE_VERSION=202012L"};
+  if (!asked.has_flag("-std=* --std=*"))
+    flags.emplace_back("-std=c++17");
+  if (!names_falx_headers(asked, tools.home))
+    append(flags, {"-isystem", tools.home.headers()});
+  if (tools.chosen_flow == flow::compiler)
+    append(flags, {"-DFALX_FLOW_COMPILER", "-fplugin=" + tools.home.plugin().string()});
+  return flags;
+}
+
+words plugin_flags(const request &asked, const toolchain &tools) {
+  words flags = {"-fpass-plugin=" + tools.home.plugin().string()};
+  // A plain -mllvm would also reach the assembler and the linker, which do not load the plugin.
+  const auto option = [&](const std::string &name, const std::string &value) {
+    if (!value.empty())
+      append(flags, {"-Xclang", "-mllvm", "-Xclang", "-falx-" + name + "=" + value});
+  };
+  words architectures;
+  for (const unsigned number : tools.targets.cuda_architectures)
+    architectures.push_back(std::to_string(number));
+  words disabled = asked.disabled;
+  std::erase(disabled, precompiled_header_switch);
+
+  option("cpu", tools.targets.cpu ? "true" : "false");
+  option("cuda", tools.targets.cuda ? "true" : "false");
+  option("cuda-architectures", join(architectures, ","));
+  option("libdevice", tools.toolkit.libdevice);
+  option("ptxas", tools.toolkit.ptxas);
+  option("devicelib", tools.home.device_libraries());
+  option("keep", asked.keep);
+  option("report", asked.report ? "true" : "");
+  option("disabled", join(disabled, ","));
+  return flags;
+}
+
+words compile_flags(const request &asked, const toolchain &tools) {
+  words flags = language_flags(asked, tools);
+  if (tools.is_stock_clang && !names_falx_headers(asked, tools.home))
+    if (const auto header = precompiled_header(asked, tools, flags))
+      append(flags, {"-include-pch", *header});
+  if (tools.chosen_flow == flow::compiler)
+    append(flags, plugin_flags(asked, tools));
+  return flags;
+}
+
+words link_flags(const installation &home) {
+  return {"-L" + home.libraries().string(), "-lfalx", "-pthread", "-Xlinker", "-rpath", "-Xlinker",
+          home.libraries()};
+}
+
+} // namespace
+
+words compiler_command(const request &asked, const toolchain &tools) {
+  const bool compiles = !asked.subjects(role::source).empty();
+  const bool has_input =
+      compiles || !asked.subjects(role::foreign).empty() || !asked.subjects(role::linked).empty();
+
+  words command = {tools.compiler};
+  if (compiles)
+    append(command, compile_flags(asked, tools));
+  for (const argument &each : asked.arguments)
+    append(command, each.spelling);
+  if (has_input && asked.last_stage == stage::link && !asked.has_flag("-r"))
+    append(command, link_flags(tools.home));
+  return command;
+}
+
+} // namespace falx::tools

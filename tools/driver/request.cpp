@@ -1,0 +1,136 @@
+#include "driver/request.hpp"
+
+#include "driver/dpcpp_flags.hpp"
+
+#include <stdexcept>
+
+namespace falx::tools {
+namespace {
+
+using role = argument::role;
+
+constexpr std::string_view flags_with_a_separate_value =
+    "-o -x -D -U -I -L -l -B -F -T -u -e -z -MF -MT -MQ -MJ -isystem -iquote -idirafter -isysroot -iprefix "
+    "-iwithprefix -iwithprefixbefore -include -include-pch -imacros -ivfsoverlay -target -arch -rpath -mllvm "
+    "--sysroot --param --config --serialize-diagnostics -Xclang -Xlinker -Xassembler -Xpreprocessor "
+    "-Xanalyzer -Xsycl-target-* -Xs -Xcuda-ptxas";
+
+constexpr std::string_view incidental_flags =
+    "-o* -c -S -emit-llvm -fsyntax-only -v -### -pipe -w -W* -R* -pedantic* -M* -L* -l* -T* -u -e -z -Xlinker "
+    "-rpath -shared -rdynamic -pie -no-pie -static* -s -fuse-ld=* --ld-path=* -mllvm -fdiagnostics-* "
+    "-fcolor-diagnostics -fno-color-diagnostics -ferror-limit=* -ftemplate-backtrace-limit=* -ftime-* "
+    "--serialize-diagnostics";
+
+class parser {
+public:
+  request parse(const words &line) {
+    for (auto next = line.begin(); next != line.end();) {
+      words spelling = {*next++};
+      if (matches(spelling[0], flags_with_a_separate_value)) {
+        if (next == line.end())
+          throw std::runtime_error("'" + spelling[0] + "' needs a value");
+        spelling.push_back(*next++);
+      }
+      if (spelling[0] == "-" || !spelling[0].starts_with('-'))
+        add_file(spelling[0]);
+      else if (!take_falx_flag(spelling[0]) && !take_dpcpp_flag(spelling, result_))
+        add_flag(spelling);
+    }
+    return result_;
+  }
+
+private:
+  bool take_falx_flag(const std::string &flag) {
+    if (const auto list = after("--falx-targets=", flag))
+      result_.targets.add_falx_list(*list);
+    else if (const auto name = after("--falx-flow=", flag))
+      result_.named_flow = flow_called(*name);
+    else if (const auto compiler = after("--falx-cxx=", flag))
+      result_.compiler = *compiler;
+    else if (const auto folder = after("--falx-keep=", flag))
+      result_.keep = *folder;
+    else if (const auto names = after("--falx-disable=", flag))
+      append(result_.disabled, split(*names, ","));
+    else if (const auto toolkit = after("--cuda-path=", flag))
+      result_.cuda_path = *toolkit;
+    else if (flag == "--falx-report")
+      result_.report = true;
+    else if (flag == "--help")
+      result_.help = true;
+    else if (flag == "--version")
+      result_.version = true;
+    else if (flag.starts_with("--falx"))
+      throw std::runtime_error("unknown option '" + flag + "'; 'falx++ --help' lists Falx's options");
+    else
+      return false;
+    return true;
+  }
+
+  static flow flow_called(const std::string &name) {
+    if (name != "compiler" && name != "library")
+      throw std::runtime_error("there is no flow '" + name + "'; the flows are compiler and library");
+    return name == "compiler" ? flow::compiler : flow::library;
+  }
+
+  void add_file(const std::string &file) {
+    const std::string extension = fs::path(file).extension();
+    if (language_ != "none")
+      add(language_.starts_with("c++") ? role::source : role::foreign, {file}, file);
+    else if (extension == ".sycl")
+      add(role::source, {"-x", "c++", file, "-x", "none"}, file);
+    else if (file == "-" || matches(extension, ".cpp .cc .cxx .c++ .cp .C .CPP .c .ii .h .hh .hpp .hxx"))
+      add(role::source, {file}, file);
+    else
+      add(matches(extension, ".s .S .ll .bc .i .cu") ? role::foreign : role::linked, {file}, file);
+  }
+
+  void add_flag(const words &spelling) {
+    const std::string &flag = spelling[0];
+    const auto value_of = [&](std::string_view name) {
+      return flag == name ? std::optional(spelling[1]) : after(name, flag);
+    };
+    if (matches(flag, "-E -M -MM"))
+      result_.last_stage = stage::preprocess;
+    else if (matches(flag, "-c -S -fsyntax-only --precompile --analyze"))
+      result_.last_stage = std::min(result_.last_stage, stage::compile);
+
+    if (const auto language = value_of("-x")) {
+      language_ = *language;
+      return add(role::incidental, spelling, language_);
+    }
+    for (const std::string_view name : {"-D", "-U"})
+      if (const auto macro = value_of(name))
+        return add(role::macro, spelling, macro->substr(0, macro->find_first_of("=(")));
+    for (const std::string_view name : {"-I", "-isystem", "-iquote", "-idirafter"})
+      if (const auto folder = value_of(name))
+        return add(role::search, spelling, *folder);
+    const bool incidental = matches(flag, incidental_flags) && !flag.starts_with("-Wp,");
+    add(incidental ? role::incidental : role::language, spelling, "");
+  }
+
+  void add(role kind, const words &spelling, const std::string &subject) {
+    result_.arguments.push_back({kind, spelling, subject});
+  }
+
+  request result_;
+  std::string language_ = "none"; ///< As the last `-x` set it.
+};
+
+} // namespace
+
+words request::subjects(role kind) const {
+  words found;
+  for (const argument &each : arguments)
+    if (each.kind == kind)
+      found.push_back(each.subject);
+  return found;
+}
+
+bool request::has_flag(std::string_view patterns) const {
+  return std::ranges::any_of(arguments,
+                             [&](const argument &each) { return matches(each.spelling[0], patterns); });
+}
+
+request parse_request(const words &command_line) { return parser().parse(command_line); }
+
+} // namespace falx::tools

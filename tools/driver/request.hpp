@@ -1,0 +1,54 @@
+// What the user asked for: the command line, sorted into what is Falx's and what is the compiler's.
+#pragma once
+
+#include "common/installation.hpp"
+#include "common/text.hpp"
+#include "driver/targets.hpp"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace falx::tools {
+
+enum class flow { compiler, library };
+
+/// Where the compiler stops.
+enum class stage { preprocess, compile, link };
+
+/// One argument for the compiler, with its value if it has one.
+struct argument {
+  enum class role {
+    source,     ///< A C++ file.
+    foreign,    ///< A source file in another language.
+    linked,     ///< An object or a library, by its path.
+    macro,      ///< `-D` or `-U`
+    search,     ///< A folder of headers.
+    incidental, ///< A flag that cannot change how a header is parsed.
+    language,   ///< Any other flag.
+  };
+
+  role kind;
+  words spelling;
+  std::string subject; ///< The file, the folder or the macro's name.
+};
+
+struct request {
+  std::vector<argument> arguments; ///< In the user's order.
+  stage last_stage = stage::link;
+  std::optional<flow> named_flow;
+  target_set targets; ///< Empty if the user named none.
+  std::string compiler, cuda_path, keep;
+  words disabled;
+  bool report = false, help = false, version = false;
+
+  /// The subjects of the arguments of one kind.
+  words subjects(argument::role kind) const;
+  /// Whether a flag for the compiler matches one of the `patterns`.
+  bool has_flag(std::string_view patterns) const;
+};
+
+/// Throws `std::runtime_error` at a mistake in one of Falx's flags. The compiler judges the others.
+request parse_request(const words &command_line);
+
+} // namespace falx::tools

@@ -1,0 +1,64 @@
+#include "driver/targets.hpp"
+
+#include "common/text.hpp"
+
+#include <charconv>
+#include <stdexcept>
+
+namespace falx::tools {
+namespace {
+
+[[noreturn]] void reject(const std::string &target, const std::string &choices) {
+  throw std::runtime_error("there is no target '" + target + "'; Falx has " + choices);
+}
+
+/// An empty list gives one empty name, which is then rejected like any other unknown one.
+words names_in(const std::string &list) {
+  const words names = split(list, ",");
+  return names.empty() ? words{""} : names;
+}
+
+} // namespace
+
+void target_set::add_falx_list(const std::string &list) {
+  for (const std::string &name : names_in(list)) {
+    if (name == "cpu") {
+      cpu = true;
+    } else if (matches(name, "cuda cuda:*") || (cuda && name.starts_with("sm_"))) {
+      cuda = true;
+      if (name != "cuda")
+        add_cuda_architecture(after("cuda:", name).value_or(name));
+    } else {
+      reject(name, "cpu, cuda and cuda:sm_XX");
+    }
+  }
+}
+
+void target_set::add_dpcpp_list(const std::string &list) {
+  for (const std::string &name : names_in(list)) {
+    if (matches(name, "spir64 spir64-unknown-* spir64_x86_64* native_cpu x86_64*")) {
+      cpu = true;
+    } else if (matches(name, "nvptx64 nvptx64-nvidia-cuda* nvidia_gpu_*")) {
+      cuda = true;
+      if (const auto architecture = after("nvidia_gpu_", name))
+        add_cuda_architecture(*architecture);
+    } else {
+      reject(name, "nvptx64-nvidia-cuda and nvidia_gpu_sm_XX, and for the CPU spir64, spir64_x86_64 and "
+                   "native_cpu");
+    }
+  }
+}
+
+void target_set::add_cuda_architecture(const std::string &name) {
+  constexpr unsigned oldest = 50, limit = 1000;
+  const std::string digits = after("sm_", name).value_or("");
+  unsigned number = 0;
+  const std::string_view suffix = std::from_chars(digits.data(), digits.data() + digits.size(), number).ptr;
+  // The suffixes unlock instructions that Falx does not use.
+  if (number < oldest || number >= limit || !(suffix.empty() || matches(suffix, "a f")))
+    throw std::runtime_error("there is no GPU architecture '" + name +
+                             "'; Falx has NVIDIA's from sm_50 on, as in sm_90");
+  cuda_architectures.insert(number);
+}
+
+} // namespace falx::tools

@@ -1,0 +1,24 @@
+// The kinds of device to compile for, under the names that Falx and DPC++ give them.
+#pragma once
+
+#include <set>
+#include <string>
+
+namespace falx::tools {
+
+/// Each function throws `std::runtime_error` at a name that Falx does not have.
+struct target_set {
+  bool cpu = false, cuda = false;
+  std::set<unsigned> cuda_architectures; ///< As in 90.
+
+  bool empty() const { return !cpu && !cuda; }
+
+  /// As in `cpu,cuda:sm_80,sm_90`.
+  void add_falx_list(const std::string &list);
+  /// As in `spir64,nvidia_gpu_sm_90`.
+  void add_dpcpp_list(const std::string &list);
+  /// As in `sm_90`.
+  void add_cuda_architecture(const std::string &name);
+};
+
+} // namespace falx::tools

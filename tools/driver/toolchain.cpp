@@ -1,0 +1,79 @@
+#include "driver/toolchain.hpp"
+
+#include "common/process.hpp"
+
+#include <stdexcept>
+
+namespace falx::tools {
+namespace {
+
+/// A toolkit drops old architectures and cannot know new ones. The GPU's driver compiles the PTX for those.
+bool assembles(const fs::path &ptxas, const std::set<unsigned> &architectures) {
+  if (ptxas.empty() || architectures.empty())
+    return true;
+  const std::string help = capture({ptxas, "--help"}).output;
+  return std::ranges::all_of(architectures, [&](unsigned number) {
+    return help.find("'sm_" + std::to_string(number) + "'") != help.npos;
+  });
+}
+
+void choose_compiler(const request &asked, toolchain &tools) {
+  const auto clang = find_clang();
+  const auto compiler = !asked.compiler.empty() ? find_program(asked.compiler)
+                        : clang                 ? clang
+                                                : find_program("c++");
+  if (!compiler)
+    throw std::runtime_error("cannot find the compiler '" + (asked.compiler.empty() ? "c++" : asked.compiler) +
+                             "'; name one with --falx-cxx");
+  tools.compiler = *compiler;
+  tools.is_stock_clang = clang && fs::equivalent(*compiler, *clang);
+
+  const bool has_plugin = tools.home.has_plugin();
+  const bool other_compiler = !asked.compiler.empty() && !tools.is_stock_clang;
+  tools.chosen_flow = asked.named_flow.value_or(has_plugin && !other_compiler ? flow::compiler : flow::library);
+  if (tools.chosen_flow == flow::library)
+    return;
+  if (!has_plugin)
+    throw std::runtime_error("the compiler flow needs " + tools.home.plugin().string() +
+                             "; build Falx with LLVM 22, or use --falx-flow=library");
+  if (!clang && asked.compiler.empty())
+    throw std::runtime_error("the compiler flow needs clang++-22; install it, name it with --falx-cxx, or use "
+                             "--falx-flow=library");
+}
+
+void choose_targets(const request &asked, toolchain &tools) {
+  tools.targets = asked.targets;
+  const bool needs_cuda =
+      asked.targets.cuda || (asked.targets.empty() && !asked.targets.cuda_architectures.empty());
+  if (tools.chosen_flow == flow::library) {
+    if (needs_cuda)
+      throw std::runtime_error("the library flow has only the cpu target; the cuda target needs the compiler "
+                               "flow, with clang 22 and Falx's plugin");
+    return;
+  }
+  const auto toolkit = find_cuda_toolkit(asked.cuda_path);
+  if (needs_cuda && !toolkit)
+    throw std::runtime_error("the cuda target needs a CUDA toolkit, and found no nvvm/libdevice/libdevice.10.bc; "
+                             "name the toolkit's folder with --cuda-path or CUDA_HOME");
+  if (asked.targets.empty()) {
+    tools.targets.cpu = true;
+    tools.targets.cuda = toolkit.has_value();
+  }
+  if (!tools.targets.cuda)
+    return;
+  tools.toolkit = *toolkit;
+  if (!assembles(toolkit->ptxas, tools.targets.cuda_architectures))
+    tools.toolkit.ptxas.clear();
+}
+
+} // namespace
+
+toolchain choose_toolchain(const request &asked) {
+  toolchain tools{};
+  tools.home = installation::of_this_program();
+  choose_compiler(asked, tools);
+  choose_targets(asked, tools);
+  return tools;
+}
+
+} // namespace falx::tools

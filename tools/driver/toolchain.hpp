@@ -1,0 +1,20 @@
+// The tools that serve a request, with every default settled.
+#pragma once
+
+#include "driver/request.hpp"
+
+namespace falx::tools {
+
+struct toolchain {
+  installation home;
+  flow chosen_flow;
+  fs::path compiler;
+  bool is_stock_clang; ///< The clang that the plugin was built for.
+  target_set targets;
+  cuda_toolkit toolkit; ///< Set if `targets.cuda`.
+};
+
+/// Throws `std::runtime_error` if this machine lacks something that the request needs.
+toolchain choose_toolchain(const request &asked);
+
+} // namespace falx::tools
