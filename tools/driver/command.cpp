@@ -63,7 +63,12 @@ words compile_flags(const request &asked, const toolchain &tools) {
 }
 
 words link_flags(const installation &home) {
-  return {"-L" + home.libraries().string(), "-lfalx", "-pthread", "-Xlinker", "-rpath", "-Xlinker",
+  return {"-L" + home.libraries().string(),
+          "-lfalx",
+          "-pthread",
+          "-Xlinker",
+          "-rpath",
+          "-Xlinker",
           home.libraries()};
 }
 

@@ -33,7 +33,8 @@ fs::path cache_folder() {
 /// Makes the compilers of a parallel build wait for the one that builds the header.
 class file_lock {
 public:
-  explicit file_lock(const fs::path &file) : descriptor_(open(file.c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0600)) {
+  explicit file_lock(const fs::path &file)
+      : descriptor_(open(file.c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0600)) {
     if (descriptor_ < 0)
       throw std::system_error(errno, std::generic_category());
     flock(descriptor_, LOCK_EX);
@@ -51,6 +52,14 @@ std::string stamped(const std::string &file) {
   stat(file.c_str(), &status);
   return std::to_string(status.st_size) + ":" + std::to_string(status.st_mtim.tv_sec) + "." +
          std::to_string(status.st_mtim.tv_nsec) + " " + file;
+}
+
+std::string key_for(words command, const std::string &header) {
+  // Machines with different processors can share a home folder.
+  if (std::ranges::any_of(command, [](const std::string &flag) { return flag.ends_with("=native"); }))
+    append(command, split(read_file("/proc/sys/kernel/hostname").value_or(""), "\n"));
+  append(command, {header, environment("CPATH"), environment("CPLUS_INCLUDE_PATH")});
+  return join(command, "\t");
 }
 
 std::optional<cached_header> load(const fs::path &index, const std::string &key) {
@@ -143,8 +152,7 @@ void build(const fs::path &index, const std::string &key, words command, const s
 std::optional<cached_header> cached_header::get(const words &command, const std::string &header,
                                                 const words &programs) try {
   const fs::path folder = cache_folder();
-  const std::string key = join(command, "\t") + "\t" + header + "\t" + environment("CPATH") + "\t" +
-                          environment("CPLUS_INCLUDE_PATH");
+  const std::string key = key_for(command, header);
   if (folder.empty() || key.find('\n') != key.npos)
     return std::nullopt;
   const fs::path index = folder / std::to_string(std::hash<std::string>()(key));

@@ -1,7 +1,7 @@
 // Lets CMake use falx++ for one target of a project that has another compiler.
 //
-// `add_sycl_to_target` makes `falx++ OPTIONS --falx-launch` the target's launcher, so the project's own command
-// follows those words, and marks the sources that hold kernels with a macro.
+// `add_sycl_to_target` makes `falx++ OPTIONS --falx-launch` the target's launcher, so the project's own
+// command follows those words, and marks the sources that hold kernels with a macro.
 #pragma once
 
 #include "common/text.hpp"

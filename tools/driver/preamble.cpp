@@ -7,9 +7,11 @@ namespace {
 
 constexpr std::string_view standard_headers =
     "algorithm any array atomic bit bitset cassert cctype cerrno cfenv cfloat charconv chrono cinttypes "
-    "climits cmath complex concepts condition_variable csignal cstdarg cstddef cstdint cstdio cstdlib cstring "
+    "climits cmath complex concepts condition_variable csignal cstdarg cstddef cstdint cstdio cstdlib "
+    "cstring "
     "ctime deque exception filesystem format fstream functional future initializer_list iomanip ios iosfwd "
-    "iostream istream iterator limits list locale map memory mutex new numbers numeric optional ostream queue "
+    "iostream istream iterator limits list locale map memory mutex new numbers numeric optional ostream "
+    "queue "
     "random ranges ratio regex set span sstream stack stdexcept string string_view system_error thread tuple "
     "type_traits typeinfo unordered_map unordered_set utility valarray variant vector "
     "assert.h ctype.h errno.h fcntl.h float.h getopt.h inttypes.h limits.h math.h stdarg.h stdbool.h "
@@ -47,7 +49,8 @@ public:
     constexpr int deepest = 8;
     std::error_code missing;
     // Reading a pipe would take the source away from the compiler.
-    const auto contents = depth < deepest && fs::is_regular_file(file, missing) ? read_file(file) : std::nullopt;
+    const auto contents =
+        depth < deepest && fs::is_regular_file(file, missing) ? read_file(file) : std::nullopt;
     if (!contents)
       return verdict::unknown;
     for (std::string_view text = *contents; !text.empty();) {

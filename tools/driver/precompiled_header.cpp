@@ -42,16 +42,16 @@ bool hides_a_header(const fs::path &folder, const words &names, const installati
   std::error_code missing;
   if (fs::equivalent(folder, home.headers(), missing))
     return false;
-  return std::ranges::any_of(names, [&](const std::string &name) {
-    return fs::is_regular_file(folder / name, missing);
-  });
+  return std::ranges::any_of(
+      names, [&](const std::string &name) { return fs::is_regular_file(folder / name, missing); });
 }
 
 bool is_wanted(const request &asked) {
   const bool other_language = std::ranges::any_of(asked.arguments, [](const argument &each) {
     if (each.kind == role::source)
       return matches(fs::path(each.subject).extension().string(), ".ii .h .hh .hpp .hxx");
-    return each.kind == role::foreign || (each.spelling[0].starts_with("-x") && !matches(each.subject, "c++ none"));
+    return each.kind == role::foreign ||
+           (each.spelling[0].starts_with("-x") && !matches(each.subject, "c++ none"));
   });
   return asked.last_stage != stage::preprocess && !other_language && !asked.has_flag(unfit_flags) &&
          std::ranges::count(asked.disabled, precompiled_header_switch) == 0;

@@ -16,7 +16,8 @@ constexpr std::string_view flags_with_a_separate_value =
     "-Xanalyzer -Xsycl-target-* -Xs -Xcuda-ptxas";
 
 constexpr std::string_view incidental_flags =
-    "-o* -c -S -emit-llvm -fsyntax-only -v -### -pipe -w -W* -R* -pedantic* -M* -L* -l* -T* -u -e -z -Xlinker "
+    "-o* -c -S -emit-llvm -fsyntax-only -v -### -pipe -w -W* -R* -pedantic* -M* -L* -l* -T* -u -e -z "
+    "-Xlinker "
     "-rpath -shared -rdynamic -pie -no-pie -static* -s -fuse-ld=* --ld-path=* -mllvm -fdiagnostics-* "
     "-fcolor-diagnostics -fno-color-diagnostics -ferror-limit=* -ftemplate-backtrace-limit=* -ftime-* "
     "--serialize-diagnostics";

@@ -23,22 +23,25 @@ void choose_compiler(const request &asked, toolchain &tools) {
                         : clang                 ? clang
                                                 : find_program("c++");
   if (!compiler)
-    throw std::runtime_error("cannot find the compiler '" + (asked.compiler.empty() ? "c++" : asked.compiler) +
+    throw std::runtime_error("cannot find the compiler '" +
+                             (asked.compiler.empty() ? "c++" : asked.compiler) +
                              "'; name one with --falx-cxx");
   tools.compiler = *compiler;
   tools.is_stock_clang = clang && fs::equivalent(*compiler, *clang);
 
   const bool has_plugin = tools.home.has_plugin();
   const bool other_compiler = !asked.compiler.empty() && !tools.is_stock_clang;
-  tools.chosen_flow = asked.named_flow.value_or(has_plugin && !other_compiler ? flow::compiler : flow::library);
+  tools.chosen_flow =
+      asked.named_flow.value_or(has_plugin && !other_compiler ? flow::compiler : flow::library);
   if (tools.chosen_flow == flow::library)
     return;
   if (!has_plugin)
     throw std::runtime_error("the compiler flow needs " + tools.home.plugin().string() +
                              "; build Falx with LLVM 22, or use --falx-flow=library");
   if (!clang && asked.compiler.empty())
-    throw std::runtime_error("the compiler flow needs clang++-22; install it, name it with --falx-cxx, or use "
-                             "--falx-flow=library");
+    throw std::runtime_error(
+        "the compiler flow needs clang++-22; install it, name it with --falx-cxx, or use "
+        "--falx-flow=library");
 }
 
 void choose_targets(const request &asked, toolchain &tools) {
@@ -53,8 +56,9 @@ void choose_targets(const request &asked, toolchain &tools) {
   }
   const auto toolkit = find_cuda_toolkit(asked.cuda_path);
   if (needs_cuda && !toolkit)
-    throw std::runtime_error("the cuda target needs a CUDA toolkit, and found no nvvm/libdevice/libdevice.10.bc; "
-                             "name the toolkit's folder with --cuda-path or CUDA_HOME");
+    throw std::runtime_error(
+        "the cuda target needs a CUDA toolkit, and found no nvvm/libdevice/libdevice.10.bc; "
+        "name the toolkit's folder with --cuda-path or CUDA_HOME");
   if (asked.targets.empty()) {
     tools.targets.cpu = true;
     tools.targets.cuda = toolkit.has_value();

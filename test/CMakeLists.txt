@@ -1,0 +1,66 @@
+find_package(GTest REQUIRED)
+find_program(FALX_LIBRARY_FLOW_COMPILER NAMES g++ c++ REQUIRED)
+set(CMAKE_CXX_STANDARD 17)
+set(skipped 77)
+set(kept "${CMAKE_CURRENT_BINARY_DIR}/kept")
+
+add_custom_target(falx_tests)
+
+# Makes a program part of the tests. It runs with no arguments and must exit with 0, or with 77 to be skipped.
+function(falx_add_test name)
+  add_dependencies(falx_tests ${name})
+  add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE ${skipped})
+endfunction()
+
+# Compiles a target with falx++ in one of three ways: O0 or O2 in the compiler flow, or library.
+function(falx_compile_as way target)
+  set(options_O0 "")
+  set(options_O2 "--falx-keep=${kept}/${target}")
+  set(options_library --falx-flow=library "--falx-cxx=${FALX_LIBRARY_FLOW_COMPILER}")
+  add_sycl_to_target(TARGET ${target} OPTIONS ${options_${way}})
+  if(NOT way STREQUAL "library")
+    # Only the library flow reports warnings in Falx's headers, so that the others can precompile them.
+    target_include_directories(${target} SYSTEM PRIVATE "${PROJECT_SOURCE_DIR}/include")
+    target_compile_options(${target} PRIVATE -${way})
+  endif()
+endfunction()
+
+# A test called NAME_WAY that runs on whichever device there is. scripts/pack takes those in programs/.
+function(falx_add_program way name)
+  add_executable(${name}_${way} ${ARGN})
+  falx_compile_as(${way} ${name}_${way})
+  falx_add_test(${name}_${way})
+  set_target_properties(${name}_${way} PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/test/programs")
+endfunction()
+
+# Properties of a source file hold throughout a folder, so each flow has a folder of its own.
+set(ways library)
+add_subdirectory(api api/library_flow)
+add_subdirectory(cases cases/library_flow)
+if(FALX_CLANG)
+  set(ways O2)
+  add_subdirectory(api api/compiler_flow)
+  set(ways O0 O2)
+  add_subdirectory(cases cases/compiler_flow)
+endif()
+
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/bin")
+if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/runtime/CMakeLists.txt")
+  add_subdirectory(runtime)
+endif()
+
+if(FALX_CLANG)
+  add_test(NAME ptx_assembles COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/assemble_ptx"
+    "${PROJECT_BINARY_DIR}/bin/falx-info" "${kept}")
+  set_tests_properties(ptx_assembles PROPERTIES SKIP_RETURN_CODE ${skipped})
+
+  find_program(FALX_LIT lit HINTS "${LLVM_TOOLS_BINARY_DIR}" REQUIRED)
+  configure_file(lit.cfg.in lit.site.cfg @ONLY)
+  add_dependencies(falx_tests falx falx_driver falx_plugin)
+  foreach(suite compiler tools)
+    add_test(NAME lit_${suite} COMMAND "${FALX_LIT}" -v -j1 "${CMAKE_CURRENT_BINARY_DIR}/${suite}")
+    set_tests_properties(lit_${suite} PROPERTIES TIMEOUT 1200 COST 1000)
+  endforeach()
+endif()

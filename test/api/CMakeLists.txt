@@ -1,0 +1,8 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  foreach(way IN LISTS ways)
+    falx_add_program(${way} api_${name} "${source}")
+    target_link_libraries(api_${name}_${way} PRIVATE GTest::gtest_main)
+  endforeach()
+endforeach()

@@ -1,0 +1,7 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  foreach(way IN LISTS ways)
+    falx_add_program(${way} case_${name} "${source}")
+  endforeach()
+endforeach()
