@@ -2,9 +2,11 @@ find_package(GTest REQUIRED)
 find_program(FALX_LIBRARY_FLOW_COMPILER NAMES g++ c++ REQUIRED)
 set(CMAKE_CXX_STANDARD 17)
 set(skipped 77)
+set(programs "${CMAKE_CURRENT_BINARY_DIR}/programs")
 set(kept "${CMAKE_CURRENT_BINARY_DIR}/kept")
 
 add_custom_target(falx_tests)
+add_custom_target(falx_device_tests) # Those that can run on a GPU.
 
 # Makes a program part of the tests. It runs with no arguments and must exit with 0, or with 77 to be skipped.
 function(falx_add_test name)
@@ -26,13 +28,15 @@ function(falx_compile_as way target)
   endif()
 endfunction()
 
-# A test called NAME_WAY that runs on whichever device there is. scripts/pack takes those in programs/.
+# A test called NAME_WAY that runs on whichever device there is.
 function(falx_add_program way name)
   add_executable(${name}_${way} ${ARGN})
   falx_compile_as(${way} ${name}_${way})
   falx_add_test(${name}_${way})
-  set_target_properties(${name}_${way} PROPERTIES
-    RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/test/programs")
+  if(NOT way STREQUAL "library")
+    add_dependencies(falx_device_tests ${name}_${way})
+  endif()
+  set_target_properties(${name}_${way} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${programs}")
 endfunction()
 
 # Properties of a source file hold throughout a folder, so each flow has a folder of its own.
@@ -45,6 +49,16 @@ if(FALX_CLANG)
   set(ways O0 O2)
   add_subdirectory(cases cases/compiler_flow)
 endif()
+
+list(GET ways -1 fastest_way)
+file(GLOB examples CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/examples/*.cpp")
+foreach(source IN LISTS examples)
+  cmake_path(GET source STEM name)
+  falx_add_program(${fastest_way} example_${name} "${source}")
+endforeach()
+foreach(name stream compute barrier latency)
+  falx_add_program(${fastest_way} bench_${name} "${PROJECT_SOURCE_DIR}/bench/${name}.cpp")
+endforeach()
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/bin")
 if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/runtime/CMakeLists.txt")
