@@ -11,7 +11,17 @@ if(FALX_PLUGIN AND LLVM_FOUND AND EXISTS "${LLVM_TOOLS_BINARY_DIR}/clang++")
   endif()
 endif()
 
-if(FALX_PLUGIN AND NOT FALX_CLANG)
-  message(NOTICE "Falx: without clang 22 and the headers of LLVM and clang, only the library flow is built: "
-                 "kernels run on the CPU and are not vectorised across work-items.")
+# falx++ looks for the toolkit whenever it runs. This search is only for the notice.
+find_file(libdevice libdevice.10.bc NO_CACHE PATH_SUFFIXES nvvm/libdevice ../nvvm/libdevice
+  HINTS ENV CUDA_HOME ENV CUDA_PATH ENV PATH PATHS /usr/local/cuda /opt/cuda /usr/lib/cuda)
+
+set(notice "")
+if(NOT FALX_CLANG)
+  set(notice "without clang 22 and its headers, only the library flow is built. Kernels run on the CPU.")
+elseif(NOT libdevice)
+  set(notice "there is no CUDA toolkit, so programs are compiled for the CPU only.")
 endif()
+if(notice AND NOT notice STREQUAL "${FALX_LAST_NOTICE}")
+  message(NOTICE "Falx: ${notice}")
+endif()
+set(FALX_LAST_NOTICE "${notice}" CACHE INTERNAL "So that a notice is given once")

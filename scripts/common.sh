@@ -1,0 +1,84 @@
+# shellcheck shell=bash
+# What the scripts share: where things are, and how missing packages are obtained.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build=${FALX_BUILD_DIR:-$root/build}
+jobs=${FALX_JOBS:-$(nproc)}
+
+# Prints the comment at the top of the running script if the first argument asks for help or the version.
+answer_help() {
+  case ${1:-} in
+    -h | --help) sed -n '2,/^[^#]/s/^# \{0,1\}//p' "$0" ;;
+    --version) sed -n 's/^project(Falx VERSION \([0-9.]*\).*/Falx \1/p' "$root/CMakeLists.txt" ;;
+    *) return 0 ;;
+  esac
+  exit 0
+}
+
+fail() {
+  echo "${0##*/}: $*" >&2
+  exit 1
+}
+
+# A sign is a command, or a header under the usual folders.
+is_present() {
+  local folder
+  for folder in /usr/include /usr/local/include /usr/lib/llvm-22/include; do
+    [[ -f $folder/$1 ]] && return 0
+  done
+  command -v "$1" >/dev/null
+}
+
+# Usage: obtain required|optional PACKAGE=SIGN...
+# Installs the missing packages on Debian 12. Elsewhere it lists them, and fails if they are required.
+obtain() {
+  local need=$1 entry missing=() as_root=()
+  for entry in "${@:2}"; do
+    is_present "${entry#*=}" || missing+=("${entry%%=*}")
+  done
+  ((${#missing[@]})) || return 0
+
+  ((EUID == 0)) || as_root=(sudo)
+  if grep -qs '^VERSION_CODENAME=bookworm' /etc/os-release && { ((EUID == 0)) || is_present sudo; }; then
+    echo "Installing Debian packages with apt-get: ${missing[*]}" >&2
+    "${as_root[@]}" apt-get update -qq >&2 &&
+      "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 && return 0
+  fi
+  echo "These $need packages, by their Debian names, are missing: ${missing[*]}" >&2
+  [[ $need == optional ]] || exit 1
+}
+
+obtain_build_tools() {
+  obtain required g++=g++ cmake=cmake ninja-build=ninja libcli11-dev=CLI/CLI.hpp \
+    libboost-context-dev=boost/context/fiber.hpp
+  obtain optional clang-22=clang++-22 llvm-22-dev=llvm/IR/Module.h libclang-22-dev=clang/Lex/Pragma.h
+}
+
+obtain_test_tools() {
+  obtain required libgtest-dev=gtest/gtest.h libgmock-dev=gmock/gmock.h make=make pkgconf=pkg-config
+  if is_present clang++-22; then
+    obtain required llvm-22-tools=FileCheck-22 llvm-22=opt-22
+  fi
+}
+
+# Configures the build folder if it is new or options are given for CMake.
+configure() {
+  if [[ -f $build/build.ninja ]]; then
+    (($# == 0)) || cmake "$build" --log-level=NOTICE "$@" >&2
+    return
+  fi
+  local options=(-DFALX_TESTS=OFF)
+  if [[ -z ${CXX:-} ]] && is_present clang++-22; then
+    options+=(-DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22)
+  fi
+  if is_present ccache; then
+    options+=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache)
+  fi
+  cmake -S "$root" -B "$build" -G Ninja --log-level=NOTICE "${options[@]}" "$@" >&2
+}
+
+# Builds the targets, silently if they are up to date.
+make_targets() {
+  ninja -C "$build" -j "$jobs" "$@" | { grep --line-buffered -Ev '^ninja: (Entering|no work)|Re-checking' || true; } >&2
+}
