@@ -30,6 +30,7 @@ add_subdirectory(tools)
 add_library(Falx::falx ALIAS falx)
 set_property(GLOBAL PROPERTY FALX_ROOT "${PROJECT_BINARY_DIR}")
 include(cmake/add_sycl_to_target.cmake)
+include(cmake/package.cmake)
 
 if(FALX_TESTS)
   enable_testing()

@@ -11,3 +11,8 @@ file(GLOB sources CONFIGURE_DEPENDS driver/*.cpp)
 add_executable(falx_driver ${sources})
 target_link_libraries(falx_driver PRIVATE falx_tools_common)
 set_target_properties(falx_driver PROPERTIES OUTPUT_NAME falx++)
+
+file(GLOB sources CONFIGURE_DEPENDS info/*.cpp)
+add_executable(falx_info ${sources})
+target_link_libraries(falx_info PRIVATE falx_tools_common falx)
+set_target_properties(falx_info PROPERTIES OUTPUT_NAME falx-info INSTALL_RPATH "$ORIGIN/../lib")

@@ -20,7 +20,8 @@ words language_flags(const request &asked, const toolchain &tools) {
   words flags = {"-DSYCL_LANGUAGE_VERSION=202012L"};
   if (!asked.has_flag("-std=* --std=*"))
     flags.emplace_back("-std=c++17");
-  if (!names_falx_headers(asked, tools.home))
+  // Naming /usr/include would move it before the C++ library, whose headers continue in the C library's.
+  if (!names_falx_headers(asked, tools.home) && tools.home.headers() != "/usr/include")
     append(flags, {"-isystem", tools.home.headers()});
   if (tools.chosen_flow == flow::compiler)
     append(flags, {"-DFALX_FLOW_COMPILER", "-fplugin=" + tools.home.plugin().string()});

@@ -44,6 +44,8 @@ private:
   bool take_falx_flag(const std::string &flag) {
     if (const auto list = after("--falx-targets=", flag))
       result_.targets.add_falx_list(*list);
+    else if (matches(flag, "--acpp-targets=* --hipsycl-targets=*"))
+      result_.targets.add_adaptivecpp_list(flag.substr(flag.find('=') + 1));
     else if (const auto name = after("--falx-flow=", flag))
       result_.named_flow = flow_called(*name);
     else if (const auto compiler = after("--falx-cxx=", flag))

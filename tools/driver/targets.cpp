@@ -49,6 +49,19 @@ void target_set::add_dpcpp_list(const std::string &list) {
   }
 }
 
+void target_set::add_adaptivecpp_list(const std::string &list) {
+  for (const std::string &name : split(list, ";")) {
+    if (matches(name, "omp omp.* cpu")) {
+      cpu = true;
+    } else if (matches(name, "cuda cuda:* cuda.*")) {
+      cpu = cuda = true; // AdaptiveCpp always compiles for the CPU as well.
+      add_falx_list("cuda" + name.substr(std::min(name.find(':'), name.size())));
+    } else if (name != "generic") { // That means whatever there is, like Falx's default.
+      reject(name, "omp, cuda, cuda:sm_XX and generic");
+    }
+  }
+}
+
 void target_set::add_cuda_architecture(const std::string &name) {
   constexpr unsigned oldest = 50, limit = 1000;
   const std::string digits = after("sm_", name).value_or("");

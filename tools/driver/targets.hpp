@@ -1,4 +1,4 @@
-// The kinds of device to compile for, under the names that Falx and DPC++ give them.
+// The kinds of device to compile for, under the names that Falx, DPC++ and AdaptiveCpp give them.
 #pragma once
 
 #include <set>
@@ -17,6 +17,8 @@ struct target_set {
   void add_falx_list(const std::string &list);
   /// As in `spir64,nvidia_gpu_sm_90`.
   void add_dpcpp_list(const std::string &list);
+  /// As in `omp;cuda:sm_80,sm_90`.
+  void add_adaptivecpp_list(const std::string &list);
   /// As in `sm_90`.
   void add_cuda_architecture(const std::string &name);
 };

@@ -1,0 +1,16 @@
+# find_package(Falx) gives the function add_sycl_to_target, and the library Falx::falx for host code that any
+# compiler builds.
+
+get_filename_component(Falx_PREFIX "${CMAKE_CURRENT_LIST_DIR}/../../.." REALPATH)
+set_property(GLOBAL PROPERTY FALX_ROOT "${Falx_PREFIX}")
+
+if(NOT TARGET Falx::falx)
+  add_library(Falx::falx SHARED IMPORTED)
+  set_target_properties(Falx::falx PROPERTIES
+    IMPORTED_LOCATION "${Falx_PREFIX}/lib/libfalx.so"
+    INTERFACE_INCLUDE_DIRECTORIES "${Falx_PREFIX}/include"
+    INTERFACE_COMPILE_FEATURES cxx_std_17
+    INTERFACE_LINK_OPTIONS -pthread)
+endif()
+
+include("${CMAKE_CURRENT_LIST_DIR}/add_sycl_to_target.cmake")

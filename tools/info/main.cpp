@@ -1,0 +1,114 @@
+// falx-info: lists the devices that a program would see and the tools that falx++ would use.
+#include "common/installation.hpp"
+#include "info/report.hpp"
+
+#include <sycl/sycl.hpp>
+
+#include <stdexcept>
+
+namespace falx::tools {
+namespace {
+
+namespace info = sycl::info::device;
+
+constexpr const char *usage = R"(Lists Falx's devices and set-up, and explains a missing GPU.
+
+Usage: falx-info [--json] [--help] [--version]
+Example: FALX_DEVICE=cuda falx-info --json
+)";
+
+#define FALX_NAMED(name) {sycl::aspect::name, #name}
+constexpr std::pair<sycl::aspect, const char *> aspect_names[] = {
+    FALX_NAMED(fp16),
+    FALX_NAMED(fp64),
+    FALX_NAMED(atomic64),
+    FALX_NAMED(image),
+    FALX_NAMED(queue_profiling),
+    FALX_NAMED(usm_device_allocations),
+    FALX_NAMED(usm_host_allocations),
+    FALX_NAMED(usm_atomic_host_allocations),
+    FALX_NAMED(usm_shared_allocations),
+    FALX_NAMED(usm_atomic_shared_allocations),
+    FALX_NAMED(usm_system_allocations),
+};
+#undef FALX_NAMED
+
+section describe(const sycl::device &device) {
+  words aspects;
+  for (const auto &[aspect, name] : aspect_names)
+    if (device.has(aspect))
+      aspects.emplace_back(name);
+  const sycl::range<3> sizes = device.get_info<info::max_work_item_sizes<3>>();
+  return {
+      {"name", device.get_info<info::name>()},
+      {"type", device.is_cpu()   ? "cpu"
+               : device.is_gpu() ? "gpu"
+                                 : "accelerator"},
+      {"platform", device.get_platform().get_info<sycl::info::platform::name>()},
+      {"version", device.get_info<info::version>()},
+      {"driver_version", device.get_info<info::driver_version>()},
+      {"compute_units", device.get_info<info::max_compute_units>()},
+      {"global_memory_bytes", device.get_info<info::global_mem_size>()},
+      {"local_memory_bytes", device.get_info<info::local_mem_size>()},
+      {"max_work_group_size", device.get_info<info::max_work_group_size>()},
+      {"max_work_item_sizes", std::vector<std::size_t>{sizes[0], sizes[1], sizes[2]}},
+      {"sub_group_sizes", device.get_info<info::sub_group_sizes>()},
+      {"aspects", aspects},
+  };
+}
+
+section describe_setup() {
+  const installation home = installation::of_this_program();
+  const auto clang = home.has_plugin() ? find_clang() : std::nullopt;
+  const auto toolkit = find_cuda_toolkit();
+  section facts = {
+      {"version", FALX_VERSION},
+      {"root", home.root.string()},
+      {"flows", clang ? words{"compiler", "library"} : words{"library"}},
+      {"targets", clang && toolkit ? words{"cpu", "cuda"} : words{"cpu"}},
+  };
+  if (clang)
+    facts.push_back({"clang", clang->string()});
+  if (toolkit)
+    facts.push_back({"cuda_toolkit", toolkit->root.string()});
+  if (toolkit && !toolkit->ptxas.empty())
+    facts.push_back({"ptxas", toolkit->ptxas.string()});
+  if (!clang)
+    facts.push_back({"why_no_gpu_code",
+                     home.has_plugin() ? "clang++-22 was not found" : "Falx was built without LLVM 22"});
+  else if (!toolkit)
+    facts.push_back({"why_no_gpu_code", "no CUDA toolkit was found; set CUDA_HOME"});
+  return facts;
+}
+
+report gather() {
+  report facts = {describe_setup(), {}};
+  for (const sycl::device &device : sycl::device::get_devices())
+    facts.devices.push_back(describe(device));
+  try {
+    const sycl::device gpu(sycl::gpu_selector_v);
+  } catch (const sycl::exception &reason) {
+    facts.setup.push_back({"why_no_gpu", reason.what()});
+  }
+  return facts;
+}
+
+} // namespace
+} // namespace falx::tools
+
+int main(int argc, char **argv) try {
+  using namespace falx::tools;
+  const std::string option = join({argv + 1, argv + argc}, " ");
+  if (option == "--help" || option == "-h")
+    std::fputs(usage, stdout);
+  else if (option == "--version")
+    std::puts("falx-info " FALX_VERSION);
+  else if (option == "--json" || option.empty())
+    std::fputs((option.empty() ? as_text : as_json)(gather()).c_str(), stdout);
+  else
+    throw std::runtime_error("unknown arguments '" + option + "'; give one of --json, --help and --version");
+  return 0;
+} catch (const std::exception &error) {
+  std::fprintf(stderr, "falx-info: error: %s\n", error.what());
+  return 1;
+}
