@@ -1,10 +1,6 @@
 // The backends, and the traits through which each names its native types.
 #pragma once
 
-#define SYCL_BACKEND_CPU 1
-#define SYCL_BACKEND_CUDA 1
-#define SYCL_EXT_ONEAPI_BACKEND_CUDA 1
-
 namespace sycl {
 
 /// No platform has the last three. They are here because portable programs compare against them.

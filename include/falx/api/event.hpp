@@ -2,8 +2,7 @@
 #pragma once
 
 #include <falx/api/backend.hpp>
-#include <falx/api/runtime/handle.hpp>
-#include <falx/device/access.hpp>
+#include <falx/api/identity.hpp>
 
 #include <cstdint>
 #include <functional>
@@ -11,7 +10,7 @@
 
 namespace sycl {
 
-class FALX_EXPORT event {
+class FALX_EXPORT event : falx::detail::compared_by_identity<event> {
 public:
   event();
 
@@ -26,9 +25,6 @@ public:
   template <class Param> typename Param::return_type get_info() const { return Param::query(*this); }
   template <class Param> typename Param::return_type get_backend_info() const { return Param::query(*this); }
   template <class Param> typename Param::return_type get_profiling_info() const { return Param::query(*this); }
-
-  friend bool operator==(const event &lhs, const event &rhs) { return lhs.state_.get() == rhs.state_.get(); }
-  friend bool operator!=(const event &lhs, const event &rhs) { return !(lhs == rhs); }
 
 private:
   friend struct falx::detail::access;
@@ -67,8 +63,4 @@ struct command_end {
 } // namespace info
 } // namespace sycl
 
-template <> struct std::hash<sycl::event> {
-  std::size_t operator()(const sycl::event &event) const noexcept {
-    return reinterpret_cast<std::size_t>(falx::detail::access::state(event).get());
-  }
-};
+template <> struct std::hash<sycl::event> : falx::detail::hashed_by_identity<sycl::event> {};

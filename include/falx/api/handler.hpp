@@ -219,6 +219,14 @@ public:
   template <auto &SpecName>
   typename std::remove_reference_t<decltype(SpecName)>::value_type get_specialization_constant();
 
+  // Extensions that are members.
+
+  void ext_oneapi_barrier() { falx::runtime::barrier(*state_.group, true); }
+  void ext_oneapi_barrier(const std::vector<event> &wait_list) {
+    depends_on(wait_list);
+    falx::runtime::barrier(*state_.group, false);
+  }
+
 private:
   friend struct falx::detail::access;
 

@@ -16,6 +16,7 @@ struct queue_state;
 struct event_state;
 struct memory_object;
 struct command_group;
+struct command;
 
 FALX_EXPORT void retain(context_state *context) noexcept;
 FALX_EXPORT void release(context_state *context) noexcept;

@@ -1,0 +1,222 @@
+// A queue, which takes command groups for one device.
+#pragma once
+
+#include <falx/api/context.hpp>
+#include <falx/api/handler.hpp>
+
+namespace falx::detail {
+
+/// A command group from its opening to its submission, abandoned if an exception comes between.
+class open_group {
+public:
+  explicit open_group(runtime::queue_state &queue) : group_(runtime::open_group(queue)) {}
+  open_group(const open_group &) = delete;
+  open_group &operator=(const open_group &) = delete;
+  ~open_group() {
+    if (group_)
+      runtime::abandon(group_);
+  }
+
+  runtime::command_group *get() const noexcept { return group_; }
+  sycl::event submit() { return access::make<sycl::event>(runtime::submit(std::exchange(group_, nullptr))); }
+
+private:
+  runtime::command_group *group_;
+};
+
+template <class... Rest>
+using unless_events =
+    std::enable_if_t<!starts_with<sycl::event, Rest...> && !starts_with<std::vector<sycl::event>, Rest...>, int>;
+
+} // namespace falx::detail
+
+namespace sycl {
+
+class FALX_EXPORT queue : falx::detail::compared_by_identity<queue> {
+  using events = std::vector<event>;
+  using unnamed = falx::detail::unnamed_kernel;
+
+public:
+  explicit queue(const property_list &properties = {});
+  explicit queue(const async_handler &on_error, const property_list &properties = {});
+  explicit queue(const device &dev, const property_list &properties = {});
+  explicit queue(const device &dev, const async_handler &on_error, const property_list &properties = {});
+  explicit queue(const context &ctx, const device &dev, const property_list &properties = {});
+  explicit queue(const context &ctx, const device &dev, const async_handler &on_error,
+                 const property_list &properties = {});
+
+  template <class Selector, falx::detail::if_selector<Selector> = 0>
+  explicit queue(const Selector &selector, const property_list &properties = {})
+      : queue(device(selector), properties) {}
+  template <class Selector, falx::detail::if_selector<Selector> = 0>
+  explicit queue(const Selector &selector, const async_handler &on_error, const property_list &properties = {})
+      : queue(device(selector), on_error, properties) {}
+  template <class Selector, falx::detail::if_selector<Selector> = 0>
+  explicit queue(const context &ctx, const Selector &selector, const property_list &properties = {})
+      : queue(ctx, device(selector), properties) {}
+  template <class Selector, falx::detail::if_selector<Selector> = 0>
+  explicit queue(const context &ctx, const Selector &selector, const async_handler &on_error,
+                 const property_list &properties = {})
+      : queue(ctx, device(selector), on_error, properties) {}
+
+  backend get_backend() const noexcept;
+  context get_context() const;
+  device get_device() const;
+  bool is_in_order() const { return has_property<property::queue::in_order>(); }
+
+  template <class Param> typename Param::return_type get_info() const { return Param::query(*this); }
+  template <class Param> typename Param::return_type get_backend_info() const { return Param::query(*this); }
+
+  template <class Property> bool has_property() const noexcept {
+    return properties().has_property<Property>();
+  }
+  template <class Property> Property get_property() const { return properties().get_property<Property>(); }
+
+  template <class T> event submit(T cgf) {
+    falx::detail::open_group group(*state_);
+    handler cgh = falx::detail::access::make<handler>(group.get());
+    cgf(cgh);
+    return group.submit();
+  }
+  /// Falling back is optional, and would hide the error.
+  template <class T> event submit(T cgf, const queue & /*secondary_queue*/) { return submit(std::move(cgf)); }
+
+  void wait() const;
+  void wait_and_throw() const;
+  void throw_asynchronous() const;
+
+  // Kernels.
+
+  template <class Name = unnamed, class Kernel> event single_task(const Kernel &function) {
+    return submit([&](handler &cgh) { cgh.single_task<Name>(function); });
+  }
+  template <class Name = unnamed, class Kernel> event single_task(const event &after, const Kernel &function) {
+    return submit([&](handler &cgh) { cgh.depends_on(after), cgh.single_task<Name>(function); });
+  }
+  template <class Name = unnamed, class Kernel> event single_task(const events &after, const Kernel &function) {
+    return submit([&](handler &cgh) { cgh.depends_on(after), cgh.single_task<Name>(function); });
+  }
+
+#define FALX_PARALLEL_FOR(Extent, ...)                                                                       \
+  template <class Name = unnamed, __VA_ARGS__, falx::detail::unless_events<Rest...> = 0>                     \
+  event parallel_for(Extent extent, Rest &&...rest) {                                                        \
+    return submit([&](handler &cgh) { cgh.parallel_for<Name>(extent, std::forward<Rest>(rest)...); });       \
+  }                                                                                                          \
+  template <class Name = unnamed, __VA_ARGS__>                                                               \
+  event parallel_for(Extent extent, const event &after, Rest &&...rest) {                                    \
+    return parallel_after<Name>(after, extent, std::forward<Rest>(rest)...);                                 \
+  }                                                                                                          \
+  template <class Name = unnamed, __VA_ARGS__>                                                               \
+  event parallel_for(Extent extent, const events &after, Rest &&...rest) {                                   \
+    return parallel_after<Name>(after, extent, std::forward<Rest>(rest)...);                                 \
+  }
+
+  FALX_PARALLEL_FOR(range<1>, class... Rest)
+  FALX_PARALLEL_FOR(range<2>, class... Rest)
+  FALX_PARALLEL_FOR(range<3>, class... Rest)
+  FALX_PARALLEL_FOR(nd_range<Dimensions>, int Dimensions, class... Rest)
+#undef FALX_PARALLEL_FOR
+
+  // USM.
+
+  event memcpy(void *dest, const void *src, std::size_t num_bytes, const event &after);
+  event memcpy(void *dest, const void *src, std::size_t num_bytes, const events &after);
+  event memcpy(void *dest, const void *src, std::size_t num_bytes);
+  event memset(void *ptr, int value, std::size_t num_bytes, const event &after);
+  event memset(void *ptr, int value, std::size_t num_bytes, const events &after);
+  event memset(void *ptr, int value, std::size_t num_bytes);
+  event prefetch(const void *ptr, std::size_t num_bytes, const event &after);
+  event prefetch(const void *ptr, std::size_t num_bytes, const events &after);
+  event prefetch(const void *ptr, std::size_t num_bytes);
+  event mem_advise(const void *ptr, std::size_t num_bytes, int advice, const event &after);
+  event mem_advise(const void *ptr, std::size_t num_bytes, int advice, const events &after);
+  event mem_advise(const void *ptr, std::size_t num_bytes, int advice);
+
+  template <class T> event copy(const T *src, T *dest, std::size_t count) {
+    return this->memcpy(dest, src, falx::detail::bytes_of(count, sizeof(T)));
+  }
+  template <class T> event copy(const T *src, T *dest, std::size_t count, const event &after) {
+    return this->memcpy(dest, src, falx::detail::bytes_of(count, sizeof(T)), after);
+  }
+  template <class T> event copy(const T *src, T *dest, std::size_t count, const events &after) {
+    return this->memcpy(dest, src, falx::detail::bytes_of(count, sizeof(T)), after);
+  }
+
+  template <class T> event fill(void *ptr, const T &pattern, std::size_t count) {
+    return submit([&](handler &cgh) { cgh.fill(ptr, pattern, count); });
+  }
+  template <class T> event fill(void *ptr, const T &pattern, std::size_t count, const event &after) {
+    return submit([&](handler &cgh) { cgh.depends_on(after), cgh.fill(ptr, pattern, count); });
+  }
+  template <class T> event fill(void *ptr, const T &pattern, std::size_t count, const events &after) {
+    return submit([&](handler &cgh) { cgh.depends_on(after), cgh.fill(ptr, pattern, count); });
+  }
+
+  // Placeholder accessors.
+
+  template <class SrcT, int SrcDims, access_mode SrcMode, target SrcTgt, access::placeholder Placeholder,
+            class DestT>
+  event copy(accessor<SrcT, SrcDims, SrcMode, SrcTgt, Placeholder> src, std::shared_ptr<DestT> dest) {
+    return submit([&](handler &cgh) { cgh.require(src), cgh.copy(src, dest); });
+  }
+  template <class SrcT, class DestT, int DestDims, access_mode DestMode, target DestTgt,
+            access::placeholder Placeholder>
+  event copy(std::shared_ptr<SrcT> src, accessor<DestT, DestDims, DestMode, DestTgt, Placeholder> dest) {
+    return submit([&](handler &cgh) { cgh.require(dest), cgh.copy(src, dest); });
+  }
+  template <class SrcT, int SrcDims, access_mode SrcMode, target SrcTgt, access::placeholder Placeholder,
+            class DestT>
+  event copy(accessor<SrcT, SrcDims, SrcMode, SrcTgt, Placeholder> src, DestT *dest) {
+    return submit([&](handler &cgh) { cgh.require(src), cgh.copy(src, dest); });
+  }
+  template <class SrcT, class DestT, int DestDims, access_mode DestMode, target DestTgt,
+            access::placeholder Placeholder>
+  event copy(const SrcT *src, accessor<DestT, DestDims, DestMode, DestTgt, Placeholder> dest) {
+    return submit([&](handler &cgh) { cgh.require(dest), cgh.copy(src, dest); });
+  }
+  template <class SrcT, int SrcDims, access_mode SrcMode, target SrcTgt, access::placeholder SrcPlaceholder,
+            class DestT, int DestDims, access_mode DestMode, target DestTgt,
+            access::placeholder DestPlaceholder>
+  event copy(accessor<SrcT, SrcDims, SrcMode, SrcTgt, SrcPlaceholder> src,
+             accessor<DestT, DestDims, DestMode, DestTgt, DestPlaceholder> dest) {
+    return submit([&](handler &cgh) { cgh.require(src), cgh.require(dest), cgh.copy(src, dest); });
+  }
+  template <class T, int Dims, access_mode Mode, target Tgt, access::placeholder Placeholder>
+  event fill(accessor<T, Dims, Mode, Tgt, Placeholder> dest, const T &src) {
+    return submit([&](handler &cgh) { cgh.require(dest), cgh.fill(dest, src); });
+  }
+  template <class T, int Dims, access_mode Mode, target Tgt, access::placeholder Placeholder>
+  event update_host(accessor<T, Dims, Mode, Tgt, Placeholder> acc) {
+    return submit([&](handler &cgh) { cgh.require(acc), cgh.update_host(acc); });
+  }
+
+  // Extensions that are members.
+
+  bool khr_empty() const;
+  /// Commands make progress without being asked to.
+  void khr_flush() const {}
+  bool ext_oneapi_empty() const { return khr_empty(); }
+  event ext_oneapi_submit_barrier();
+  event ext_oneapi_submit_barrier(const events &wait_list);
+  event submit_barrier() { return ext_oneapi_submit_barrier(); }
+  event submit_barrier(const events &wait_list) { return ext_oneapi_submit_barrier(wait_list); }
+
+private:
+  friend struct falx::detail::access;
+  explicit queue(falx::runtime::handle<falx::runtime::queue_state> state) noexcept : state_(std::move(state)) {}
+  const property_list &properties() const noexcept;
+
+  template <class Name, class After, class Extent, class... Rest>
+  event parallel_after(const After &after, Extent extent, Rest &&...rest) {
+    return submit([&](handler &cgh) {
+      cgh.depends_on(after);
+      cgh.parallel_for<Name>(extent, std::forward<Rest>(rest)...);
+    });
+  }
+
+  falx::runtime::handle<falx::runtime::queue_state> state_;
+};
+
+} // namespace sycl
+
+template <> struct std::hash<sycl::queue> : falx::detail::hashed_by_identity<sycl::queue> {};

@@ -1,0 +1,67 @@
+// The predefined device selectors, and the classes that SYCL 1.2.1 had for them.
+#pragma once
+
+#include <falx/api/device.hpp>
+
+namespace sycl {
+
+/// Prefers a GPU.
+FALX_EXPORT int default_selector_v(const device &dev);
+
+inline int cpu_selector_v(const device &dev) { return dev.is_cpu() ? 1 : -1; }
+inline int gpu_selector_v(const device &dev) { return dev.is_gpu() ? 1 : -1; }
+inline int accelerator_selector_v(const device &dev) { return dev.is_accelerator() ? 1 : -1; }
+
+class device_selector {
+public:
+  virtual ~device_selector() = default;
+
+  virtual int operator()(const device &dev) const = 0;
+  device select_device() const { return device(*this); }
+};
+
+} // namespace sycl
+
+namespace falx::detail {
+
+template <int (*Score)(const sycl::device &)> class selector_class : public sycl::device_selector {
+public:
+  int operator()(const sycl::device &dev) const override { return Score(dev); }
+};
+
+struct aspect_scorer {
+  unsigned required = 0;
+  unsigned denied = 0;
+
+  FALX_EXPORT int operator()(const sycl::device &dev) const;
+};
+
+} // namespace falx::detail
+
+namespace sycl {
+
+using default_selector = falx::detail::selector_class<default_selector_v>;
+using cpu_selector = falx::detail::selector_class<cpu_selector_v>;
+using gpu_selector = falx::detail::selector_class<gpu_selector_v>;
+using accelerator_selector = falx::detail::selector_class<accelerator_selector_v>;
+
+inline falx::detail::aspect_scorer aspect_selector(const std::vector<aspect> &aspect_list,
+                                                   const std::vector<aspect> &deny_list = {}) {
+  falx::detail::aspect_scorer scorer;
+  for (const aspect required : aspect_list)
+    scorer.required |= falx::detail::aspect_set(required);
+  for (const aspect denied : deny_list)
+    scorer.denied |= falx::detail::aspect_set(denied);
+  return scorer;
+}
+
+template <class... More, std::enable_if_t<(std::is_same_v<More, aspect> && ...), int> = 0>
+falx::detail::aspect_scorer aspect_selector(aspect first, More... more) {
+  return {falx::detail::aspect_set(first, more...), 0};
+}
+
+template <aspect... Aspects> falx::detail::aspect_scorer aspect_selector() {
+  return {falx::detail::aspect_set(Aspects...), 0};
+}
+
+} // namespace sycl
