@@ -6,6 +6,11 @@
 // What kernels use.
 
 // What the host uses.
+#include <falx/api/interop_handle.hpp>
+#include <falx/api/queue.hpp>
+#include <falx/api/selectors.hpp>
+#include <falx/api/usm.hpp>
+#include <falx/api/usm_allocator.hpp>
 
 // Extensions.
 
