@@ -24,6 +24,7 @@ include(cmake/toolchain.cmake)
 add_subdirectory(src/runtime)
 if(FALX_CLANG)
   add_subdirectory(src/compiler)
+  add_subdirectory(src/devicelib)
 endif()
 add_subdirectory(tools)
 

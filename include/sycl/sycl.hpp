@@ -35,6 +35,4 @@
 #include <utility>
 #include <vector>
 
-#ifndef SYCL_EXTERNAL // The compiler flow defines it with the attributes; the others need no mark.
-#define SYCL_EXTERNAL
-#endif
+#include <falx/primitives/attributes.hpp>

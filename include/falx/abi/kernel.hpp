@@ -3,6 +3,7 @@
 // one takes a new version.
 #pragma once
 
+#include <falx/abi/gpu.hpp>
 #include <falx/abi/launch.hpp>
 
 #include <cstdint>
@@ -33,6 +34,8 @@ struct fact {
     local_equals,         ///< The work-group has `value` items along axis `index`.
     local_multiple_of,    ///< The work-group has a multiple of `value` items along axis `index`.
     extent_below,         ///< The launch has fewer than `value` items along axis `index`.
+    count_below,          ///< `geometry::count[index]` is less than `value`.
+    local_bytes_equals,   ///< `geometry::local_bytes` is `value`.
     distinct_allocations, ///< No written slot points into the same allocation as another pointer slot.
   };
   kind what;
@@ -51,13 +54,19 @@ struct variant {
   std::uint64_t code_size; ///< Of a GPU image, in bytes.
 
   /// CPU: the entry needs an arena of `fixed_bytes + item_bytes * items`, where `items` is the size of the
-  /// work-group rounded up to a multiple of 64.
+  /// work-group rounded up to a multiple of 64. GPU: `fixed_bytes` of local memory come before that of the
+  /// local accessors.
   std::uint32_t fixed_bytes;
   std::uint32_t item_bytes;
 
   std::uint32_t architecture;     ///< GPU: the least compute capability, as in 75.
   std::uint32_t items_per_thread; ///< GPU: how many work-items one thread does the work of.
   const char *symbol;             ///< GPU: the name of the entry in the image.
+
+  /// GPU: writes the `divisor_count` values for which the entry expects `gpu_arguments::dividers`.
+  void (*find_divisors)(const void *closure, const gpu_arguments *arguments, std::uint64_t *divisors);
+  std::uint32_t divisor_count;
+  std::uint32_t reserved;
 };
 
 /// What a kernel's `[[sycl::...]]` attributes ask for. Zero means that they do not ask.
@@ -68,11 +77,19 @@ struct attributes {
   std::uint32_t required_aspects; ///< Bit n stands for the `sycl::aspect` of value n.
 };
 
+/// A `device_global` that a kernel uses. On a device with its own memory, a copy stands in for it.
+struct global_variable {
+  void *host_address;
+  std::uint64_t size;
+};
+
 struct compiled_kernel {
   std::uint32_t version;
   attributes asks;
   std::uint32_t slot_count;
   std::uint32_t variant_count;
+  std::uint32_t global_count;
+  const global_variable *globals;
   const slot *slots;
   const variant *variants; ///< For each target, the most specialised first.
   const char *why_no_gpu;  ///< Null unless the kernel lacks a GPU image.

@@ -27,6 +27,14 @@ enum class operation : std::uint32_t {
 /// How a shuffle finds the lane to read from the caller's lane and its operand.
 enum class shuffle_mode : std::uint32_t { index, plus, minus, bit_xor };
 
+/// The kernel attributes that have an effect.
+enum class attribute : std::uint32_t {
+  required_local,
+  hinted_local,
+  required_sub_group_size,
+  required_aspects
+};
+
 enum class address_space : std::uint32_t { global, local, private_ };
 
 } // namespace falx::abi

@@ -21,7 +21,7 @@ inline namespace FALX_FLOW {
 FALX_HD inline bool in_image() noexcept;
 FALX_HD inline bool on_cuda() noexcept;
 
-// The place of an item in a range kernel.
+// The place of an item among all those of the launch. A hierarchical kernel has one for each group.
 
 FALX_HD inline std::uint64_t item_id(int axis) noexcept;
 FALX_HD inline std::uint64_t item_count(int axis) noexcept;

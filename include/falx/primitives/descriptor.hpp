@@ -34,6 +34,10 @@ inline abi::kernel_descriptor descriptor = {
     alignof(Closure),           spelling<Name>(), &name_key<Name>,     &Closure::run_portable,
     FALX_UNTRANSLATED(Closure), nullptr};
 
+/// Returns `object`, the address of a variable of static storage duration, and tells the plugin that kernels
+/// may use that variable. On a device with its own memory, they get a copy that lasts as long as the program.
+FALX_HD inline void *device_global(void *object) noexcept { return object; }
+
 /// Called just before a launch goes to the runtime. The plugin watches which parts of the closure and the
 /// shape are constants here after optimisation, and builds a variant for those values.
 inline void launch_site(const abi::kernel_descriptor * /*kernel*/, const void * /*closure*/,

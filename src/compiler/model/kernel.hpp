@@ -12,15 +12,21 @@
 
 namespace falx::compiler {
 
+inline constexpr llvm::StringLiteral math_primitive_prefix = "falx.math.";
+/// The attribute of the declaration of a `device_global` variable.
+inline constexpr llvm::StringLiteral device_global_attribute = "falx-device-global";
+
 /// What is known of a kernel apart from its code.
 struct kernel_info {
   std::string name;
+  std::string symbol; ///< An identifier like the name, unique in the translation unit.
   abi::kernel_kind kind = abi::kernel_kind::range;
   unsigned dimensions = 1;
   std::uint32_t closure_size = 0;
   std::uint32_t closure_alignment = 1;
   abi::attributes asks = {};
   std::vector<abi::slot> slots;
+  std::vector<std::string> globals; ///< The names of the `device_global` variables that it uses.
   /// What held at the kernel's launch site. This is a guess: another launch may differ.
   std::vector<abi::fact> likely_facts;
 };
@@ -36,6 +42,7 @@ struct kernel {
   std::unique_ptr<llvm::Module> module;
   llvm::Function *entry = nullptr;
 
+  /// A copy without source locations, which only diagnostics need.
   kernel clone() const;
 };
 
@@ -44,8 +51,10 @@ struct variant {
   abi::variant layout = {};
   std::vector<abi::fact> facts;
   std::string symbol;
-  std::unique_ptr<llvm::Module> native; ///< CPU: optimised code that defines `symbol` as a `cpu_entry`.
-  std::string image;                    ///< GPU.
+  std::string image; ///< GPU.
+  /// Host code. CPU: optimised, and defines `symbol` as a `cpu_entry`. GPU: null, or defines `symbol` as
+  /// `find_divisors`.
+  std::unique_ptr<llvm::Module> native;
 };
 
 /// What a back end made of a kernel.
@@ -57,6 +66,10 @@ struct translation {
 /// Rewrites `code` to rely on `facts`. The caller simplifies afterwards, and records the facts in the
 /// variant.
 void assume(kernel &code, llvm::ArrayRef<abi::fact> facts);
+void assume(llvm::Function &entry, llvm::ArrayRef<abi::slot> slots, llvm::ArrayRef<abi::fact> facts);
+
+/// The size of a work-group along `axis` according to `facts`, or 0.
+std::uint32_t known_local_size(llvm::ArrayRef<abi::fact> facts, unsigned axis);
 
 /// Inlines the portable bodies of the math primitives that are still called.
 void inline_math_primitives(kernel &code);

@@ -20,6 +20,7 @@ struct options {
   std::string ptxas;                        ///< Empty if there is none.
   std::string devicelib;                    ///< The folder of Falx's bitcode libraries.
   std::string keep;                         ///< The folder for intermediate files, or empty.
+  std::string link; ///< A linked program whose open kernels are to be finished, or empty.
   bool report = false;
   std::vector<std::string> disabled; ///< Names of optimisations to leave out.
 
@@ -29,9 +30,9 @@ struct options {
   static const options &from_command_line();
 };
 
-/// With `--falx-keep`, saves `text` as `<kernel><suffix>`, the kernel's name made fit for a file.
-void keep_file(const options &settings, llvm::StringRef kernel, llvm::StringRef suffix, llvm::StringRef text);
-void keep_module(const options &settings, llvm::StringRef kernel, llvm::StringRef suffix,
+/// With `--falx-keep`, saves `text` as `<symbol><suffix>`.
+void keep_file(const options &settings, llvm::StringRef symbol, llvm::StringRef suffix, llvm::StringRef text);
+void keep_module(const options &settings, llvm::StringRef symbol, llvm::StringRef suffix,
                  const llvm::Module &module);
 
 } // namespace falx::compiler

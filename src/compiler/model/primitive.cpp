@@ -2,6 +2,7 @@
 
 #include <falx/abi/launch.hpp>
 
+#include <llvm/IR/ConstantRange.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
@@ -68,6 +69,7 @@ Type *type_for(char letter, LLVMContext &context, Type *overload) {
 
 void add_attributes(Function &function, effect effects) {
   function.setDoesNotThrow();
+  function.addFnAttr(Attribute::NoMerge); // Merging two calls would turn their constants into variables.
   function.setWillReturn();
   function.setDoesNotFreeMemory();
   if (effects == effect::none) {
@@ -79,6 +81,15 @@ void add_attributes(Function &function, effect effects) {
   function.setConvergent();
   if (effects == effect::exchange)
     function.setOnlyAccessesInaccessibleMemory();
+}
+
+ConstantRange range_of(primitive which) {
+  const auto from_to = [](unsigned first, unsigned last) {
+    return ConstantRange(APInt(32, first), APInt(32, last));
+  };
+  if (which == primitive::local_size)
+    return from_to(1, abi::max_group_size + 1);
+  return from_to(0, which == primitive::lane ? abi::default_sub_group_size : abi::max_group_size);
 }
 
 } // namespace
@@ -119,6 +130,9 @@ Function *declare(Module &module, primitive which, Type *overload) {
   auto *type = FunctionType::get(types.front(), ArrayRef(types).drop_front(), /*isVarArg=*/false);
   Function *function = Function::Create(type, GlobalValue::ExternalLinkage, name, module);
   add_attributes(*function, known.effects);
+  if (which == primitive::local_id || which == primitive::local_size || which == primitive::lane ||
+      which == primitive::sub_group_id)
+    function->addRangeRetAttr(range_of(which));
   if (which == primitive::local_base)
     function->addRetAttr(
         Attribute::getWithAlignment(module.getContext(), Align(abi::local_memory_alignment)));

@@ -1,0 +1,42 @@
+// The `[[sycl::...]]` kernel attributes and `SYCL_EXTERNAL`.
+//
+// clang does not know the attributes, so in the compiler flow their names are macros that hand them to the
+// plugin, which turns each into a call of `attribute` at the top of the function's body.
+#pragma once
+
+#include <falx/abi/config.hpp>
+#include <falx/abi/operations.hpp>
+
+#include <cstdint>
+
+#ifdef FALX_FLOW_COMPILER
+
+namespace falx::primitive {
+
+constexpr void ask(abi::attribute /*what*/, std::uint32_t /*value*/) noexcept {}
+
+template <abi::attribute What, auto... Values> constexpr void attribute() noexcept {
+  (ask(What, static_cast<std::uint32_t>(Values)), ...);
+}
+
+} // namespace falx::primitive
+
+#define FALX_CARRY(marker, annotation) _Pragma("falx_attribute")(marker)(annotation)
+#define FALX_MARKER(name, ...)                                                                               \
+  (::falx::primitive::attribute<::falx::abi::attribute::name __VA_OPT__(, ) __VA_ARGS__>)
+#define FALX_ATTRIBUTE(marker)                                                                               \
+  FALX_CARRY(marker();, __attribute__((annotate("falx.attribute", static_cast<void (*)()>(marker)))))
+
+// clang-format off
+#define reqd_work_group_size(...) FALX_ATTRIBUTE(FALX_MARKER(required_local, __VA_ARGS__)) reqd_work_group_size(__VA_ARGS__)
+#define work_group_size_hint(...) FALX_ATTRIBUTE(FALX_MARKER(hinted_local, __VA_ARGS__)) work_group_size_hint(__VA_ARGS__)
+#define reqd_sub_group_size(...) FALX_ATTRIBUTE(FALX_MARKER(required_sub_group_size, __VA_ARGS__)) reqd_sub_group_size(__VA_ARGS__)
+#define device_has(...) FALX_ATTRIBUTE(FALX_MARKER(required_aspects, __VA_ARGS__)) device_has(__VA_ARGS__)
+#define vec_type_hint(...) FALX_CARRY(, ) vec_type_hint(__VA_ARGS__)
+// clang-format on
+
+#define SYCL_EXTERNAL __attribute__((annotate("falx.external")))
+
+#else
+#define SYCL_EXTERNAL FALX_HD
+#endif

@@ -1,0 +1,19 @@
+// The annotations that Falx's headers put on functions.
+#pragma once
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/SetVector.h>
+#include <llvm/IR/Module.h>
+
+namespace falx::compiler::extract {
+
+struct annotations {
+  llvm::SetVector<llvm::Function *> external; ///< Marked `SYCL_EXTERNAL`.
+  /// The markers of the `[[sycl::...]]` attributes on a declaration that is not the definition.
+  llvm::DenseMap<const llvm::Function *, llvm::SmallVector<const llvm::Function *, 2>> markers;
+};
+
+/// Reads Falx's annotations and removes them, since they would keep their functions alive.
+annotations take_annotations(llvm::Module &host);
+
+} // namespace falx::compiler::extract

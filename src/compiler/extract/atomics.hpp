@@ -1,0 +1,17 @@
+// Turns the atomic primitives into LLVM's instructions.
+#pragma once
+
+namespace llvm {
+class Function;
+class Value;
+} // namespace llvm
+
+namespace falx::compiler::extract {
+
+bool is_atomic_primitive(const llvm::Value &function);
+
+/// Runs after inlining has made the operands constants. An order or scope that still is none becomes the
+/// strongest.
+void lower_atomic_primitives(llvm::Function &entry);
+
+} // namespace falx::compiler::extract

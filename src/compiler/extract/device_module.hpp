@@ -1,0 +1,18 @@
+// Separates what kernels reach from the host program.
+#pragma once
+
+#include "extract/annotations.hpp"
+#include "model/options.hpp"
+
+#include <memory>
+
+namespace falx::compiler::extract {
+
+/// The function attribute of a declaration that another object may define for kernels.
+inline constexpr llvm::StringLiteral external_attribute = "falx-external";
+
+/// Copies `roots` and what they reach on a device into a new module, before the host has optimised anything.
+std::unique_ptr<llvm::Module> copy_device_code(llvm::ArrayRef<llvm::Function *> roots,
+                                               const annotations &annotated, const options &settings);
+
+} // namespace falx::compiler::extract

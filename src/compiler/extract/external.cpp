@@ -1,0 +1,153 @@
+// The linker concatenates the sections of all objects, so each is a sequence of records: a header, then
+// bitcode padded to the header's alignment.
+#include "extract/external.hpp"
+
+#include "extract/flatten.hpp"
+#include "model/copy.hpp"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/Linker/Linker.h>
+#include <llvm/Object/ObjectFile.h>
+#include <llvm/Support/xxhash.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
+
+#include <cstring>
+
+using namespace llvm;
+
+namespace falx::compiler::extract {
+namespace {
+
+constexpr StringLiteral kernel_section = "falx_open", function_section = "falx_exported";
+constexpr StringLiteral open_item = "falx.open";
+constexpr std::uint64_t record_version = 1;
+
+struct record_header {
+  std::uint64_t version;
+  std::uint64_t size;
+};
+
+/// The part of `kernel_info` that is known before a kernel is isolated, apart from its names.
+struct stored_info {
+  std::uint32_t kind, dimensions, closure_size, closure_alignment;
+  abi::attributes asks;
+};
+
+template <class T> StringRef bytes_of(const T &value) {
+  return {reinterpret_cast<const char *>(&value), sizeof value};
+}
+
+std::string compiled_name(StringRef bitcode) { return "falx.compiled." + utohexstr(xxh3_64bits(bitcode)); }
+
+std::string store_record(Module &host, StringRef section, Module &code) {
+  StripDebugInfo(code);
+  std::string bitcode;
+  raw_string_ostream stream(bitcode);
+  WriteBitcodeToFile(code, stream);
+
+  std::string record = bytes_of(record_header{record_version, bitcode.size()}).str() + bitcode;
+  record.resize(alignTo(record.size(), alignof(record_header)));
+  Constant *contents = ConstantDataArray::getString(host.getContext(), record, /*AddNull=*/false);
+  auto *global =
+      new GlobalVariable(host, contents->getType(), true, GlobalValue::PrivateLinkage, contents, section);
+  global->setSection(section);
+  global->setAlignment(Align::Of<record_header>());
+  appendToUsed(host, global);
+  return bitcode;
+}
+
+SmallVector<StringRef> records_in(const object::ObjectFile &program, StringRef name) {
+  SmallVector<StringRef> records;
+  for (const object::SectionRef &section : program.sections()) {
+    if (cantFail(section.getName()) != name)
+      continue;
+    for (StringRef rest = cantFail(section.getContents()); rest.size() >= sizeof(record_header);) {
+      record_header header = {};
+      std::memcpy(&header, rest.data(), sizeof header);
+      if (header.version != record_version)
+        reportFatalUsageError("an object holds device code of version " + Twine(header.version) +
+                              ", and this Falx reads version " + Twine(record_version) +
+                              "; link with a newer Falx");
+      records.push_back(rest.substr(sizeof header, header.size));
+      rest = rest.substr(sizeof header + alignTo(header.size, alignof(record_header)));
+    }
+  }
+  return records;
+}
+
+template <class T> T or_fail(Expected<T> result, StringRef program) {
+  if (!result)
+    reportFatalUsageError("cannot read the device code in '" + program +
+                          "': " + toString(result.takeError()));
+  return std::move(*result);
+}
+
+kernel_info info_of(const Function &item) {
+  stored_info stored = {};
+  const std::string bytes = fromHex(item.getFnAttribute("falx-info").getValueAsString());
+  std::memcpy(&stored, bytes.data(), std::min(sizeof stored, bytes.size()));
+  kernel_info info;
+  info.name = item.getFnAttribute("falx-name").getValueAsString();
+  info.symbol = item.getFnAttribute("falx-symbol").getValueAsString();
+  info.kind = static_cast<abi::kernel_kind>(stored.kind);
+  info.dimensions = stored.dimensions;
+  info.closure_size = stored.closure_size;
+  info.closure_alignment = stored.closure_alignment;
+  info.asks = stored.asks;
+  return info;
+}
+
+} // namespace
+
+void export_functions(Module &host, ArrayRef<Function *> functions) {
+  const std::unique_ptr<Module> code = copy_reachable(functions);
+  for (const Function *function : functions) // An inline function may be in several objects.
+    code->getFunction(function->getName())->setLinkage(GlobalValue::WeakODRLinkage);
+  store_record(host, function_section, *code);
+}
+
+std::string export_open_kernel(Module &host, Function &item, const kernel_info &info) {
+  const std::unique_ptr<Module> code = copy_reachable(&item);
+  Function *copy = code->getFunction(item.getName());
+  copy->setName(open_item);
+  copy->addFnAttr("falx-name", info.name);
+  copy->addFnAttr("falx-symbol", info.symbol);
+  copy->addFnAttr("falx-info",
+                  toHex(bytes_of(stored_info{static_cast<std::uint32_t>(info.kind), info.dimensions,
+                                             info.closure_size, info.closure_alignment, info.asks})));
+  return compiled_name(store_record(host, kernel_section, *code));
+}
+
+std::vector<finished_kernel> finish_open_kernels(StringRef program, LLVMContext &context) {
+  const auto file = or_fail(object::ObjectFile::createObjectFile(program), program);
+  const auto parse = [&](StringRef bitcode) {
+    return or_fail(parseBitcodeFile({bitcode, program}, context), program);
+  };
+  Module device("falx.linked", context);
+  Linker linker(device);
+  for (const StringRef bitcode : records_in(*file.getBinary(), function_section))
+    linker.linkInModule(parse(bitcode));
+
+  std::vector<finished_kernel> kernels;
+  for (const StringRef bitcode : records_in(*file.getBinary(), kernel_section)) {
+    const std::string name = compiled_name(bitcode);
+    if (device.getFunction(name))
+      continue;
+    std::unique_ptr<Module> code = parse(bitcode);
+    code->getFunction(open_item)->setName(name);
+    linker.linkInModule(std::move(code));
+    kernels.push_back({{}, name});
+  }
+  inline_everything(device);
+  for (finished_kernel &finished : kernels) {
+    Function &item = *device.getFunction(finished.compiled_name);
+    finished.code = isolate(item, info_of(item));
+  }
+  return kernels;
+}
+
+} // namespace falx::compiler::extract

@@ -1,0 +1,238 @@
+// A launch checks every fact before it relies on it, so a guess need not be sound. That lets this search see
+// further than the optimiser does: it assumes that no call and no store through another pointer changes the
+// memory that it is asked about, and it follows a function with one caller into that caller.
+#include "extract/launch_sites.hpp"
+
+#include "extract/names.hpp"
+#include "model/slots.hpp"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/Analysis/ConstantFolding.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/CFG.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+using namespace llvm;
+
+namespace falx::compiler::extract {
+namespace {
+
+constexpr StringLiteral site_name = "falx.launch_site";
+constexpr unsigned closure_operand = 1, shape_operand = 2;
+
+struct place {
+  Value *base = nullptr;
+  std::int64_t offset = 0;
+};
+
+class guesser {
+public:
+  explicit guesser(const DataLayout &layout) : layout_(layout) {}
+
+  /// The integer of `size` bytes that `address` plus `offset` holds before `point`.
+  std::optional<std::uint64_t> integer_at(Value *address, std::int64_t offset, unsigned size,
+                                          Instruction &point) {
+    steps_left_ = 20000;
+    Type *type = Type::getIntNTy(point.getContext(), 8 * size);
+    if (const auto *whole = dyn_cast_or_null<ConstantInt>(stored(place_of(address, offset), type, point)))
+      return whole->getZExtValue();
+    if (size != 8)
+      return std::nullopt;
+    const auto low = integer_at(address, offset, 4, point), high = integer_at(address, offset + 4, 4, point);
+    return low && high ? std::optional(*low | *high << 32) : std::nullopt;
+  }
+
+private:
+  place place_of(Value *address, std::int64_t offset = 0) const {
+    std::int64_t more = 0;
+    Value *base = GetPointerBaseWithConstantOffset(address, more, layout_);
+    return {base, offset + more};
+  }
+
+  static CallBase *only_call_of(Function &function) {
+    auto *call = function.hasOneUse() ? dyn_cast<CallBase>(function.user_back()) : nullptr;
+    return call && call->getCalledFunction() == &function ? call : nullptr;
+  }
+
+  Constant *evaluate(Value *value) {
+    if (auto *constant = dyn_cast<Constant>(value))
+      return constant;
+    if (!open_.insert(value).second)
+      return nullptr;
+    Constant *result = --steps_left_ > 0 ? evaluate_variable(*value) : nullptr;
+    open_.erase(value);
+    return result;
+  }
+
+  Constant *evaluate_variable(Value &value) {
+    if (auto *argument = dyn_cast<Argument>(&value)) {
+      const CallBase *call = only_call_of(*argument->getParent());
+      return call ? evaluate(call->getArgOperand(argument->getArgNo())) : nullptr;
+    }
+    if (auto *load = dyn_cast<LoadInst>(&value))
+      return dyn_cast_or_null<Constant>(stored(place_of(load->getPointerOperand()), load->getType(), *load));
+    auto *instruction = dyn_cast<Instruction>(&value);
+    if (!instruction || instruction->mayReadOrWriteMemory() || isa<AllocaInst>(instruction))
+      return nullptr;
+    SmallVector<Constant *> operands;
+    for (Value *operand : instruction->operands())
+      if (!operands.emplace_back(evaluate(operand)))
+        return nullptr;
+    if (isa<PHINode>(instruction))
+      return all_equal(operands) ? operands.front() : nullptr;
+    return ConstantFoldInstOperands(instruction, operands, layout_);
+  }
+
+  /// The part of `value` that starts at `offset`: a constant or, for a pointer, any value.
+  Value *part_of(Value *value, std::int64_t offset, Type *type) {
+    const std::int64_t size = layout_.getTypeStoreSize(type);
+    if (value->getType()->isVectorTy() && value->getType()->getScalarType() == type && offset % size == 0)
+      if (Value *element = findScalarElement(value, offset / size))
+        return part_of(element, 0, type);
+    if (type->isPointerTy())
+      return value->getType() == type ? value : nullptr;
+    Constant *whole = evaluate(value);
+    return whole ? ConstantFoldLoadFromConst(whole, type, APInt(64, offset), layout_) : nullptr;
+  }
+
+  /// Nothing if `instruction` leaves the place alone; otherwise what it puts there, or null if that is
+  /// unknown.
+  std::optional<Value *> written_by(Instruction &instruction, place wanted, Type *type) {
+    auto *store = dyn_cast<StoreInst>(&instruction);
+    auto *bulk = dyn_cast<MemIntrinsic>(&instruction);
+    if (!store && !(bulk && isa<ConstantInt>(bulk->getLength())))
+      return &instruction == wanted.base && isa<AllocaInst>(instruction) ? std::optional<Value *>(nullptr)
+                                                                         : std::nullopt;
+    const place target = place_of(store ? store->getPointerOperand() : bulk->getRawDest());
+    const std::int64_t length = store ? layout_.getTypeStoreSize(store->getAccessType()).getFixedValue()
+                                      : cast<ConstantInt>(bulk->getLength())->getZExtValue();
+    const std::int64_t start = wanted.offset - target.offset;
+    const std::int64_t end = start + std::int64_t(layout_.getTypeStoreSize(type));
+    if (target.base != wanted.base || end <= 0 || start >= length)
+      return std::nullopt;
+    if (start < 0 || end > length)
+      return nullptr;
+    if (store)
+      return part_of(store->getValueOperand(), start, type);
+    if (auto *copy = dyn_cast<MemTransferInst>(bulk))
+      return stored(place_of(copy->getRawSource(), start), type, instruction);
+    const auto *byte = dyn_cast<ConstantInt>(cast<MemSetInst>(bulk)->getValue());
+    return byte && byte->isZero() ? Constant::getNullValue(type) : nullptr;
+  }
+
+  /// The same place as the caller names it.
+  place seen_from(CallBase &call, place inner) {
+    Value *outer = nullptr;
+    if (const auto *argument = dyn_cast<Argument>(inner.base))
+      outer = call.getArgOperand(argument->getArgNo());
+    else if (auto *load = dyn_cast<LoadInst>(inner.base)) // A capture by reference.
+      outer = stored(seen_from(call, place_of(load->getPointerOperand())), load->getType(), call);
+    return outer ? place_of(outer, inner.offset) : place();
+  }
+
+  /// What the place holds before `point`, if every path there leaves the same.
+  Value *stored(place wanted, Type *type, Instruction &point) {
+    if (!wanted.base)
+      return nullptr;
+    if (auto *global = dyn_cast<GlobalVariable>(wanted.base))
+      return global->hasInitializer() ? part_of(global->getInitializer(), wanted.offset, type) : nullptr;
+
+    SmallSetVector<Value *, 2> found;
+    SmallPtrSet<const BasicBlock *, 8> visited;
+    SmallVector<std::pair<BasicBlock *, Instruction *>> paths{{point.getParent(), point.getPrevNode()}};
+    while (!paths.empty() && found.size() < 2 && !found.contains(nullptr)) {
+      auto [block, instruction] = paths.pop_back_val();
+      std::optional<Value *> written;
+      for (; instruction && !written; instruction = instruction->getPrevNode())
+        written = --steps_left_ > 0 ? written_by(*instruction, wanted, type) : nullptr;
+      if (!written && block->isEntryBlock()) {
+        CallBase *call = only_call_of(*block->getParent());
+        written = call && --steps_left_ > 0 ? stored(seen_from(*call, wanted), type, *call) : nullptr;
+      }
+      if (written)
+        found.insert(*written);
+      else
+        for (BasicBlock *before : predecessors(block))
+          if (visited.insert(before).second)
+            paths.emplace_back(before, before->getTerminator());
+    }
+    return found.size() == 1 ? found.front() : nullptr;
+  }
+
+  const DataLayout &layout_;
+  SmallPtrSet<const Value *, 8> open_; ///< Being evaluated, so a cycle if met again.
+  int steps_left_ = 0;
+};
+
+SmallVector<CallBase *> sites_of(GlobalVariable *descriptor) {
+  SmallVector<CallBase *> sites;
+  if (descriptor)
+    for (User *user : descriptor->users())
+      if (auto *call = dyn_cast<CallBase>(user); call && call->getCalledOperand()->getName() == site_name)
+        sites.push_back(call);
+  return sites;
+}
+
+} // namespace
+
+void pin_launch_sites(Module &host) {
+  for (Function &function : host) {
+    if (primitive_name(function) != "launch_site")
+      continue;
+    Function *pinned =
+        Function::Create(function.getFunctionType(), GlobalValue::ExternalLinkage, site_name, host);
+    pinned->setMemoryEffects(MemoryEffects::argMemOnly(ModRefInfo::Ref) |
+                             MemoryEffects::inaccessibleMemOnly());
+    pinned->setDoesNotThrow();
+    pinned->addFnAttr(Attribute::NoMerge);
+    for (Argument &argument : pinned->args())
+      argument.addAttr(Attribute::getWithCaptureInfo(host.getContext(), CaptureInfo::none()));
+    function.replaceAllUsesWith(pinned);
+    return;
+  }
+}
+
+void remove_launch_sites(Module &host) {
+  Function *pinned = host.getFunction(site_name);
+  if (!pinned)
+    return;
+  while (!pinned->use_empty())
+    cast<CallInst>(pinned->user_back())->eraseFromParent();
+  pinned->eraseFromParent();
+}
+
+std::vector<abi::fact> guess_facts(const kernel &code, GlobalVariable *descriptor) {
+  const SmallVector<CallBase *> sites = sites_of(descriptor);
+  guesser guess(code.module->getDataLayout());
+  std::vector<abi::fact> facts;
+  const auto add = [&](abi::fact::kind what, unsigned index, unsigned operand, std::size_t offset,
+                       unsigned size) {
+    const auto values = map_to_vector(sites, [&](CallBase *site) {
+      return guess.integer_at(site->getArgOperand(operand), offset, size, *site);
+    });
+    if (!values.empty() && values.front() && all_equal(values))
+      facts.push_back({what, index, *values.front()});
+  };
+
+  using enum abi::fact::kind;
+  if (code.info.kind == abi::kernel_kind::nd_range) {
+    for (unsigned axis = 0; axis < code.info.dimensions; ++axis)
+      if (const std::uint32_t required = code.info.asks.required_local[axis])
+        facts.push_back({local_equals, axis, required});
+      else
+        add(local_equals, axis, shape_operand, offsetof(abi::geometry, local) + 4 * axis, 4);
+    erase_if(facts,
+             [](const abi::fact &size) { return size.value == 0 || size.value > abi::max_group_size; });
+    add(local_bytes_equals, 0, shape_operand, offsetof(abi::geometry, local_bytes), 4);
+  }
+  for (const auto &[index, slot] : enumerate(code.info.slots)) {
+    const auto is_integer = [](const LoadInst *load) { return load->getType()->isIntegerTy(); };
+    if (all_of(loads_of_slot(*code.entry, slot), is_integer))
+      add(slot_equals, index, closure_operand, slot.offset, slot.size);
+  }
+  return facts;
+}
+
+} // namespace falx::compiler::extract

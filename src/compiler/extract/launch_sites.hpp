@@ -1,0 +1,16 @@
+// Guesses, from the host code that launches a kernel, which values the kernel will be launched with.
+#pragma once
+
+#include "model/kernel.hpp"
+
+namespace falx::compiler::extract {
+
+/// Makes the calls of `primitive::launch_site` survive the host's optimisation.
+void pin_launch_sites(llvm::Module &host);
+void remove_launch_sites(llvm::Module &host);
+
+/// What all the launches of the kernel in optimised host code appear to have in common: the size of the
+/// work-group and of local memory, and integers in the closure. `descriptor` may be null.
+std::vector<abi::fact> guess_facts(const kernel &code, llvm::GlobalVariable *descriptor);
+
+} // namespace falx::compiler::extract

@@ -1,0 +1,49 @@
+#include "extract/names.hpp"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/Value.h>
+#include <llvm/Support/Path.h>
+
+using namespace llvm;
+
+namespace falx::compiler::extract {
+namespace {
+
+constexpr std::size_t longest_symbol = 100;
+
+/// The unqualified name of a function that is directly in `falx::primitive` or its namespace `nested`.
+StringRef name_within(StringRef mangled, StringRef nested) {
+  if (!mangled.consume_front("_ZN4falx9primitive"))
+    return {};
+  mangled.consume_front("13compiler_flow");
+  unsigned length = 0;
+  if (!mangled.consume_front(nested) || mangled.consumeInteger(10, length) || length >= mangled.size())
+    return {};
+  const bool ends_here = mangled[length] == 'E' || mangled[length] == 'I';
+  return ends_here ? mangled.take_front(length) : StringRef();
+}
+
+} // namespace
+
+StringRef primitive_name(const Value &function) { return name_within(function.getName(), ""); }
+
+StringRef math_primitive_name(const Value &function) { return name_within(function.getName(), "4math"); }
+
+std::string kernel_name(StringRef spelling) { return spelling.split("Name = ").second.drop_back().str(); }
+
+std::string kernel_symbol(StringRef name, StringRef hint) {
+  std::string readable = name.str();
+  if (name.consume_front("(lambda at ") && name.consume_back(")"))
+    readable = (hint + " " + sys::path::filename(name.rsplit(':').first)).str();
+
+  std::string symbol;
+  for (const char letter : StringRef(readable).take_front(longest_symbol))
+    if (isAlnum(letter))
+      symbol += letter;
+    else if (!symbol.empty() && symbol.back() != '_')
+      symbol += '_';
+  symbol = StringRef(symbol).rtrim('_');
+  return symbol.empty() || isDigit(symbol.front()) ? "kernel_" + symbol : symbol;
+}
+
+} // namespace falx::compiler::extract

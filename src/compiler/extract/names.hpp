@@ -1,0 +1,25 @@
+// Recognises Falx's own functions in host IR, and names kernels.
+#pragma once
+
+#include <llvm/ADT/StringRef.h>
+
+#include <string>
+
+namespace llvm {
+class Value;
+}
+
+namespace falx::compiler::extract {
+
+/// `name` if `function` is `falx::primitive::name`, or an instance of that template; otherwise empty.
+llvm::StringRef primitive_name(const llvm::Value &function);
+/// Likewise for `falx::primitive::math::name`.
+llvm::StringRef math_primitive_name(const llvm::Value &function);
+
+/// The name of a kernel, from the `spelling` in its descriptor.
+std::string kernel_name(llvm::StringRef spelling);
+
+/// An identifier that resembles the name of a kernel. `hint` is the function that an unnamed kernel is in.
+std::string kernel_symbol(llvm::StringRef name, llvm::StringRef hint);
+
+} // namespace falx::compiler::extract

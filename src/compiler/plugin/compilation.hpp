@@ -1,0 +1,45 @@
+// The work of the plugin on one translation unit.
+#pragma once
+
+#include "model/kernel.hpp"
+#include "model/options.hpp"
+
+namespace falx::compiler {
+
+class embedder;
+
+class compilation {
+public:
+  compilation(const options &settings, bool optimising) : settings_(settings), optimising_(optimising) {}
+
+  /// Before the host's optimisation: takes the kernels out and checks them.
+  void extract_kernels(llvm::Module &host);
+
+  /// After it, when the constants at launch sites have folded: translates the kernels and embeds the results.
+  void translate_kernels(llvm::Module &host);
+
+private:
+  enum class linkage : std::uint8_t {
+    closed,   ///< Everything that the kernel calls is here.
+    open,     ///< It waits for the link step.
+    finished, ///< This is the link step.
+  };
+
+  struct pending_kernel {
+    kernel code;               ///< Without a module if there is nothing to translate.
+    std::string compiled_name; ///< Of the declaration that the compiled kernel replaces.
+    std::string descriptor_name;
+    linkage state = linkage::closed;
+  };
+
+  void extract_from_source(llvm::Module &host);
+  void extract_from_program(llvm::Module &host);
+  void translate(pending_kernel &pending, llvm::Module &host, embedder &output) const;
+
+  const options &settings_;
+  bool optimising_;
+  bool vectorising_ = false;
+  std::vector<pending_kernel> kernels_;
+};
+
+} // namespace falx::compiler

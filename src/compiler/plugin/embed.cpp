@@ -1,0 +1,121 @@
+#include "plugin/embed.hpp"
+
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/IR/Constants.h>
+
+using namespace llvm;
+
+namespace falx::compiler {
+namespace {
+
+constexpr StringLiteral stand_in_prefix = "falx.host.";
+
+} // namespace
+
+/// The bytes of `value`, with constants at the offsets of its pointers. The plugin runs on the kind of
+/// machine that it compiles for, so its own layout of the struct is the program's.
+template <class T> Constant *embedder::record(const T &value, ArrayRef<pointer_field> pointers) {
+  const StringRef bytes(reinterpret_cast<const char *>(&value), sizeof value);
+  SmallVector<Constant *> pieces;
+  std::size_t done = 0;
+  const auto copy_up_to = [&](std::size_t end) {
+    pieces.push_back(
+        ConstantDataArray::getString(host_.getContext(), bytes.slice(done, end), /*AddNull=*/false));
+  };
+  for (const auto &[offset, pointer] : pointers) {
+    copy_up_to(offset);
+    pieces.push_back(pointer ? pointer
+                             : ConstantPointerNull::get(PointerType::getUnqual(host_.getContext())));
+    done = offset + sizeof(void *);
+  }
+  copy_up_to(sizeof value);
+  return ConstantStruct::getAnon(pieces, /*Packed=*/true);
+}
+
+GlobalVariable *embedder::define(Constant *contents) {
+  GlobalVariable *&global = defined_[contents];
+  if (!global) {
+    global = new GlobalVariable(host_, contents->getType(), true, GlobalValue::PrivateLinkage, contents,
+                                "falx.data");
+    global->setAlignment(Align(8));
+    global->setComdat(comdat_);
+  }
+  return global;
+}
+
+Constant *embedder::table(ArrayRef<Constant *> records) {
+  return records.empty() ? nullptr : define(ConstantStruct::getAnon(records, /*Packed=*/true));
+}
+
+Constant *embedder::text(StringRef bytes) {
+  return bytes.empty() ? nullptr : define(ConstantDataArray::getString(host_.getContext(), bytes));
+}
+
+Function *embedder::link(variant &code) {
+  if (!code.native)
+    return nullptr;
+  const std::string name = "falx.entry";
+  code.native->getFunction(code.symbol)->setName(name);
+  // The linker would not resolve a name to an internal variable of the host.
+  SmallVector<std::string> globals;
+  for (GlobalVariable &variable : code.native->globals())
+    if (variable.hasAttribute(device_global_attribute) && host_.getNamedGlobal(variable.getName()))
+      variable.setName(stand_in_prefix + globals.emplace_back(variable.getName()));
+
+  if (!linker_)
+    linker_.emplace(host_);
+  if (linker_->linkInModule(std::move(code.native)))
+    reportFatalInternalError("cannot link the code of a kernel into its program");
+
+  for (const std::string &global : globals)
+    if (GlobalVariable *stand_in = host_.getNamedGlobal(stand_in_prefix.str() + global)) {
+      stand_in->replaceAllUsesWith(host_.getNamedGlobal(global));
+      stand_in->eraseFromParent();
+    }
+  Function *entry = host_.getFunction(name);
+  entry->setLinkage(GlobalValue::InternalLinkage);
+  entry->setName(code.symbol + ".falx");
+  entry->setComdat(comdat_);
+  return entry;
+}
+
+Constant *embedder::variant_record(variant &code) {
+  const bool on_gpu = !code.image.empty();
+  Function *native = link(code);
+  abi::variant layout = code.layout;
+  layout.fact_count = code.facts.size();
+  layout.code_size = code.image.size();
+  const auto facts = map_to_vector(code.facts, [&](const abi::fact &known) { return record(known); });
+  return record(layout, {{offsetof(abi::variant, facts), table(facts)},
+                         {offsetof(abi::variant, code), on_gpu ? text(code.image) : native},
+                         {offsetof(abi::variant, symbol), on_gpu ? text(code.symbol) : nullptr},
+                         {offsetof(abi::variant, find_divisors), on_gpu ? native : nullptr}});
+}
+
+GlobalVariable *embedder::embed(const kernel_info &info, std::vector<variant> variants, StringRef why_no_gpu,
+                                Comdat *comdat) {
+  comdat_ = comdat;
+  defined_.clear();
+  const auto globals = map_to_vector(info.globals, [&](const std::string &name) {
+    GlobalVariable *variable = host_.getNamedGlobal(name);
+    const abi::global_variable layout{nullptr,
+                                      host_.getDataLayout().getTypeAllocSize(variable->getValueType())};
+    return record(layout, {{offsetof(abi::global_variable, host_address), variable}});
+  });
+  const auto slots = map_to_vector(info.slots, [&](const abi::slot &slot) { return record(slot); });
+  const auto records = map_to_vector(variants, [&](variant &code) { return variant_record(code); });
+
+  using abi::compiled_kernel;
+  compiled_kernel compiled = {};
+  compiled.version = abi::compiled_kernel_version;
+  compiled.asks = info.asks;
+  compiled.slot_count = slots.size();
+  compiled.variant_count = records.size();
+  compiled.global_count = globals.size();
+  return define(record(compiled, {{offsetof(compiled_kernel, globals), table(globals)},
+                                  {offsetof(compiled_kernel, slots), table(slots)},
+                                  {offsetof(compiled_kernel, variants), table(records)},
+                                  {offsetof(compiled_kernel, why_no_gpu), text(why_no_gpu)}}));
+}
+
+} // namespace falx::compiler
