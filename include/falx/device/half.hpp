@@ -5,10 +5,8 @@
 #include <falx/device/narrow_float.hpp>
 #include <falx/primitives/half.hpp>
 
-#include <cstddef>
 #include <cstdint>
 #include <limits>
-#include <typeindex> // The lightest header that declares std::hash.
 
 namespace sycl {
 
@@ -43,11 +41,7 @@ inline constexpr bool is_floating_v =
 
 } // namespace falx::detail
 
-template <> struct std::hash<sycl::half> {
-  std::size_t operator()(sycl::half value) const noexcept {
-    return value == 0 ? 0 : __builtin_bit_cast(std::uint16_t, value);
-  }
-};
+template <> struct std::hash<sycl::half> : falx::detail::narrow::hash {};
 
 /// What holds for every IEEE 754 format comes from float.
 template <> struct std::numeric_limits<sycl::half> : std::numeric_limits<float> {

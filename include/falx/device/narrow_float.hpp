@@ -3,8 +3,11 @@
 
 #include <falx/abi/config.hpp>
 
+#include <cstddef>
+#include <cstdint>
 #include <iosfwd>
 #include <type_traits>
+#include <typeindex> // The lightest header that declares std::hash.
 
 namespace falx::detail::narrow {
 
@@ -59,10 +62,17 @@ template <class Self> class operators {
   }
 };
 
-/// Numbers convert implicitly, and classes that convert to float explicitly.
-template <class T>
-using if_number = std::enable_if_t<!std::is_class_v<T> && std::is_convertible_v<T, float>, int>;
-template <class T>
-using if_wrapper = std::enable_if_t<std::is_class_v<T> && std::is_convertible_v<T, float>, int>;
+template <class T> inline constexpr bool is_narrow_v = std::is_convertible_v<T *, const operators<T> *>;
+
+/// Numbers convert implicitly, and other classes that convert to float explicitly.
+template <class T> inline constexpr bool is_number_v = !std::is_class_v<T> || is_narrow_v<T>;
+template <class T> using if_number = std::enable_if_t<is_number_v<T> && std::is_convertible_v<T, float>, int>;
+template <class T> using if_wrapper = std::enable_if_t<!is_number_v<T> && std::is_convertible_v<T, float>, int>;
+
+struct hash {
+  std::size_t operator()(float value) const noexcept {
+    return value == 0 ? 0 : __builtin_bit_cast(std::uint32_t, value);
+  }
+};
 
 } // namespace falx::detail::narrow

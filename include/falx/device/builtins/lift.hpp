@@ -14,6 +14,7 @@ namespace falx::detail::builtin {
 
 // Classes and enumerations count as the number that they convert to.
 sycl::half as_number(sycl::half);
+template <class Narrow> float as_number(const narrow::operators<Narrow> &);
 float as_number(float);
 double as_number(double);
 double as_number(long double);
