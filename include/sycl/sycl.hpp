@@ -4,6 +4,16 @@
 #include <sycl/khr/split_headers/version.hpp>
 
 // What kernels use.
+#include <falx/device/bit_cast.hpp>
+#include <falx/device/builtins.hpp>
+#include <falx/device/device_copyable.hpp>
+#include <falx/device/functional.hpp>
+#include <falx/device/half.hpp>
+#include <falx/device/marray.hpp>
+#include <falx/device/multi_ptr.hpp>
+#include <falx/device/scalars.hpp>
+#include <falx/device/span.hpp>
+#include <falx/device/vec.hpp>
 
 // What the host uses.
 #include <falx/api/interop_handle.hpp>
@@ -13,6 +23,12 @@
 #include <falx/api/usm_allocator.hpp>
 
 // Extensions.
+#include <falx/ext/khr/addrspace_cast.hpp>
+#include <falx/ext/oneapi/bfloat16.hpp>
+#include <falx/ext/oneapi/bfloat16_math.hpp>
+#include <falx/ext/oneapi/functional.hpp>
+#include <falx/ext/oneapi/ldg.hpp>
+#include <falx/ext/oneapi/printf.hpp>
 
 // Existing programs use these without including them, because other implementations do.
 #include <algorithm>

@@ -67,7 +67,8 @@ template <class T> inline constexpr bool is_narrow_v = std::is_convertible_v<T *
 /// Numbers convert implicitly, and other classes that convert to float explicitly.
 template <class T> inline constexpr bool is_number_v = !std::is_class_v<T> || is_narrow_v<T>;
 template <class T> using if_number = std::enable_if_t<is_number_v<T> && std::is_convertible_v<T, float>, int>;
-template <class T> using if_wrapper = std::enable_if_t<!is_number_v<T> && std::is_convertible_v<T, float>, int>;
+template <class T>
+using if_wrapper = std::enable_if_t<!is_number_v<T> && std::is_convertible_v<T, float>, int>;
 
 struct hash {
   std::size_t operator()(float value) const noexcept {

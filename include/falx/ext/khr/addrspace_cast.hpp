@@ -11,7 +11,8 @@ FALX_HD multi_ptr<T, Space, access::decorated::no> static_addrspace_cast(T *poin
 }
 
 template <access::address_space Space, class T, access::decorated Decoration>
-FALX_HD multi_ptr<T, Space, Decoration> static_addrspace_cast(multi_ptr<T, addrspace_generic, Decoration> pointer) {
+FALX_HD multi_ptr<T, Space, Decoration>
+static_addrspace_cast(multi_ptr<T, addrspace_generic, Decoration> pointer) {
   return multi_ptr<T, Space, Decoration>(pointer.get());
 }
 
@@ -21,7 +22,8 @@ FALX_HD multi_ptr<T, Space, access::decorated::no> dynamic_addrspace_cast(T *poi
 }
 
 template <access::address_space Space, class T, access::decorated Decoration>
-FALX_HD multi_ptr<T, Space, Decoration> dynamic_addrspace_cast(multi_ptr<T, addrspace_generic, Decoration> pointer) {
+FALX_HD multi_ptr<T, Space, Decoration>
+dynamic_addrspace_cast(multi_ptr<T, addrspace_generic, Decoration> pointer) {
   return address_space_cast<Space, Decoration>(pointer.get());
 }
 

@@ -16,7 +16,9 @@ public:
   template <class T, falx::detail::narrow::if_wrapper<T> = 0>
   FALX_HD constexpr explicit bfloat16(const T &value) : bfloat16(static_cast<float>(value)) {}
 
-  FALX_HD constexpr operator float() const noexcept { return __builtin_bit_cast(float, std::uint32_t{bits_} << 16); }
+  FALX_HD constexpr operator float() const noexcept {
+    return __builtin_bit_cast(float, std::uint32_t{bits_} << 16);
+  }
 
 private:
   /// To nearest even. A carry out of the fraction is right for all but NaN.
@@ -51,5 +53,7 @@ public:
   FALX_HD static constexpr type denorm_min() noexcept { return 0x1p-133F; }
   FALX_HD static constexpr type infinity() noexcept { return __builtin_huge_valf(); }
   FALX_HD static constexpr type quiet_NaN() noexcept { return __builtin_nanf(""); }
-  FALX_HD static constexpr type signaling_NaN() noexcept { return __builtin_bit_cast(type, std::uint16_t{0x7fa0}); }
+  FALX_HD static constexpr type signaling_NaN() noexcept {
+    return __builtin_bit_cast(type, std::uint16_t{0x7fa0});
+  }
 };

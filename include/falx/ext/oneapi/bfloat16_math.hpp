@@ -16,7 +16,8 @@ namespace sycl::ext::oneapi::experimental {
 
 #define FALX_BFLOAT16(name, arity)                                                                           \
   template <class A, class... Rest, class V = falx::detail::builtin::brain_operand<A>,                       \
-            std::enable_if_t<sizeof...(Rest) + 1 == arity && (std::is_convertible_v<Rest, V> && ...), int> = 0> \
+            std::enable_if_t<sizeof...(Rest) + 1 == arity && (std::is_convertible_v<Rest, V> && ...), int> = \
+                0>                                                                                           \
   FALX_HD V name(A first, Rest... rest) {                                                                    \
     return falx::detail::builtin::apply<V>([](auto... x) { return sycl::name(static_cast<float>(x)...); },   \
                                            V(first), V(rest)...);                                            \
@@ -30,7 +31,8 @@ FALX_BFLOAT16(rsqrt, 1) FALX_BFLOAT16(sqrt, 1)  FALX_BFLOAT16(sin, 1)  FALX_BFLO
 // clang-format on
 #undef FALX_BFLOAT16
 
-template <class A, class V = falx::detail::builtin::brain_operand<A>> FALX_HD falx::detail::truth_t<V> isnan(A argument) {
+                template <class A, class V = falx::detail::builtin::brain_operand<A>>
+                FALX_HD falx::detail::truth_t<V> isnan(A argument) {
   const V value(argument);
   return value != value; // NOLINT(misc-redundant-expression)
 }

@@ -11,7 +11,9 @@ namespace sycl::ext::oneapi::experimental {
 template <class... Args> FALX_HD int printf(const char *format, Args... arguments) {
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wformat-security"
-  return ::printf(format, static_cast<std::conditional_t<falx::detail::narrow::is_narrow_v<Args>, float, Args>>(arguments)...);
+  return ::printf(
+      format,
+      static_cast<std::conditional_t<falx::detail::narrow::is_narrow_v<Args>, float, Args>>(arguments)...);
 #pragma GCC diagnostic pop
 }
 
