@@ -25,3 +25,5 @@ function(falx_add_device_library name)
 endfunction()
 
 falx_add_device_library(support)
+# Contraction would undo the splitting of products into exact parts.
+falx_add_device_library(cpu_math -ffp-contract=off -fno-builtin)
