@@ -16,9 +16,13 @@
 #include <falx/device/vec.hpp>
 
 // What the host uses.
+#include <falx/api/bundle/functions.hpp>
+#include <falx/api/image/image.hpp>
 #include <falx/api/interop_handle.hpp>
+#include <falx/api/memory/buffer.hpp>
 #include <falx/api/queue.hpp>
 #include <falx/api/selectors.hpp>
+#include <falx/api/stream.hpp>
 #include <falx/api/usm.hpp>
 #include <falx/api/usm_allocator.hpp>
 

@@ -9,7 +9,9 @@
 namespace falx::detail {
 
 template <class State> State *pointer_of(State *state) noexcept { return state; }
-template <class State> State *pointer_of(const runtime::handle<State> &state) noexcept { return state.get(); }
+template <class Owner> auto pointer_of(const Owner &state) noexcept -> decltype(state.get()) {
+  return state.get();
+}
 
 /// The runtime's object behind a platform, device, context, queue or event.
 template <class Object> auto &state_of(const Object &object) noexcept {

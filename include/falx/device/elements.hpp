@@ -19,7 +19,7 @@
 namespace falx::detail {
 
 template <class T, sycl::access_mode Mode>
-using element_t = std::conditional_t<Mode == sycl::access_mode::read, const T, T>;
+using mode_element_t = std::conditional_t<Mode == sycl::access_mode::read, const T, T>;
 
 /// Turns the address of an element into what a subscript returns.
 struct by_reference {
@@ -89,6 +89,15 @@ protected:
 
   FALX_HD T *first() const noexcept { return static_cast<T *>(state_.data()); }
 
+  FALX_HD std::size_t linear(const sycl::id<dimensions> &index) const noexcept {
+    if constexpr (dimensions == 1)
+      return index[0];
+    else if constexpr (dimensions == 2)
+      return index[0] * state_.pitch(1) + index[1];
+    else
+      return (index[0] * state_.pitch(1) + index[1]) * state_.pitch(2) + index[2];
+  }
+
   FALX_HD void exchange(container &other) noexcept {
     const Region mine = state_;
     state_ = other.state_;
@@ -101,12 +110,7 @@ protected:
 template <class T, int Dimensions, class Region, class Refer> class elements : public container<T, Region> {
 public:
   FALX_HD decltype(auto) operator[](sycl::id<Dimensions> index) const noexcept {
-    std::size_t linear = index[0];
-    if constexpr (Dimensions > 1)
-      linear = linear * this->state_.pitch(1) + index[1];
-    if constexpr (Dimensions > 2)
-      linear = linear * this->state_.pitch(2) + index[2];
-    return Refer::refer(this->first() + linear);
+    return Refer::refer(this->first() + this->linear(index));
   }
 
   /// A template, so that an `item<1>`, which converts to both kinds of index, picks the other.
@@ -124,7 +128,8 @@ protected:
   using container<T, Region>::container;
 };
 
-template <class T, class Region, class Refer> class elements<T, 0, Region, Refer> : public container<T, Region> {
+template <class T, class Region, class Refer>
+class elements<T, 0, Region, Refer> : public container<T, Region> {
   using result = decltype(Refer::refer(static_cast<T *>(nullptr)));
 
 public:
@@ -136,10 +141,21 @@ protected:
 
 /// The parameter of the assignments to an element, which only a writable accessor of no dimensions has.
 struct not_assignable {
-  explicit not_assignable() = delete;
+  explicit not_assignable(not_assignable *) = delete;
 };
 template <class T, int Dimensions>
 using assigned_t = std::conditional_t<Dimensions == 0 && !std::is_const_v<T>, T, not_assignable>;
+
+/// Each accessor class must declare these itself, as its copy assignment would hide inherited ones.
+#define FALX_ASSIGN_ELEMENT(Accessor, T)                                                                     \
+  FALX_HD const Accessor &operator=(const falx::detail::assigned_t<T, Dimensions> &value) const {            \
+    *this->first() = value;                                                                                  \
+    return *this;                                                                                            \
+  }                                                                                                          \
+  FALX_HD const Accessor &operator=(falx::detail::assigned_t<T, Dimensions> &&value) const {                 \
+    *this->first() = static_cast<T &&>(value);                                                               \
+    return *this;                                                                                            \
+  }
 
 struct accessor_hash {
   template <class Accessor> std::size_t operator()(const Accessor &accessor) const noexcept {

@@ -1,0 +1,75 @@
+// A kernel in an executable bundle, and what can be asked about it.
+#pragma once
+
+#include <falx/api/bundle/kernel_bundle.hpp>
+#include <falx/device/range.hpp>
+
+#include <cstdint>
+#include <string>
+
+namespace sycl {
+
+namespace info::kernel {
+
+#define FALX_DESCRIPTOR(name, Type, ...)                                                                     \
+  struct name {                                                                                              \
+    using return_type = Type;                                                                                \
+    FALX_EXPORT static return_type query(__VA_ARGS__);                                                       \
+  };
+FALX_DESCRIPTOR(num_args, std::uint32_t, const kernel_id &)
+FALX_DESCRIPTOR(attributes, std::string, const kernel_id &)
+
+} // namespace info::kernel
+
+namespace info::kernel_device_specific {
+
+#define FALX_ON_DEVICE(name, Type) FALX_DESCRIPTOR(name, Type, const kernel_id &, const sycl::device &)
+FALX_ON_DEVICE(global_work_size, range<3>)
+FALX_ON_DEVICE(work_group_size, std::size_t)
+FALX_ON_DEVICE(compile_work_group_size, range<3>)
+FALX_ON_DEVICE(preferred_work_group_size_multiple, std::size_t)
+FALX_ON_DEVICE(private_mem_size, std::size_t)
+FALX_ON_DEVICE(max_num_sub_groups, std::uint32_t)
+FALX_ON_DEVICE(compile_num_sub_groups, std::uint32_t)
+FALX_ON_DEVICE(max_sub_group_size, std::uint32_t)
+FALX_ON_DEVICE(compile_sub_group_size, std::uint32_t)
+#undef FALX_ON_DEVICE
+#undef FALX_DESCRIPTOR
+
+} // namespace info::kernel_device_specific
+
+class kernel {
+public:
+  kernel() = delete;
+
+  backend get_backend() const noexcept { return bundle_.get_backend(); }
+  context get_context() const { return bundle_.get_context(); }
+  kernel_bundle<bundle_state::executable> get_kernel_bundle() const { return bundle_; }
+
+  template <class Param> typename Param::return_type get_info() const { return Param::query(state_); }
+  template <class Param> typename Param::return_type get_info(const device &dev) const {
+    return Param::query(state_, dev);
+  }
+  template <class Param> typename Param::return_type get_backend_info() const { return Param::query(*this); }
+
+  friend bool operator==(const kernel &a, const kernel &b) {
+    return a.state_ == b.state_ && a.bundle_ == b.bundle_;
+  }
+  friend bool operator!=(const kernel &a, const kernel &b) { return !(a == b); }
+
+private:
+  friend struct falx::detail::access;
+  kernel(const kernel_bundle<bundle_state::executable> &bundle, const kernel_id &id)
+      : bundle_(bundle), state_(id) {}
+
+  kernel_bundle<bundle_state::executable> bundle_;
+  kernel_id state_;
+};
+
+} // namespace sycl
+
+template <> struct std::hash<sycl::kernel> {
+  std::size_t operator()(const sycl::kernel &kernel) const noexcept {
+    return hash<sycl::kernel_id>()(falx::detail::access::state(kernel));
+  }
+};

@@ -1,0 +1,63 @@
+// The properties of buffers, and those of images, which differ only in name.
+#pragma once
+
+#include <falx/api/context.hpp>
+#include <falx/api/property_list.hpp>
+
+#include <mutex>
+
+namespace falx::detail {
+
+template <property_id Id> class mutex_property : public property_base<Id> {
+public:
+  mutex_property(std::mutex &mutex) : mutex_(&mutex) {}
+  std::mutex *get_mutex_ptr() const { return mutex_; }
+
+private:
+  std::mutex *mutex_;
+};
+
+template <property_id Id> class context_property : public property_base<Id> {
+public:
+  context_property(sycl::context bound) : context_(std::move(bound)) {}
+  sycl::context get_context() const { return context_; }
+
+private:
+  sycl::context context_;
+};
+
+} // namespace falx::detail
+
+namespace sycl::property {
+
+#define FALX_MEMORY_PROPERTIES(owner)                                                                        \
+  namespace owner {                                                                                          \
+  class use_host_ptr : public falx::detail::property_base<falx::detail::property_id::owner##_use_host_ptr> { \
+  };                                                                                                         \
+  class use_mutex : public falx::detail::mutex_property<falx::detail::property_id::owner##_use_mutex> {      \
+    using mutex_property::mutex_property;                                                                    \
+  };                                                                                                         \
+  class context_bound                                                                                        \
+      : public falx::detail::context_property<falx::detail::property_id::owner##_context_bound> {            \
+    using context_property::context_property;                                                                \
+  };                                                                                                         \
+  }
+FALX_MEMORY_PROPERTIES(buffer)
+FALX_MEMORY_PROPERTIES(image)
+#undef FALX_MEMORY_PROPERTIES
+
+} // namespace sycl::property
+
+namespace falx::detail {
+
+template <class Property>
+using is_buffer_property = std::disjunction<std::is_same<Property, sycl::property::buffer::use_host_ptr>,
+                                            std::is_same<Property, sycl::property::buffer::use_mutex>,
+                                            std::is_same<Property, sycl::property::buffer::context_bound>>;
+
+template <class Property>
+using is_image_property = std::disjunction<std::is_same<Property, sycl::property::image::use_host_ptr>,
+                                           std::is_same<Property, sycl::property::image::use_mutex>,
+                                           std::is_same<Property, sycl::property::image::context_bound>>;
+
+} // namespace falx::detail

@@ -1,0 +1,129 @@
+// What a command group chooses about its kernel: a bundle to take it from, or specialization constants.
+#include <falx/api/bundle/kernel_bundle.hpp>
+#include <falx/api/runtime/kernels.hpp>
+
+#include <algorithm>
+#include <cstring>
+#include <mutex>
+#include <unordered_set>
+
+namespace falx::runtime {
+namespace {
+
+using sycl::errc;
+
+struct kernel_choices final : group_attachment {
+  void check(const abi::kernel_descriptor &kernel) const override {
+    if (bundle && !bundle->has_kernel(kernel.name_key))
+      fail(errc::kernel_not_supported, "the kernel %s is not in the bundle given to use_kernel_bundle",
+           display_name(kernel).c_str());
+  }
+
+  std::shared_ptr<const bundle_contents> bundle;
+  specialization_values values;
+};
+
+kernel_choices &choices_of(command_group &group) {
+  std::unique_ptr<group_attachment> &attached = attachment(group);
+  if (!attached)
+    attached = std::make_unique<kernel_choices>();
+  return static_cast<kernel_choices &>(*attached);
+}
+
+/// Constants register before `main` and are asked about until the end, so this is never destroyed.
+struct read_constants {
+  static read_constants &instance() {
+    static auto *constants = new read_constants;
+    return *constants;
+  }
+  std::mutex mutex;
+  std::unordered_set<std::uint64_t> keys;
+};
+
+bool place_inline(detail::specialization_table &table, const specialization_values::value &value) {
+  if (value.bytes.size() > detail::specialization_table::inline_bytes)
+    return false;
+  for (const int choice : {0, 1}) {
+    auto &entry = table.entries[detail::specialization_table::place(value.key, choice)];
+    if (entry.key == 0) {
+      entry.key = value.key;
+      std::ranges::copy(value.bytes, entry.bytes);
+      return true;
+    }
+  }
+  return false;
+}
+
+} // namespace
+
+void specialization_values::set(std::uint64_t key, const void *bytes, std::size_t size) {
+  const auto *first = static_cast<const unsigned char *>(bytes);
+  if (const auto known = std::ranges::find(values_, key, &value::key); known != values_.end())
+    known->bytes.assign(first, first + size);
+  else
+    values_.push_back({key, {first, first + size}});
+}
+
+const void *specialization_values::find(std::uint64_t key) const noexcept {
+  const auto known = std::ranges::find(values_, key, &value::key);
+  return known == values_.end() ? nullptr : known->bytes.data();
+}
+
+specialization_values &own_specializations(command_group &group) {
+  kernel_choices &choices = choices_of(group);
+  if (choices.bundle)
+    fail(errc::invalid,
+         "a command group that uses a kernel bundle has no specialization constants of its own; "
+         "set and get them on the bundle");
+  return choices.values;
+}
+
+detail::specialization_table tabulate_specializations(command_group &group) {
+  detail::specialization_table table{};
+  if (!attachment(group))
+    return table;
+  const kernel_choices &choices = choices_of(group);
+  std::vector<std::uint64_t> spilled;
+  for (const auto &value : (choices.bundle ? choices.bundle->values : choices.values).all()) {
+    if (place_inline(table, value))
+      continue;
+    const std::size_t words = (value.bytes.size() + 7) / 8;
+    spilled.insert(spilled.end(), {value.key, words});
+    spilled.resize(spilled.size() + words);
+    std::memcpy(&spilled[spilled.size() - words], value.bytes.data(), value.bytes.size());
+  }
+  if (!spilled.empty()) {
+    spilled.push_back(0);
+    auto *memory = static_cast<std::uint64_t *>(scratch(group, spilled.size() * 8, side::host).data);
+    std::ranges::copy(spilled, memory);
+    table.spilled = memory;
+  }
+  return table;
+}
+
+bool register_specialization(std::uint64_t key) noexcept {
+  read_constants &constants = read_constants::instance();
+  const std::lock_guard lock(constants.mutex);
+  constants.keys.insert(key);
+  return true;
+}
+
+bool specialization_is_read(std::uint64_t key) noexcept {
+  read_constants &constants = read_constants::instance();
+  const std::lock_guard lock(constants.mutex);
+  return key == 0 ? !constants.keys.empty() : constants.keys.contains(key);
+}
+
+} // namespace falx::runtime
+
+void sycl::handler::use_kernel_bundle(const kernel_bundle<bundle_state::executable> &exec_bundle) {
+  using namespace falx::runtime;
+  const auto &contents = falx::detail::access::state(exec_bundle);
+  if (falx::detail::access::state(contents->context).get() != &context_of(*state_.group))
+    fail(errc::invalid, "the kernel bundle belongs to another context than the queue");
+  kernel_choices &choices = choices_of(*state_.group);
+  if (!choices.values.all().empty())
+    fail(errc::invalid, "a command group that has set a specialization constant cannot use a kernel bundle; "
+                        "set the constant on the bundle");
+  choices.bundle = contents;
+}
