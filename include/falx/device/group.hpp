@@ -109,11 +109,10 @@ template <int D> FALX_HD inline sycl::range<D> this_group_range() noexcept {
                                    primitive::group_count(2));
 }
 
-/// The calling item's group; `x` is its local id along axis 0.
-template <int D> FALX_HD inline sycl::group<D> this_group(std::size_t x = primitive::local_id(0)) noexcept {
+template <int D> FALX_HD inline sycl::group<D> this_group() noexcept {
   using namespace primitive;
   return access::make<sycl::group<D>>(this_group_id<D>(), this_group_range<D>(),
-                                      from_axes<sycl::id<D>>(x, local_id(1), local_id(2)),
+                                      from_axes<sycl::id<D>>(local_id(0), local_id(1), local_id(2)),
                                       from_axes<sycl::range<D>>(local_size(0), local_size(1), local_size(2)));
 }
 

@@ -30,12 +30,12 @@ struct cpu_thread {
 extern FALX_EXPORT __thread cpu_thread this_thread __attribute__((tls_model("initial-exec")));
 
 /// Runs items `first` to `last` along axis 0, in the row of the work-group that `this_thread` names. It stops
-/// after any item that leaves the mode at `fibers`.
+/// after any item that changes the mode.
 using row_entry = void (*)(const void *closure, std::uint32_t first, std::uint32_t last);
 
-/// A `cpu_entry` for work-groups. Items run in a loop until one of them has to wait for another.
+/// Runs work-groups `first` to `last`. Items run in a loop until one of them has to wait for another.
 FALX_EXPORT void run_groups(const void *closure, const abi::geometry *shape, std::uint64_t first,
-                            std::uint64_t last, const abi::cpu_worker *worker, row_entry row);
+                            std::uint64_t last, row_entry row);
 
 FALX_EXPORT void barrier() noexcept;
 FALX_EXPORT void sub_group_barrier() noexcept;

@@ -4,7 +4,7 @@
 // a CPU and one `shfl` on a GPU.
 #pragma once
 
-#include <falx/device/known_identity.hpp>
+#include <falx/device/functional.hpp>
 #include <falx/device/place.hpp>
 
 namespace falx::detail {
@@ -29,11 +29,17 @@ template <shuffle_mode Mode, class T> FALX_HD inline T shuffle(T value, std::uin
   return value;
 }
 
+/// What `Op` does to values of type `T`, if it is a standard function object that does not convert them.
+template <class Op, class T> inline constexpr combiner combiner_on = combiner::unknown;
+template <template <class> class Functor, class U, class T>
+inline constexpr combiner combiner_on<Functor<U>, T> =
+    std::is_void_v<U> || std::is_same_v<U, T> ? combiner_of<Functor<U>> : combiner::unknown;
+
 /// Whether `primitive::sub_group_reduce` does the whole job.
 template <class T, class Op>
 inline constexpr bool reduces_natively =
-    std::is_integral_v<T> && sizeof(T) <= 4 && has_identity<T>(combiner_of<Op, T>) &&
-    combiner_of<Op, T> != combiner::multiplies;
+    std::is_integral_v<T> && sizeof(T) <= 4 && has_identity<T>(combiner_on<Op, T>) &&
+    combiner_on<Op, T> != combiner::multiplies;
 
 template <class T> constexpr abi::operation native_operation(combiner which) {
   switch (which) {
@@ -66,7 +72,7 @@ template <std::uint32_t Distance, class T, class Op> FALX_HD inline T butterfly(
 /// Combines the values of the first `lanes` lanes, and gives every lane the result.
 template <class T, class Op> FALX_HD inline T reduce_lanes(T value, const Op &op, std::uint32_t lanes) {
   if constexpr (reduces_natively<T, Op>) {
-    constexpr abi::operation native = native_operation<T>(combiner_of<Op, T>);
+    constexpr abi::operation native = native_operation<T>(combiner_of<Op>);
     constexpr T identity = sycl::known_identity_v<Op, T>;
     return T(
         primitive::sub_group_reduce(native, std::uint32_t(primitive::lane() < lanes ? value : identity)));

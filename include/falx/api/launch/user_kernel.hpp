@@ -1,0 +1,67 @@
+// A user's function object as a closure holds it, with its specialization constants if it reads any.
+#pragma once
+
+#include <falx/api/bundle/specialization.hpp>
+#include <falx/device/item.hpp>
+#include <falx/device/kernel_handler.hpp>
+#include <falx/primitives/call_kernel.hpp>
+
+#include <utility>
+
+namespace falx::detail {
+
+template <class Void, class Kernel, class... Args> inline constexpr bool accepts = false;
+template <class Kernel, class... Args>
+inline constexpr bool
+    accepts<decltype(void(std::declval<const Kernel &>()(std::declval<Args &>()...))), Kernel, Args...> =
+        true;
+
+enum class signature { unfit, plain, with_handler };
+
+template <class Kernel, class... Args> constexpr signature signature_of() {
+  if constexpr (accepts<void, Kernel, Args...>)
+    return signature::plain;
+  else
+    return accepts<void, Kernel, Args..., sycl::kernel_handler> ? signature::with_handler : signature::unfit;
+}
+
+/// The item that a range kernel gets. One with an offset converts to all that a kernel may take but the other
+/// item.
+template <int D, class Kernel, class... Reducers>
+using item_for = sycl::item<D, signature_of<Kernel, sycl::item<D, true>, Reducers...>() != signature::unfit>;
+
+inline namespace FALX_FLOW {
+
+template <class Kernel, signature Signature> struct user_kernel {
+  static_assert(
+      Signature == signature::plain,
+      "the kernel cannot be called as a const object with this launch's item (or nd_item, or group) and a "
+      "reducer for each reduction; check its parameters and dimensions, and that it is not mutable");
+
+  user_kernel(const Kernel &kernel, sycl::handler & /*cgh*/) : function(kernel) {}
+
+  template <class... Args> FALX_HD void operator()(Args &...args) const {
+    primitive::call_kernel(function, args...);
+  }
+
+  Kernel function;
+};
+
+template <class Kernel> struct user_kernel<Kernel, signature::with_handler> {
+  user_kernel(const Kernel &kernel, sycl::handler &cgh)
+      : function(kernel), constants(specializations_for(cgh)) {}
+
+  template <class... Args> FALX_HD void operator()(Args &...args) const {
+    auto handler = access::make<sycl::kernel_handler>(&constants);
+    primitive::call_kernel(function, args..., handler);
+  }
+
+  Kernel function;
+  specialization_table constants;
+};
+
+template <class Kernel, class... Args>
+using user_kernel_for = user_kernel<Kernel, signature_of<Kernel, Args...>()>;
+
+} // namespace FALX_FLOW
+} // namespace falx::detail
