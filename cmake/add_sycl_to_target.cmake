@@ -23,6 +23,7 @@ function(add_sycl_to_target)
     list(APPEND launcher "--falx-targets=${targets}")
   endif()
   set_property(TARGET ${arg_TARGET} PROPERTY CXX_COMPILER_LAUNCHER ${launcher} --falx-launch)
+  set_property(TARGET ${arg_TARGET} PROPERTY CXX_LINKER_LAUNCHER ${launcher} --falx-launch)
   # Unlike target_link_libraries, this suits a target that uses either of its signatures.
   set_property(TARGET ${arg_TARGET} APPEND PROPERTY LINK_LIBRARIES Falx::falx)
   set_property(TARGET ${arg_TARGET} APPEND PROPERTY INTERFACE_LINK_LIBRARIES Falx::falx)

@@ -52,13 +52,13 @@ obtain() {
 obtain_build_tools() {
   obtain required g++=g++ cmake=cmake ninja-build=ninja \
     libboost-context-dev=boost/context/fiber.hpp
-  obtain optional clang-22=clang++-22 llvm-22-dev=llvm/IR/Module.h libclang-22-dev=clang/Lex/Pragma.h
+  obtain optional clang-22=clang++-22 llvm-22=llvm-link-22 llvm-22-dev=llvm/IR/Module.h libclang-22-dev=clang/Lex/Pragma.h
 }
 
 obtain_test_tools() {
   obtain required libgtest-dev=gtest/gtest.h libgmock-dev=gmock/gmock.h pkgconf=pkg-config
   if is_present clang++-22; then
-    obtain required llvm-22-tools=FileCheck-22 llvm-22=opt-22
+    obtain required llvm-22-tools=FileCheck-22
   fi
 }
 

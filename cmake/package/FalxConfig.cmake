@@ -1,6 +1,10 @@
 # find_package(Falx) gives the function add_sycl_to_target, and the library Falx::falx for host code that any
 # compiler builds.
 
+if(CMAKE_VERSION VERSION_LESS 3.21)
+  message(FATAL_ERROR "Falx needs CMake 3.21 or later")
+endif()
+
 get_filename_component(Falx_PREFIX "${CMAKE_CURRENT_LIST_DIR}/../../.." REALPATH)
 set_property(GLOBAL PROPERTY FALX_ROOT "${Falx_PREFIX}")
 

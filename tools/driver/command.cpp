@@ -28,12 +28,16 @@ words language_flags(const request &asked, const toolchain &tools) {
   return flags;
 }
 
+/// A plain -mllvm would also reach the assembler and the linker, which do not load the plugin.
+words plugin_option(const std::string &name, const std::string &value) {
+  return {"-Xclang", "-mllvm", "-Xclang", "-falx-" + name + "=" + value};
+}
+
 words plugin_flags(const request &asked, const toolchain &tools) {
   words flags = {"-fpass-plugin=" + tools.home.plugin().string()};
-  // A plain -mllvm would also reach the assembler and the linker, which do not load the plugin.
   const auto option = [&](const std::string &name, const std::string &value) {
     if (!value.empty())
-      append(flags, {"-Xclang", "-mllvm", "-Xclang", "-falx-" + name + "=" + value});
+      append(flags, plugin_option(name, value));
   };
   words architectures;
   for (const unsigned number : tools.targets.cuda_architectures)
@@ -76,17 +80,23 @@ words link_flags(const installation &home) {
 } // namespace
 
 words compiler_command(const request &asked, const toolchain &tools) {
-  const bool compiles = !asked.subjects(role::source).empty();
-  const bool has_input =
-      compiles || !asked.subjects(role::foreign).empty() || !asked.subjects(role::linked).empty();
-
   words command = {tools.compiler};
-  if (compiles)
+  if (!asked.subjects(role::source).empty())
     append(command, compile_flags(asked, tools));
   for (const argument &each : asked.arguments)
     append(command, each.spelling);
-  if (has_input && asked.last_stage == stage::link && !asked.has_flag("-r"))
+  if (asked.links() && !asked.has_flag("-r"))
     append(command, link_flags(tools.home));
+  return command;
+}
+
+words finishing_command(const request &asked, const toolchain &tools, const std::string &program,
+                        const std::string &object) {
+  // Commands that only link seldom name a level of optimisation.
+  words command = {tools.compiler, "-O2", "-fPIC", "-fplugin=" + tools.home.plugin().string()};
+  append(command, plugin_flags(asked, tools));
+  append(command, plugin_option("link", program));
+  append(command, {"-c", "-x", "c++", "/dev/null", "-o", object});
   return command;
 }
 

@@ -1,4 +1,4 @@
-// Turns a request into a command for the compiler.
+// Turns a request into commands for the compiler.
 #pragma once
 
 #include "driver/toolchain.hpp"
@@ -6,5 +6,9 @@
 namespace falx::tools {
 
 words compiler_command(const request &asked, const toolchain &tools);
+
+/// Translates the open kernels of a linked `program` into `object`; see link.hpp.
+words finishing_command(const request &asked, const toolchain &tools, const std::string &program,
+                        const std::string &object);
 
 } // namespace falx::tools

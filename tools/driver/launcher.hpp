@@ -8,8 +8,12 @@
 
 namespace falx::tools {
 
-/// Gives the command line without the project's compiler. If the command compiles an unmarked source, becomes
-/// that command instead. An ordinary command line comes back as it is.
-words unwrap_launch(const words &command_line);
+struct invocation {
+  words arguments; ///< For falx++, with response files expanded.
+  words
+      project_command; ///< If not empty, the project's compiler does the work: it links, or sees no kernels.
+};
+
+invocation read_invocation(const words &command_line);
 
 } // namespace falx::tools

@@ -2,6 +2,7 @@
 #include "common/process.hpp"
 #include "driver/command.hpp"
 #include "driver/launcher.hpp"
+#include "driver/link.hpp"
 #include "driver/response_file.hpp"
 
 #include <cstdio>
@@ -28,7 +29,8 @@ It takes what clang++ takes, DPC++'s common -fsycl flags, and:
 
 int main(int argc, char **argv) try {
   using namespace falx::tools;
-  const request asked = parse_request(expand_response_files(unwrap_launch({argv + 1, argv + argc})));
+  const auto [arguments, project_command] = read_invocation({argv + 1, argv + argc});
+  const request asked = parse_request(arguments);
   if (asked.help) {
     std::fputs(usage, stdout);
     return 0;
@@ -40,7 +42,10 @@ int main(int argc, char **argv) try {
   }
   if (!asked.keep.empty())
     fs::create_directories(asked.keep);
-  become(shorten(compiler_command(asked, tools)));
+  const words command = project_command.empty() ? compiler_command(asked, tools) : project_command;
+  if (asked.links())
+    return link(command, asked, tools);
+  become(shorten(command));
 } catch (const std::exception &error) {
   std::fprintf(stderr, "falx++: error: %s\n", error.what());
   return 1;

@@ -16,7 +16,7 @@ constexpr std::string_view flags_with_a_separate_value =
     "-Xanalyzer -Xsycl-target-* -Xs -Xcuda-ptxas";
 
 constexpr std::string_view incidental_flags =
-    "-o* -c -S -emit-llvm -fsyntax-only -v -### -pipe -w -W* -R* -pedantic* -M* -L* -l* -T* -u -e -z "
+    "-c -S -emit-llvm -fsyntax-only -v -### -pipe -w -W* -R* -pedantic* -M* -L* -l* -T* -u -e -z "
     "-Xlinker "
     "-rpath -shared -rdynamic -pie -no-pie -static* -s -fuse-ld=* --ld-path=* -mllvm -fdiagnostics-* "
     "-fcolor-diagnostics -fno-color-diagnostics -ferror-limit=* -ftemplate-backtrace-limit=* -ftime-* "
@@ -101,6 +101,8 @@ private:
       language_ = *language;
       return add(role::incidental, spelling, language_);
     }
+    if (const auto file = value_of("-o"))
+      return add(role::output, spelling, *file);
     for (const std::string_view name : {"-D", "-U"})
       if (const auto macro = value_of(name))
         return add(role::macro, spelling, macro->substr(0, macro->find_first_of("=(")));
@@ -127,6 +129,13 @@ words request::subjects(role kind) const {
     if (each.kind == kind)
       found.push_back(each.subject);
   return found;
+}
+
+bool request::links() const {
+  const auto is_input = [](const argument &each) {
+    return each.kind == role::source || each.kind == role::foreign || each.kind == role::linked;
+  };
+  return last_stage == stage::link && std::ranges::any_of(arguments, is_input);
 }
 
 bool request::has_flag(std::string_view patterns) const {

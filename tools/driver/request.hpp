@@ -22,6 +22,7 @@ struct argument {
     source,     ///< A C++ file.
     foreign,    ///< A source file in another language.
     linked,     ///< An object or a library, by its path.
+    output,     ///< `-o`
     macro,      ///< `-D` or `-U`
     search,     ///< A folder of headers.
     incidental, ///< A flag that cannot change how a header is parsed.
@@ -44,6 +45,7 @@ struct request {
 
   /// The subjects of the arguments of one kind.
   words subjects(argument::role kind) const;
+  bool links() const;
   /// Whether a flag for the compiler matches one of the `patterns`.
   bool has_flag(std::string_view patterns) const;
 };

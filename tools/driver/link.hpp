@@ -1,0 +1,15 @@
+// Links, and finishes the kernels that call a SYCL_EXTERNAL function of another object.
+//
+// Objects carry such kernels and functions as bitcode, so the first link gathers exactly those that the
+// program needs, from archives too. If it holds any such kernel, the plugin translates them from there into
+// one more object, and the program is linked again.
+#pragma once
+
+#include "driver/toolchain.hpp"
+
+namespace falx::tools {
+
+/// Runs `command`, which links what `asked` describes. Returns the exit status.
+int link(words command, const request &asked, const toolchain &tools);
+
+} // namespace falx::tools
