@@ -5,8 +5,28 @@
 """
 from collections import namedtuple
 
-from mpmath import (asin, atan, atanh, cbrt, cos, erf, erfc, exp, expm1, log, log1p, lu_solve, matrix, mp, mpf,
-                    pi, polyval, sin, sqrt, workprec)
+from mpmath import (
+    asin,
+    atan,
+    atanh,
+    cbrt,
+    cos,
+    erf,
+    erfc,
+    exp,
+    expm1,
+    log,
+    log1p,
+    lu_solve,
+    matrix,
+    mp,
+    mpf,
+    pi,
+    polyval,
+    sin,
+    sqrt,
+    workprec,
+)
 
 mp.dps = 60
 BITS = {"float": 24, "double": 53}
