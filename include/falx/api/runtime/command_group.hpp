@@ -77,6 +77,8 @@ struct region {
   std::size_t row_pitch = 0;
   std::size_t slices = 1;
   std::size_t slice_pitch = 0;
+
+  std::size_t bytes() const noexcept { return row_bytes * rows * slices; }
 };
 
 /// Copies all of `from` in linear order. `to` may have another shape, and is at least as large.
@@ -99,6 +101,9 @@ public:
 };
 
 FALX_EXPORT void host_task(command_group &group, std::unique_ptr<host_function> task);
+/// `enqueue` runs where a launch would be made, and must not call SYCL. What it puts on the native stream is the
+/// command.
+FALX_EXPORT void native_command(command_group &group, std::unique_ptr<host_function> enqueue);
 
 // Services for what is built on kernels.
 
