@@ -27,6 +27,7 @@
 #include <falx/api/usm_allocator.hpp>
 
 // Extensions.
+#include <falx/ext/max_work_group_queries.hpp>
 #include <falx/ext/khr/addrspace_cast.hpp>
 #include <falx/ext/oneapi/bfloat16.hpp>
 #include <falx/ext/oneapi/bfloat16_math.hpp>

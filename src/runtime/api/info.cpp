@@ -1,6 +1,7 @@
 // The answer to each information descriptor.
 #include "core/platform.hpp"
 
+#include <falx/api/bundle/kernel_id.hpp>
 #include <falx/api/queue.hpp>
 #include <falx/ext/max_work_group_queries.hpp>
 
@@ -115,6 +116,7 @@ FALX_DEVICE(is_linker_available, object.has(aspect::online_linker))
 FALX_DEVICE(queue_profiling, object.has(aspect::queue_profiling))
 FALX_DEVICE(profiling_timer_resolution, facts.timer_resolution_ns)
 FALX_DEVICE(built_in_kernels, {})
+FALX_DEVICE(built_in_kernel_ids, {})
 FALX_DEVICE(profile, only_opencl<profile>("profile"))
 FALX_DEVICE(execution_capabilities, only_opencl<execution_capabilities>("execution_capabilities"))
 FALX_DEVICE(preferred_interop_user_sync, only_opencl<preferred_interop_user_sync>("preferred_interop_user_sync"))

@@ -7,6 +7,8 @@
 #include "core/memory_object.hpp"
 #include "core/platform.hpp"
 
+#include <falx/api/memory/local_accessor.hpp>
+
 #include <algorithm>
 #include <cstring>
 
@@ -30,13 +32,11 @@ void check_first_action(const command_group &group) {
     fail(sycl::errc::invalid, "a command group has at most one action; submit the second in a group of its own");
 }
 
-void check_closure(command_group &group, bool has_work_groups) {
+void check_binding(command_group &group) {
   if (std::exchange(group.has_stray_accessor, false))
     fail(sycl::errc::kernel_argument,
          "the command uses an accessor that is not of its command group; pass a placeholder to handler::require "
          "before the action");
-  if (std::exchange(group.has_local_accessor, false) && !has_work_groups)
-    fail(sycl::errc::kernel_argument, "a local accessor needs work-groups; launch the kernel over an nd_range");
 }
 
 /// Returns the aligned copy.
@@ -63,7 +63,7 @@ allocation check_region(const region &area, const char *role) {
 
 void set_function(command_group &group, std::unique_ptr<host_function> function, bool enqueues) {
   check_first_action(group);
-  check_closure(group, false);
+  check_binding(group);
   set_action(group, function_action{std::move(function), enqueues});
 }
 
@@ -113,7 +113,6 @@ std::byte *require(command_group &group, const requirement &need, side where) {
 binding current_binding() noexcept { return now_binding.what; }
 void begin_binding(command_group &group, binding what) noexcept { now_binding = {&group, what}; }
 void end_binding() noexcept { now_binding = {}; }
-void bind_local_accessor() noexcept { now_binding.group->has_local_accessor = true; }
 
 std::byte *bound_address(const memory_object *memory, side where) noexcept {
   for (const command_group::buffer_use &use : now_binding.group->uses)
@@ -125,7 +124,9 @@ std::byte *bound_address(const memory_object *memory, side where) noexcept {
 
 void launch(command_group &group, abi::kernel_descriptor &kernel, const void *closure, const abi::geometry &shape) {
   check_first_action(group);
-  check_closure(group, has_work_groups(kernel));
+  check_binding(group);
+  if (shape.local_bytes != 0 && !has_work_groups(kernel))
+    reject_local_accessors(closure, kernel.closure_size);
   if (group.attached)
     group.attached->check(kernel);
   device_state &device = group.queue->device;

@@ -38,10 +38,7 @@ struct command_group {
   std::vector<lease> leases;
   std::vector<std::function<void()>> hooks;
   std::unique_ptr<group_attachment> attached;
-
-  // What binding found in the closure.
-  bool has_stray_accessor = false;
-  bool has_local_accessor = false;
+  bool has_stray_accessor = false; ///< Binding met one that the group never required.
 
   command_group *next_spare = nullptr;
 };

@@ -135,7 +135,8 @@ void check_work_group(const device_facts &facts, const abi::kernel_descriptor &k
   if (!fits(shape.local, facts, limits.max_group_size))
     refuse("on '" + facts.name + "' its limit is " + std::to_string(limits.max_group_size) + " in all, and " +
            spelled(facts.max_local.data(), kernel.dimensions) + " by dimension");
-  if (kernel.compiled) {
+  // A hierarchical kernel loops over its items itself, so its shape does not show how many they are.
+  if (kernel.compiled && kernel.kind == abi::kernel_kind::nd_range) {
     const std::uint32_t *required = kernel.compiled->asks.required_local;
     for (int axis = 0; axis < abi::axes; ++axis)
       if (required[axis] != 0 && required[axis] != shape.local[axis])

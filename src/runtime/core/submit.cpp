@@ -143,7 +143,7 @@ void abandon(command_group *group) noexcept {
   group->hooks.clear();
   group->attached.reset();
   group->uses.clear();
-  group->has_action = group->has_stray_accessor = group->has_local_accessor = false;
+  group->has_action = group->has_stray_accessor = false;
   group->rule = ordering::free;
   group->pinned_copy.reset();
   spare_groups::give(group);

@@ -48,9 +48,6 @@ FALX_EXPORT binding current_binding() noexcept;
 /// throws `errc::kernel_argument`.
 FALX_EXPORT std::byte *bound_address(const memory_object *memory, side where) noexcept;
 
-/// Notes that the closure holds a local accessor, which only a kernel with work-groups may.
-FALX_EXPORT void bind_local_accessor() noexcept;
-
 FALX_EXPORT void begin_binding(command_group &group, binding what) noexcept;
 FALX_EXPORT void end_binding() noexcept;
 
