@@ -7,8 +7,6 @@
 #include "core/memory_object.hpp"
 #include "core/platform.hpp"
 
-#include <falx/api/memory/local_accessor.hpp>
-
 #include <algorithm>
 #include <cstring>
 
@@ -125,8 +123,6 @@ std::byte *bound_address(const memory_object *memory, side where) noexcept {
 void launch(command_group &group, abi::kernel_descriptor &kernel, const void *closure, const abi::geometry &shape) {
   check_first_action(group);
   check_binding(group);
-  if (shape.local_bytes != 0 && !has_work_groups(kernel))
-    reject_local_accessors(closure, kernel.closure_size);
   if (group.attached)
     group.attached->check(kernel);
   device_state &device = group.queue->device;

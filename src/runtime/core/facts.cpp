@@ -65,6 +65,10 @@ bool holds(const abi::fact &fact, const kernel_launch &launch) {
     return shape.local[fact.index] % fact.value == 0;
   case extent_below:
     return shape.count[fact.index] * shape.local[fact.index] < fact.value;
+  case count_below:
+    return shape.count[fact.index] < fact.value;
+  case local_bytes_equals:
+    return shape.local_bytes == fact.value;
   case distinct_allocations:
     return allocations_are_distinct({compiled.slots, compiled.slot_count}, launch.closure);
   }
