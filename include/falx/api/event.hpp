@@ -24,7 +24,9 @@ public:
 
   template <class Param> typename Param::return_type get_info() const { return Param::query(*this); }
   template <class Param> typename Param::return_type get_backend_info() const { return Param::query(*this); }
-  template <class Param> typename Param::return_type get_profiling_info() const { return Param::query(*this); }
+  template <class Param> typename Param::return_type get_profiling_info() const {
+    return Param::query(*this);
+  }
 
 private:
   friend struct falx::detail::access;

@@ -1,8 +1,8 @@
 // The interface through which a command group function states its requirements and its action.
 //
 // The handler is inline and its address never reaches the runtime, so the optimiser can follow the running
-// total of local memory and make each local accessor's offset a constant. Members that take accessors, bundles
-// or specialization constants are defined with those classes.
+// total of local memory and make each local accessor's offset a constant. Members that take accessors,
+// bundles or specialization constants are defined with those classes.
 #pragma once
 
 #include <falx/api/event.hpp>
@@ -106,7 +106,8 @@ public:
 
   // Kernels.
 
-  template <class Name = falx::detail::unnamed_kernel, class Kernel> void single_task(const Kernel &function) {
+  template <class Name = falx::detail::unnamed_kernel, class Kernel>
+  void single_task(const Kernel &function) {
     falx::detail::launch_single_task<Name>(*this, function);
   }
 

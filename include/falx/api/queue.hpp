@@ -26,7 +26,8 @@ private:
 
 template <class... Rest>
 using unless_events =
-    std::enable_if_t<!starts_with<sycl::event, Rest...> && !starts_with<std::vector<sycl::event>, Rest...>, int>;
+    std::enable_if_t<!starts_with<sycl::event, Rest...> && !starts_with<std::vector<sycl::event>, Rest...>,
+                     int>;
 
 } // namespace falx::detail
 
@@ -49,7 +50,8 @@ public:
   explicit queue(const Selector &selector, const property_list &properties = {})
       : queue(device(selector), properties) {}
   template <class Selector, falx::detail::if_selector<Selector> = 0>
-  explicit queue(const Selector &selector, const async_handler &on_error, const property_list &properties = {})
+  explicit queue(const Selector &selector, const async_handler &on_error,
+                 const property_list &properties = {})
       : queue(device(selector), on_error, properties) {}
   template <class Selector, falx::detail::if_selector<Selector> = 0>
   explicit queue(const context &ctx, const Selector &selector, const property_list &properties = {})
@@ -90,10 +92,12 @@ public:
   template <class Name = unnamed, class Kernel> event single_task(const Kernel &function) {
     return submit([&](handler &cgh) { cgh.single_task<Name>(function); });
   }
-  template <class Name = unnamed, class Kernel> event single_task(const event &after, const Kernel &function) {
+  template <class Name = unnamed, class Kernel>
+  event single_task(const event &after, const Kernel &function) {
     return submit([&](handler &cgh) { cgh.depends_on(after), cgh.single_task<Name>(function); });
   }
-  template <class Name = unnamed, class Kernel> event single_task(const events &after, const Kernel &function) {
+  template <class Name = unnamed, class Kernel>
+  event single_task(const events &after, const Kernel &function) {
     return submit([&](handler &cgh) { cgh.depends_on(after), cgh.single_task<Name>(function); });
   }
 
@@ -203,7 +207,8 @@ public:
 
 private:
   friend struct falx::detail::access;
-  explicit queue(falx::runtime::handle<falx::runtime::queue_state> state) noexcept : state_(std::move(state)) {}
+  explicit queue(falx::runtime::handle<falx::runtime::queue_state> state) noexcept
+      : state_(std::move(state)) {}
   const property_list &properties() const noexcept;
 
   template <class Name, class After, class Extent, class... Rest>

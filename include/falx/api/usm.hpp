@@ -12,8 +12,8 @@ namespace usm {
 enum class alloc : char { host, device, shared, unknown };
 } // namespace usm
 
-// Every other way to allocate ends in one of these two. The result is null for no bytes, for an alignment that
-// is not a power of two, and when there is no room.
+// Every other way to allocate ends in one of these two. The result is null for no bytes, for an alignment
+// that is not a power of two, and when there is no room.
 
 FALX_EXPORT void *aligned_alloc(std::size_t alignment, std::size_t num_bytes, const device &dev,
                                 const context &ctx, usm::alloc kind, const property_list &properties = {});
@@ -56,7 +56,8 @@ namespace sycl {
   inline void *malloc##suffix(std::size_t num_bytes, FALX_EXPAND parameters, const property_list & = {}) {   \
     return falx::detail::allocate_usm<void>(kind, 0, num_bytes, __VA_ARGS__);                                \
   }                                                                                                          \
-  template <class T> T *malloc##suffix(std::size_t count, FALX_EXPAND parameters, const property_list & = {}) { \
+  template <class T>                                                                                         \
+  T *malloc##suffix(std::size_t count, FALX_EXPAND parameters, const property_list & = {}) {                 \
     return falx::detail::allocate_usm<T>(kind, 0, count, __VA_ARGS__);                                       \
   }                                                                                                          \
   template <class T>                                                                                         \

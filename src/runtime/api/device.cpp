@@ -89,7 +89,8 @@ std::vector<device> platform::get_devices(info::device_type type) const {
     return wrapped({state_->devices.front()});
   std::vector<device> devices = wrapped(state_->devices);
   if (type != info::device_type::all)
-    std::erase_if(devices, [&](const device &dev) { return dev.get_info<info::device::device_type>() != type; });
+    std::erase_if(devices,
+                  [&](const device &dev) { return dev.get_info<info::device::device_type>() != type; });
   return devices;
 }
 
@@ -114,10 +115,12 @@ context platform::ext_oneapi_get_default_context() const { return khr_get_defaul
 context::context(const property_list &properties) : context(device(), properties) {}
 context::context(async_handler on_error, const property_list &properties)
     : context(device(), std::move(on_error), properties) {}
-context::context(const device &dev, const property_list &properties) : context(dev, async_handler(), properties) {}
+context::context(const device &dev, const property_list &properties)
+    : context(dev, async_handler(), properties) {}
 context::context(const device &dev, async_handler on_error, const property_list &properties)
     : context(std::vector{dev}, std::move(on_error), properties) {}
-context::context(const platform &plt, const property_list &properties) : context(plt.get_devices(), properties) {}
+context::context(const platform &plt, const property_list &properties)
+    : context(plt.get_devices(), properties) {}
 context::context(const platform &plt, async_handler on_error, const property_list &properties)
     : context(plt.get_devices(), std::move(on_error), properties) {}
 context::context(const std::vector<device> &devices, const property_list &properties)

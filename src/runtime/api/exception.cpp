@@ -82,7 +82,8 @@ void fail(sycl::errc code, const char *format, ...) {
   std::va_list again;
   va_start(arguments, format);
   va_copy(again, arguments);
-  std::string message(static_cast<std::size_t>(std::max(0, std::vsnprintf(nullptr, 0, format, arguments))), '\0');
+  std::string message(static_cast<std::size_t>(std::max(0, std::vsnprintf(nullptr, 0, format, arguments))),
+                      '\0');
   std::vsnprintf(message.data(), message.size() + 1, format, again);
   va_end(again);
   va_end(arguments);

@@ -119,14 +119,16 @@ FALX_DEVICE(built_in_kernels, {})
 FALX_DEVICE(built_in_kernel_ids, {})
 FALX_DEVICE(profile, only_opencl<profile>("profile"))
 FALX_DEVICE(execution_capabilities, only_opencl<execution_capabilities>("execution_capabilities"))
-FALX_DEVICE(preferred_interop_user_sync, only_opencl<preferred_interop_user_sync>("preferred_interop_user_sync"))
+FALX_DEVICE(preferred_interop_user_sync,
+            only_opencl<preferred_interop_user_sync>("preferred_interop_user_sync"))
 
 // Execution.
 FALX_DEVICE(max_compute_units, facts.compute_units)
 FALX_DEVICE(max_clock_frequency, facts.clock_mhz)
 FALX_DEVICE(max_work_item_dimensions, falx::abi::axes)
 FALX_DEVICE(max_work_group_size, facts.max_group_size)
-FALX_DEVICE(max_num_sub_groups, facts.max_group_size / static_cast<std::uint32_t>(std::ranges::min(facts.sub_group_sizes)))
+FALX_DEVICE(max_num_sub_groups,
+            facts.max_group_size / static_cast<std::uint32_t>(std::ranges::min(facts.sub_group_sizes)))
 FALX_DEVICE(sub_group_sizes, facts.sub_group_sizes)
 FALX_DEVICE(max_parameter_size, facts.max_closure_bytes)
 FALX_DEVICE(printf_buffer_size, std::size_t{1} << 20)
@@ -156,7 +158,8 @@ FALX_DEVICE(mem_base_addr_align, 8)
 FALX_DEVICE(global_mem_cache_type, info::global_mem_cache_type::read_write)
 FALX_DEVICE(global_mem_cache_line_size, facts.cache_line_bytes)
 FALX_DEVICE(global_mem_cache_size, facts.cache_bytes)
-FALX_DEVICE(local_mem_type, facts.dedicated_local_memory ? info::local_mem_type::local : info::local_mem_type::global)
+FALX_DEVICE(local_mem_type,
+            facts.dedicated_local_memory ? info::local_mem_type::local : info::local_mem_type::global)
 FALX_DEVICE(local_mem_size, facts.local_memory_bytes)
 FALX_DEVICE(error_correction_support, facts.error_correction)
 FALX_DEVICE(host_unified_memory, facts.uses_host_memory)
@@ -182,7 +185,8 @@ FALX_DEVICE(partition_affinity_domains, {})
 FALX_DEVICE(partition_type_property, partition_property::no_partition)
 FALX_DEVICE(partition_type_affinity_domain, partition_affinity_domain::not_applicable)
 
-template <int Dimensions> range<Dimensions> device::max_work_item_sizes<Dimensions>::query(const sycl::device &object) {
+template <int Dimensions>
+range<Dimensions> device::max_work_item_sizes<Dimensions>::query(const sycl::device &object) {
   return from_axes<Dimensions>(state_of(object).facts.max_local);
 }
 template struct device::max_work_item_sizes<1>;
@@ -193,7 +197,8 @@ template struct device::max_work_item_sizes<3>;
 
 namespace sycl::khr::info::device {
 
-template <int Dimensions> range<Dimensions> max_work_group_range<Dimensions>::query(const sycl::device &object) {
+template <int Dimensions>
+range<Dimensions> max_work_group_range<Dimensions>::query(const sycl::device &object) {
   return sycl::info::from_axes<Dimensions>(falx::detail::state_of(object).facts.max_groups);
 }
 template struct max_work_group_range<1>;

@@ -18,7 +18,8 @@ namespace {
 const event_state &profiled(const event &of) {
   const event_state &state = state_of(of);
   if (!state.times.wanted)
-    falx::runtime::fail(errc::invalid, "the event has no times: its queue lacks property::queue::enable_profiling");
+    falx::runtime::fail(errc::invalid,
+                        "the event has no times: its queue lacks property::queue::enable_profiling");
   return state;
 }
 
@@ -38,7 +39,8 @@ queue::queue(const device &dev, const async_handler &on_error, const property_li
     : queue(dev.get_platform().khr_get_default_context(), dev, on_error, properties) {}
 queue::queue(const context &ctx, const device &dev, const property_list &properties)
     : queue(ctx, dev, async_handler(), properties) {}
-queue::queue(const context &ctx, const device &dev, const async_handler &on_error, const property_list &properties)
+queue::queue(const context &ctx, const device &dev, const async_handler &on_error,
+             const property_list &properties)
     : state_(new falx::runtime::queue_state(maker::state(ctx), state_of(dev), on_error, properties)) {}
 
 backend queue::get_backend() const noexcept { return state_->device.platform.kind; }

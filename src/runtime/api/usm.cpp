@@ -68,7 +68,8 @@ void free_usm(void *start) {
 
 allocation find_usm(const void *address, const sycl::context &context) {
   const allocation found = find_allocation(address);
-  return found.context == &detail::state_of(context) && address != found.start + found.bytes ? found : allocation{};
+  return found.context == &detail::state_of(context) && address != found.start + found.bytes ? found
+                                                                                             : allocation{};
 }
 
 } // namespace
@@ -99,7 +100,8 @@ void free(void *ptr, const queue & /*q*/) { falx::runtime::free_usm(ptr); }
 usm::alloc get_pointer_type(const void *ptr, const context &ctx) {
   using falx::runtime::usm_kind;
   const falx::runtime::allocation found = falx::runtime::find_usm(ptr, ctx);
-  return found ? std::ranges::find(falx::runtime::usm_kinds, found.kind, &usm_kind::kind)->name : usm::alloc::unknown;
+  return found ? std::ranges::find(falx::runtime::usm_kinds, found.kind, &usm_kind::kind)->name
+               : usm::alloc::unknown;
 }
 
 device get_pointer_device(const void *ptr, const context &ctx) {

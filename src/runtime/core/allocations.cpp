@@ -38,7 +38,8 @@ struct answer_cache {
   answer_cache *next_spare = nullptr;
 };
 
-/// A thread's cache is its one spare: a library that is loaded late has no room for so much thread-local data.
+/// A thread's cache is its one spare: a library that is loaded late has no room for so much thread-local
+/// data.
 using spare_caches = spares<answer_cache, 1>;
 
 answer look_up(const registry &all, std::uintptr_t address) {
@@ -56,7 +57,8 @@ answer look_up(const registry &all, std::uintptr_t address) {
 [[noreturn]] void refuse_free(const registry &all, const void *start, const allocation &around) {
   if (around)
     fail(sycl::errc::invalid, "cannot free %p: it is %td bytes into the allocation of %zu bytes at %p", start,
-         static_cast<const std::byte *>(start) - around.start, around.bytes, static_cast<void *>(around.start));
+         static_cast<const std::byte *>(start) - around.start, around.bytes,
+         static_cast<void *>(around.start));
   if (std::ranges::find(all.recently_freed, start) != all.recently_freed.end())
     fail(sycl::errc::invalid, "cannot free %p twice", start);
   fail(sycl::errc::invalid, "cannot free %p: no live USM allocation is there; release it the way it was made",
@@ -82,8 +84,8 @@ std::byte *allocate(device_state *device, memory_kind kind, std::size_t bytes, s
     retain(context);
   auto &all = immortal<registry>();
   const std::scoped_lock lock(all.mutex);
-  all.by_start[reinterpret_cast<std::uintptr_t>(start)] = {static_cast<std::byte *>(start), bytes, kind, device,
-                                                           context};
+  all.by_start[reinterpret_cast<std::uintptr_t>(start)] = {static_cast<std::byte *>(start), bytes, kind,
+                                                           device, context};
   epoch.fetch_add(1, std::memory_order_release);
   return static_cast<std::byte *>(start);
 }

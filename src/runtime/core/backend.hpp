@@ -72,7 +72,8 @@ public:
   kernel_limits limits{};
 };
 
-/// Core has checked the shape against the device's facts and the kernel's limits, and it has at least one item.
+/// Core has checked the shape against the device's facts and the kernel's limits, and it has at least one
+/// item.
 struct kernel_launch {
   const abi::kernel_descriptor &kernel;
   loaded_kernel &loaded;

@@ -39,7 +39,8 @@ block block_pool::reuse(std::size_t bytes, std::size_t least_alignment, const ta
   const std::span candidates = std::span(spares_).first(std::min(spares_.size(), 2 * max_spare_blocks));
   for (const bool ask_device : {false, true}) {
     const auto found = std::ranges::find_if(candidates, [&](const spare &one) {
-      return one.memory.bytes == bytes && reinterpret_cast<std::uintptr_t>(one.memory.start) % least_alignment == 0 &&
+      return one.memory.bytes == bytes &&
+             reinterpret_cast<std::uintptr_t>(one.memory.start) % least_alignment == 0 &&
              std::ranges::all_of(one.users, [&](const event_ref &user) {
                return delays_nothing(*user, who) || (ask_device && user->poll());
              });
@@ -104,7 +105,8 @@ void block_pool::trim_to(std::size_t blocks, std::size_t bytes) {
     if (spares_.size() <= blocks && spare_bytes_ <= bytes)
       return;
     // Commands leave the graph roughly in order, so there is no point in looking far.
-    const auto end = spares_.begin() + static_cast<std::ptrdiff_t>(std::min(spares_.size(), max_spare_blocks));
+    const auto end =
+        spares_.begin() + static_cast<std::ptrdiff_t>(std::min(spares_.size(), max_spare_blocks));
     const auto oldest = std::ranges::find_if(spares_.begin(), end, all_issued, &spare::users);
     if (oldest == end)
       return;

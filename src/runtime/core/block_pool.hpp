@@ -46,7 +46,8 @@ private:
     std::vector<event_ref> users;
   };
 
-  block reuse(std::size_t bytes, std::size_t least_alignment, const taker &who, std::vector<event_ref> &users);
+  block reuse(std::size_t bytes, std::size_t least_alignment, const taker &who,
+              std::vector<event_ref> &users);
   void trim_to(std::size_t blocks, std::size_t bytes);
 
   device_state *device_;

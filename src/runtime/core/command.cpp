@@ -60,8 +60,8 @@ void enqueue(const copy_action &copy, command & /*work*/, stream &target) {
   if (to.row_bytes != from.row_bytes || to.rows != from.rows)
     return copy_stretches(target, to, from);
   for (std::size_t slice = 0; slice < from.slices; ++slice)
-    target.copy_rows(row_start(to, slice), to.row_pitch, row_start(from, slice), from.row_pitch, from.row_bytes,
-                     from.rows);
+    target.copy_rows(row_start(to, slice), to.row_pitch, row_start(from, slice), from.row_pitch,
+                     from.row_bytes, from.rows);
 }
 
 /// Fills one row and copies it, doubling, so that the calls are few however many rows there are.

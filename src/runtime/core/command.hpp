@@ -50,7 +50,8 @@ struct function_action {
   std::vector<native_memory> memories{};
 };
 
-using action = std::variant<no_action, launch_action, copy_action, fill_action, prefetch_action, function_action>;
+using action =
+    std::variant<no_action, launch_action, copy_action, fill_action, prefetch_action, function_action>;
 
 struct command {
   function_action *host_work() noexcept {

@@ -27,14 +27,15 @@ void set_action(command_group &group, action &&what) {
 
 void check_first_action(const command_group &group) {
   if (group.has_action)
-    fail(sycl::errc::invalid, "a command group has at most one action; submit the second in a group of its own");
+    fail(sycl::errc::invalid,
+         "a command group has at most one action; submit the second in a group of its own");
 }
 
 void check_binding(command_group &group) {
   if (std::exchange(group.has_stray_accessor, false))
-    fail(sycl::errc::kernel_argument,
-         "the command uses an accessor that is not of its command group; pass a placeholder to handler::require "
-         "before the action");
+    fail(sycl::errc::kernel_argument, "the command uses an accessor that is not of its command group; pass a "
+                                      "placeholder to handler::require "
+                                      "before the action");
 }
 
 /// Returns the aligned copy.
@@ -54,8 +55,8 @@ allocation check_region(const region &area, const char *role) {
     return {};
   const auto offset = static_cast<std::size_t>(static_cast<std::byte *>(area.start) - found.start);
   if (area.bytes() > found.bytes - offset)
-    fail(sycl::errc::invalid, "the %s of %zu bytes, at offset %zu, overruns its USM allocation of %zu bytes", role,
-         area.bytes(), offset, found.bytes);
+    fail(sycl::errc::invalid, "the %s of %zu bytes, at offset %zu, overruns its USM allocation of %zu bytes",
+         role, area.bytes(), offset, found.bytes);
   return found;
 }
 
@@ -102,8 +103,9 @@ std::byte *require(command_group &group, const requirement &need, side where) {
   std::byte *address = memory.address(place);
   lock.unlock();
 
-  const auto later = std::ranges::find_if(
-      group.uses, [&](const command_group::buffer_use &use) { return std::less{}(&memory, use.need.memory); });
+  const auto later = std::ranges::find_if(group.uses, [&](const command_group::buffer_use &use) {
+    return std::less{}(&memory, use.need.memory);
+  });
   group.uses.insert(later, {handle<memory_object>::share(&memory), need, where, place, address});
   return address;
 }
@@ -120,7 +122,8 @@ std::byte *bound_address(const memory_object *memory, side where) noexcept {
   return nullptr;
 }
 
-void launch(command_group &group, abi::kernel_descriptor &kernel, const void *closure, const abi::geometry &shape) {
+void launch(command_group &group, abi::kernel_descriptor &kernel, const void *closure,
+            const abi::geometry &shape) {
   check_first_action(group);
   check_binding(group);
   if (group.attached)
@@ -160,7 +163,8 @@ void prefetch(command_group &group, const void *start, std::size_t bytes) {
   // A hint is never an error, so it is cut to fit.
   const allocation found = find_allocation(start);
   if (found.context && found.kind == memory_kind::shared)
-    bytes = std::min(bytes, static_cast<std::size_t>(found.start + found.bytes - static_cast<const std::byte *>(start)));
+    bytes = std::min(
+        bytes, static_cast<std::size_t>(found.start + found.bytes - static_cast<const std::byte *>(start)));
   else
     bytes = 0;
   set_action(group, bytes == 0 ? action() : prefetch_action{start, bytes});
@@ -203,6 +207,8 @@ scratch_memory scratch(command_group &group, std::size_t bytes, side where) {
   return {memory.start + counter_bytes, reinterpret_cast<std::uint32_t *>(memory.start)};
 }
 
-void on_completion(command_group &group, std::function<void()> hook) { group.hooks.push_back(std::move(hook)); }
+void on_completion(command_group &group, std::function<void()> hook) {
+  group.hooks.push_back(std::move(hook));
+}
 
 } // namespace falx::runtime

@@ -87,7 +87,9 @@ bool device_filter::term::covers(const backend_names &names) const {
 }
 
 bool device_filter::allows(const backend_names &backend, unsigned number) const {
-  const auto matches = [&](const term &one) { return one.covers(backend) && one.number.value_or(number) == number; };
+  const auto matches = [&](const term &one) {
+    return one.covers(backend) && one.number.value_or(number) == number;
+  };
   return std::ranges::any_of(shown_, matches) && std::ranges::none_of(hidden_, matches);
 }
 

@@ -1,5 +1,6 @@
-// The end of the process. A driver shuts down in an exit handler of its own, before the destructors of globals
-// that were built before it started. Ours runs first, and leaves those destructors nothing to ask of a device.
+// The end of the process. A driver shuts down in an exit handler of its own, before the destructors of
+// globals that were built before it started. Ours runs first, and leaves those destructors nothing to ask of
+// a device.
 #pragma once
 
 #include <atomic>

@@ -5,8 +5,8 @@
 
 namespace falx::runtime {
 
-/// Whether `variant`, one of `launch.kernel.compiled`, may run this launch. Allocates nothing, and takes a lock
-/// only when the launch's pointers or the set of allocations have changed.
+/// Whether `variant`, one of `launch.kernel.compiled`, may run this launch. Allocates nothing, and takes a
+/// lock only when the launch's pointers or the set of allocations have changed.
 bool facts_hold(const abi::variant &variant, const kernel_launch &launch);
 
 } // namespace falx::runtime

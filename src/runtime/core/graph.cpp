@@ -279,7 +279,9 @@ void throttle() {
 void drain_graph() {
   auto &all = immortal<graph>();
   std::unique_lock lock(all.mutex);
-  const auto quiet = [&] { return all.ready.empty() && all.workers - all.idle_workers == (is_worker ? 1 : 0); };
+  const auto quiet = [&] {
+    return all.ready.empty() && all.workers - all.idle_workers == (is_worker ? 1 : 0);
+  };
   // A host task may be waiting for something that will never come, so give up when nothing moves.
   for (std::uint64_t before = all.finished; !all.changed.wait_for(lock, hand_over_time, quiet);)
     if (std::exchange(before, all.finished) == all.finished)

@@ -2,11 +2,11 @@
 //
 // A stream can wait only for work that is already on a stream of the same platform. A command that needs
 // anything else (a host task, a live host access, another platform, or a command that itself waits for those)
-// is deferred. Once all that it waits for is issued, a worker thread takes it, waits for what its stream cannot,
-// and issues or runs it.
+// is deferred. Once all that it waits for is issued, a worker thread takes it, waits for what its stream
+// cannot, and issues or runs it.
 //
-// Locks are taken in this order: queue, memory objects by address, pool, timeline, graph. User code never runs,
-// and is never destroyed, under any of them, except a function that enqueues native work.
+// Locks are taken in this order: queue, memory objects by address, pool, timeline, graph. User code never
+// runs, and is never destroyed, under any of them, except a function that enqueues native work.
 #pragma once
 
 #include "core/command.hpp"
@@ -25,14 +25,15 @@ void end_hold(event_state &hold) noexcept;
 /// Blocks until the event is issued or complete. Throws if that needs this thread to go on.
 void await_issue(const event_state &event);
 
-/// Slows a thread that defers commands faster than they run, for as long as any do run. Call it without locks.
+/// Slows a thread that defers commands faster than they run, for as long as any do run. Call it without
+/// locks.
 void throttle();
 
 /// Waits for the deferred commands that can run without this thread.
 void drain_graph();
 
-/// If this thread is destroying the closure of a host task, puts `work` off until that task is complete, which
-/// the work may be about to wait for, and returns true.
+/// If this thread is destroying the closure of a host task, puts `work` off until that task is complete,
+/// which the work may be about to wait for, and returns true.
 bool postpone_past_host_task(std::function<void()> work);
 
 std::vector<event_ref> wait_list_of(const event_state &event);

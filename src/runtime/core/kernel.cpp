@@ -107,7 +107,8 @@ void check_attributes(const device_facts &facts, const abi::kernel_descriptor &k
     const auto aspect = static_cast<std::size_t>(std::countr_zero(missing));
     refuse("aspect " + (aspect < std::size(aspect_names) ? aspect_names[aspect] : std::to_string(aspect)));
   }
-  if (asks.required_sub_group_size != 0 && std::ranges::count(facts.sub_group_sizes, asks.required_sub_group_size) == 0)
+  if (asks.required_sub_group_size != 0 &&
+      std::ranges::count(facts.sub_group_sizes, asks.required_sub_group_size) == 0)
     refuse("sub-groups of " + std::to_string(asks.required_sub_group_size) + " items");
   if (!fits(asks.required_local, facts, facts.max_group_size))
     refuse("work-groups of " + spelled(asks.required_local, kernel.dimensions) + " items");
@@ -129,8 +130,8 @@ void check_attributes(const device_facts &facts, const abi::kernel_descriptor &k
 void check_work_group(const device_facts &facts, const abi::kernel_descriptor &kernel,
                       const kernel_limits &limits, const abi::geometry &shape) {
   const auto refuse = [&](const std::string &why) {
-    fail(sycl::errc::nd_range, "kernel %s cannot have work-groups of %s items: %s", display_name(kernel).c_str(),
-         spelled(shape.local, kernel.dimensions).c_str(), why.c_str());
+    fail(sycl::errc::nd_range, "kernel %s cannot have work-groups of %s items: %s",
+         display_name(kernel).c_str(), spelled(shape.local, kernel.dimensions).c_str(), why.c_str());
   };
   if (!fits(shape.local, facts, limits.max_group_size))
     refuse("on '" + facts.name + "' its limit is " + std::to_string(limits.max_group_size) + " in all, and " +
@@ -151,13 +152,14 @@ void check_work_group(const device_facts &facts, const abi::kernel_descriptor &k
 
 loaded_kernel &load_kernel(device_state &device, abi::kernel_descriptor &kernel) {
   if (void *state = std::atomic_ref(kernel.runtime_state).load(std::memory_order_acquire))
-    if (loaded_kernel *loaded = static_cast<kernel_state *>(state)->loaded[device.index].load(std::memory_order_acquire))
+    if (loaded_kernel *loaded =
+            static_cast<kernel_state *>(state)->loaded[device.index].load(std::memory_order_acquire))
       return *loaded;
   return load_first_time(device, kernel);
 }
 
-bool check_shape(const device_state &device, const abi::kernel_descriptor &kernel, const kernel_limits &limits,
-                 const abi::geometry &shape) {
+bool check_shape(const device_state &device, const abi::kernel_descriptor &kernel,
+                 const kernel_limits &limits, const abi::geometry &shape) {
   if (std::ranges::count(shape.count, 0U) != 0)
     return false;
   if (has_work_groups(kernel))

@@ -13,7 +13,7 @@ inline bool has_work_groups(const abi::kernel_descriptor &kernel) noexcept {
 loaded_kernel &load_kernel(device_state &device, abi::kernel_descriptor &kernel);
 
 /// Throws if the shape is not allowed. Returns whether it has any items.
-bool check_shape(const device_state &device, const abi::kernel_descriptor &kernel, const kernel_limits &limits,
-                 const abi::geometry &shape);
+bool check_shape(const device_state &device, const abi::kernel_descriptor &kernel,
+                 const kernel_limits &limits, const abi::geometry &shape);
 
 } // namespace falx::runtime

@@ -17,7 +17,8 @@ block_pool &pool_of(device_state *device) { return device ? device->buffer_memor
 /// The timeline for a copy out of a device: that of its producer, unless other work is in the way.
 timeline &timeline_after(device_state &device, const std::vector<event_ref> &after) {
   if (after.size() == 1 && after.front()->is_issued())
-    if (timeline *line = after.front()->line; line && &line->owner() == &device && line->last() == after.front())
+    if (timeline *line = after.front()->line;
+        line && &line->owner() == &device && line->last() == after.front())
       return *line;
   return device.service_timeline();
 }
@@ -46,7 +47,8 @@ bool memory_object::owes_write_back() const noexcept {
 }
 
 std::unique_lock<std::mutex> memory_object::lock_host_data() const {
-  return options.mutex ? std::unique_lock(*static_cast<std::mutex *>(options.mutex)) : std::unique_lock<std::mutex>();
+  return options.mutex ? std::unique_lock(*static_cast<std::mutex *>(options.mutex))
+                       : std::unique_lock<std::mutex>();
 }
 
 void memory_object::take_storage(place_id where, const taker &who) {
@@ -79,7 +81,8 @@ void memory_object::place_on_host(const taker &who) {
 place_id memory_object::place_on(device_state *device, const taker &who) {
   if (device && device->facts.uses_host_memory)
     device = nullptr;
-  const auto where = static_cast<place_id>(std::ranges::find(places_, device, &place::device) - places_.begin());
+  const auto where =
+      static_cast<place_id>(std::ranges::find(places_, device, &place::device) - places_.begin());
   if (where == places_.size())
     places_.push_back({device});
   if (places_[where].address)
@@ -112,7 +115,8 @@ void memory_object::copy(segment &part, place_id to, place_id from, queue_state 
     move.line = &timeline_after(*places_[from].device, move.after);
     move.may_block = queue != nullptr;
   } else {
-    move.line = queue ? &queue->timeline_for_copy(direction::in, bytes) : &places_[to].device->service_timeline();
+    move.line =
+        queue ? &queue->timeline_for_copy(direction::in, bytes) : &places_[to].device->service_timeline();
   }
   move.event = make_event(&move.line->owner(), queue ? queue->id : last_queue_);
   schedule(move);
@@ -126,7 +130,8 @@ void memory_object::bring(segment &part, place_id to, queue_state *queue) {
   if (part.valid == 0 || part.is_valid_at(to))
     return;
   auto from = static_cast<place_id>(std::countr_zero(part.valid));
-  if (from != host_place && to != host_place && &places_[from].device->platform != &places_[to].device->platform) {
+  if (from != host_place && to != host_place &&
+      &places_[from].device->platform != &places_[to].device->platform) {
     copy(part, host_place, from, queue);
     from = host_place;
   }
@@ -188,8 +193,8 @@ void memory_object::write_back_contents() {
   else if (address(host_place) != options.host_data)
     for (const segment &part : segments_.all())
       if (part.valid != 0)
-        std::memcpy(static_cast<std::byte *>(options.host_data) + part.begin, address(host_place) + part.begin,
-                    part.end - part.begin);
+        std::memcpy(static_cast<std::byte *>(options.host_data) + part.begin,
+                    address(host_place) + part.begin, part.end - part.begin);
 }
 
 void memory_object::finish() noexcept {
@@ -199,8 +204,9 @@ void memory_object::finish() noexcept {
     if (writes)
       write_back_contents();
   } catch (const sycl::exception &error) {
-    report_loss(last_queue_, sycl::exception(error.code(), "a buffer of " + std::to_string(options.bytes) +
-                                                               " bytes was not written back: " + error.what()));
+    report_loss(last_queue_,
+                sycl::exception(error.code(), "a buffer of " + std::to_string(options.bytes) +
+                                                  " bytes was not written back: " + error.what()));
   }
 
   for (const segment &part : segments_.all())

@@ -93,8 +93,8 @@ core_optimisations::core_optimisations()
       memory_pool(enabled("memory_pool")), in_place_buffers(enabled("in_place_buffers")) {}
 
 device_state::device_state(platform_state &owner, std::unique_ptr<device> found, unsigned number)
-    : platform(owner), backend(std::move(found)), facts(backend->facts), index(number), markers(*backend, false),
-      timed_markers(*backend, true), buffer_memory(this, memory_kind::device),
+    : platform(owner), backend(std::move(found)), facts(backend->facts), index(number),
+      markers(*backend, false), timed_markers(*backend, true), buffer_memory(this, memory_kind::device),
       device_scratch(this, memory_kind::device), host_scratch(this, memory_kind::host) {}
 
 timeline &device_state::take_timeline() {

@@ -16,14 +16,16 @@ bool is_issued(const event_ref &event) { return event->is_issued(); }
 
 device_state &checked(const context_state &context, device_state &device) {
   if (!context.contains(device))
-    fail(sycl::errc::invalid, "the queue's context does not contain its device, '%s'", device.facts.name.c_str());
+    fail(sycl::errc::invalid, "the queue's context does not contain its device, '%s'",
+         device.facts.name.c_str());
   return device;
 }
 
 } // namespace
 
-queue_state::queue_state(handle<context_state> owner, device_state &target, const sycl::async_handler &on_error,
-                         const sycl::property_list &given, timeline *native)
+queue_state::queue_state(handle<context_state> owner, device_state &target,
+                         const sycl::async_handler &on_error, const sycl::property_list &given,
+                         timeline *native)
     : context(std::move(owner)), device(checked(*context, target)), properties(given),
       in_order(given.has_property<sycl::property::queue::in_order>()),
       profiling(given.has_property<sycl::property::queue::enable_profiling>()), is_native(native != nullptr),

@@ -17,7 +17,8 @@ bool supersedes(const event_state &later, const event_state &earlier) {
 
 void segment::collect_dependencies(const buffer_access &access, std::vector<event_ref> &after) const {
   const auto add = [&](const buffer_user &user) {
-    const bool same_host_thread = user.host_thread != std::thread::id{} && user.host_thread == access.host_thread;
+    const bool same_host_thread =
+        user.host_thread != std::thread::id{} && user.host_thread == access.host_thread;
     if (!same_host_thread && !is_done(user) && (after.empty() || after.back() != user.event))
       after.push_back(user.event);
   };
@@ -51,7 +52,9 @@ void segment::note_arrival(place_id place, const event_ref &event) {
 }
 
 void segment::add_reader(buffer_user reader) {
-  const auto superseded = [&](const buffer_user &old) { return is_done(old) || supersedes(*reader.event, *old.event); };
+  const auto superseded = [&](const buffer_user &old) {
+    return is_done(old) || supersedes(*reader.event, *old.event);
+  };
   if (!readers_.empty() && superseded(readers_.back()))
     readers_.pop_back();
   if (readers_.size() >= prune_at_) {

@@ -73,9 +73,9 @@ event_ref schedule_hooks(command_group &group, const event_ref &action_event) {
 event_ref start(command_group &group) {
   queue_state &queue = *group.queue;
   command &work = group.work;
-  work.line = group.pinned_copy
-                  ? &queue.timeline_for_copy(*group.pinned_copy, std::get<copy_action>(work.what).from.bytes())
-                  : &queue.line;
+  work.line = group.pinned_copy ? &queue.timeline_for_copy(*group.pinned_copy,
+                                                           std::get<copy_action>(work.what).from.bytes())
+                                : &queue.line;
   work.event = make_queue_event(queue);
   if (auto *function = std::get_if<function_action>(&work.what))
     for (const command_group::buffer_use &use : group.uses)

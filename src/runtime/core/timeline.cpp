@@ -84,7 +84,8 @@ void timeline::mark_last_if_wanted(const command &next) {
   const bool marked = first_mark_ != marks_.size() && marks_.back().sequence >= sequence;
   if (holders == 1 || marked || has_passed(sequence))
     return;
-  const bool held = holders >= event_state::one_handle && std::ranges::find(next.after, last_) == next.after.end();
+  const bool held =
+      holders >= event_state::one_handle && std::ranges::find(next.after, last_) == next.after.end();
   if (held || cheap_markers_ || !optimisations().lazy_markers) {
     record(owner_.markers, sequence);
   } else if (evidence_ != 0) {

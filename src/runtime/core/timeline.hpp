@@ -1,8 +1,8 @@
 // A backend's stream, with a number for each command on it.
 //
-// An event is a timeline and a number, so a command costs no driver call beyond its own. Without a marker after
-// a command, though, waiting for it means waiting for all that was enqueued since. A marker is therefore
-// recorded just before the next command, if there is a sign that someone will ask:
+// An event is a timeline and a number, so a command costs no driver call beyond its own. Without a marker
+// after a command, though, waiting for it means waiting for all that was enqueued since. A marker is
+// therefore recorded just before the next command, if there is a sign that someone will ask:
 //
 //   - the user still holds the event, and is not merely chaining the next command to it; or
 //   - a recent wait lacked one, and a buffer or a chain holds the event.

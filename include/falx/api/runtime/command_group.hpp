@@ -44,8 +44,8 @@ enum class binding : int { none, kernel, host_task };
 
 /// What this thread is copying at the moment.
 FALX_EXPORT binding current_binding() noexcept;
-/// What `require` returned to the group being bound. If it was never called the result is null, and the action
-/// throws `errc::kernel_argument`.
+/// What `require` returned to the group being bound. If it was never called the result is null, and the
+/// action throws `errc::kernel_argument`.
 FALX_EXPORT std::byte *bound_address(const memory_object *memory, side where) noexcept;
 
 FALX_EXPORT void begin_binding(command_group &group, binding what) noexcept;
@@ -98,8 +98,8 @@ public:
 };
 
 FALX_EXPORT void host_task(command_group &group, std::unique_ptr<host_function> task);
-/// `enqueue` runs where a launch would be made, and must not call SYCL. What it puts on the native stream is the
-/// command.
+/// `enqueue` runs where a launch would be made, and must not call SYCL. What it puts on the native stream is
+/// the command.
 FALX_EXPORT void native_command(command_group &group, std::unique_ptr<host_function> enqueue);
 
 // Services for what is built on kernels.
@@ -109,8 +109,8 @@ struct scratch_memory {
   std::uint32_t *counter; ///< Zero when the action starts. The action or a hook must leave it zero.
 };
 
-/// Pooled memory that belongs to the command until its event is complete. Kernels can use that of either side;
-/// hooks can use that of the host. Each call gives a separate block.
+/// Pooled memory that belongs to the command until its event is complete. Kernels can use that of either
+/// side; hooks can use that of the host. Each call gives a separate block.
 FALX_EXPORT scratch_memory scratch(command_group &group, std::size_t bytes, side where = side::device);
 
 /// Runs `hook` on another thread after the action, and destroys it, before the event counts as complete. A

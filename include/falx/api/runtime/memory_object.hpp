@@ -1,8 +1,8 @@
 // The bytes under a buffer: where they are valid, and which commands use them.
 //
 // A `handle<memory_object>` owns the object. Dropping the last one is the buffer's destructor: it waits for
-// the commands if the host's memory is involved, and writes back. Accessors of commands therefore hold a plain
-// pointer. The runtime needs no reference from them, as it resolves everything at submission.
+// the commands if the host's memory is involved, and writes back. Accessors of commands therefore hold a
+// plain pointer. The runtime needs no reference from them, as it resolves everything at submission.
 #pragma once
 
 #include <falx/api/runtime/handle.hpp>
