@@ -4,13 +4,17 @@
 #include <sycl/khr/split_headers/version.hpp>
 
 // What kernels use.
+#include <falx/device/atomic.hpp>
 #include <falx/device/bit_cast.hpp>
 #include <falx/device/builtins.hpp>
 #include <falx/device/device_copyable.hpp>
 #include <falx/device/functional.hpp>
+#include <falx/device/group_algorithms.hpp>
 #include <falx/device/half.hpp>
 #include <falx/device/marray.hpp>
 #include <falx/device/multi_ptr.hpp>
+#include <falx/device/nd_item.hpp>
+#include <falx/device/private_memory.hpp>
 #include <falx/device/scalars.hpp>
 #include <falx/device/span.hpp>
 #include <falx/device/vec.hpp>
@@ -19,8 +23,10 @@
 #include <falx/api/bundle/functions.hpp>
 #include <falx/api/image/image.hpp>
 #include <falx/api/interop_handle.hpp>
+#include <falx/api/launch/launch.hpp>
 #include <falx/api/memory/buffer.hpp>
 #include <falx/api/queue.hpp>
+#include <falx/api/reduction.hpp>
 #include <falx/api/selectors.hpp>
 #include <falx/api/stream.hpp>
 #include <falx/api/usm.hpp>
@@ -29,11 +35,16 @@
 // Extensions.
 #include <falx/ext/max_work_group_queries.hpp>
 #include <falx/ext/khr/addrspace_cast.hpp>
+#include <falx/ext/khr/group_interface.hpp>
 #include <falx/ext/oneapi/bfloat16.hpp>
 #include <falx/ext/oneapi/bfloat16_math.hpp>
 #include <falx/ext/oneapi/functional.hpp>
+#include <falx/ext/oneapi/group_local_memory.hpp>
 #include <falx/ext/oneapi/ldg.hpp>
 #include <falx/ext/oneapi/printf.hpp>
+#include <falx/ext/oneapi/sub_group_mask.hpp>
+#include <falx/ext/oneapi/this_work_item.hpp>
+#include <falx/ext/scoped/parallel.hpp>
 
 // Existing programs use these without including them, because other implementations do.
 #include <algorithm>

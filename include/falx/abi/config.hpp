@@ -8,6 +8,8 @@
 #define FALX_HD
 #endif
 
+#define FALX_INLINE __attribute__((always_inline)) inline
+
 /// Marks a class or function that libfalx.so exports.
 #define FALX_EXPORT __attribute__((visibility("default")))
 

@@ -143,6 +143,10 @@ public:
     falx::detail::launch_hierarchical<Name>(*this, num_work_groups, work_group_size, function);
   }
 
+  /// Scoped parallelism, defined in ext/scoped/. `rest` is any reductions and then the kernel.
+  template <class Name = falx::detail::unnamed_kernel, int Dimensions, class... Rest>
+  void parallel(range<Dimensions> num_work_groups, range<Dimensions> work_group_size, Rest &&...rest);
+
   // Only built-in and imported kernels are launched as objects, and no backend has those.
   void single_task(const kernel & /*kernel_object*/) { refuse_kernel_object(); }
   template <class T> void set_arg(int /*index*/, T && /*arg*/) { refuse_kernel_object(); }

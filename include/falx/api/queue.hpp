@@ -89,6 +89,11 @@ public:
 
   // Kernels.
 
+  template <class Name = unnamed, int Dimensions, class... Rest>
+  event parallel(range<Dimensions> num_work_groups, range<Dimensions> work_group_size, Rest &&...rest) {
+    return submit([&](handler &cgh) { cgh.parallel<Name>(num_work_groups, work_group_size, rest...); });
+  }
+
   template <class Name = unnamed, class Kernel> event single_task(const Kernel &function) {
     return submit([&](handler &cgh) { cgh.single_task<Name>(function); });
   }

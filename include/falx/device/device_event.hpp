@@ -22,7 +22,7 @@ private:
 namespace falx::detail {
 
 /// The members that `group` and `nd_item` have in common.
-class group_copies {
+template <class Items = work_group_items> class group_copies {
   using decorated = sycl::access::decorated;
   template <class T, decorated D>
   using local = sycl::multi_ptr<T, sycl::access::address_space::local_space, D>;
@@ -55,7 +55,7 @@ private:
   template <class T>
   FALX_HD static sycl::device_event copy(T *to, std::size_t to_stride, const T *from, std::size_t from_stride,
                                          std::size_t count) noexcept {
-    for (std::size_t i = local_linear_id(); i < count; i += work_group_size())
+    for (std::size_t i = Items::rank(); i < count; i += Items::size())
       to[i * to_stride] = from[i * from_stride];
     return access::make<sycl::device_event>(nullptr);
   }

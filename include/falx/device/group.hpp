@@ -9,7 +9,7 @@ namespace falx::detail {
 
 /// Calls `visit` with each id of `extent`, in linear order.
 template <int D, class Visit>
-FALX_HD inline void for_each_id(const sycl::range<D> extent, const Visit &visit) {
+FALX_HD FALX_INLINE void for_each_id(const sycl::range<D> extent, const Visit &visit) {
   for (std::size_t z = 0; z < (D > 2 ? extent[0] : 1); ++z)
     for (std::size_t y = 0; y < (D > 1 ? extent[D > 2] : 1); ++y)
       for (std::size_t x = 0; x < extent[D - 1]; ++x)
@@ -20,7 +20,7 @@ FALX_HD inline void for_each_id(const sycl::range<D> extent, const Visit &visit)
 
 namespace sycl {
 
-template <int Dimensions = 1> class group : public falx::detail::group_copies {
+template <int Dimensions = 1> class group : public falx::detail::group_copies<> {
 public:
   using id_type = id<Dimensions>;
   using range_type = range<Dimensions>;

@@ -63,6 +63,7 @@ FALX_HD Out joint_scan(In first, In last, Out result, const Op &op, const T *sta
 namespace sycl {
 
 #define FALX_TEAM class Team = falx::detail::team_of<Group>
+#define FALX_JOINT_TEAM class Team = falx::detail::joint_team_of<Group>
 
 template <class Group, FALX_TEAM> FALX_HD bool any_of_group(Group /*g*/, bool pred) {
   return Team::any(pred);
@@ -87,15 +88,15 @@ FALX_HD bool none_of_group(Group /*g*/, T x, Predicate pred) {
   return !Team::any(pred(x));
 }
 
-template <class Group, class Ptr, class Predicate, FALX_TEAM>
+template <class Group, class Ptr, class Predicate, FALX_JOINT_TEAM>
 FALX_HD bool joint_any_of(Group /*g*/, Ptr first, Ptr last, Predicate pred) {
   return falx::detail::joint_any<Team>(first, last, pred, true);
 }
-template <class Group, class Ptr, class Predicate, FALX_TEAM>
+template <class Group, class Ptr, class Predicate, FALX_JOINT_TEAM>
 FALX_HD bool joint_all_of(Group /*g*/, Ptr first, Ptr last, Predicate pred) {
   return !falx::detail::joint_any<Team>(first, last, pred, false);
 }
-template <class Group, class Ptr, class Predicate, FALX_TEAM>
+template <class Group, class Ptr, class Predicate, FALX_JOINT_TEAM>
 FALX_HD bool joint_none_of(Group /*g*/, Ptr first, Ptr last, Predicate pred) {
   return !falx::detail::joint_any<Team>(first, last, pred, true);
 }
@@ -108,7 +109,7 @@ FALX_HD T reduce_over_group(Group /*g*/, V x, T init, Op op) {
   return op(init, Team::reduce(T(x), op));
 }
 
-template <class Group, class Ptr, class Op, FALX_TEAM>
+template <class Group, class Ptr, class Op, FALX_JOINT_TEAM>
 FALX_HD falx::detail::pointee<Ptr> joint_reduce(Group /*g*/, Ptr first, Ptr last, Op op) {
   using T = falx::detail::pointee<Ptr>;
   if constexpr (has_known_identity_v<Op, T>) {
@@ -120,7 +121,7 @@ FALX_HD falx::detail::pointee<Ptr> joint_reduce(Group /*g*/, Ptr first, Ptr last
   }
   return falx::detail::joint_reduce<Team, T>(first, last - first, op);
 }
-template <class Group, class Ptr, class T, class Op, FALX_TEAM>
+template <class Group, class Ptr, class T, class Op, FALX_JOINT_TEAM>
 FALX_HD T joint_reduce(Group /*g*/, Ptr first, Ptr last, T init, Op op) {
   return first == last ? init : T(op(init, falx::detail::joint_reduce<Team, T>(first, last - first, op)));
 }
@@ -143,26 +144,27 @@ FALX_HD T inclusive_scan_over_group(Group /*g*/, T x, Op op) {
   return Team::template scan<true, T>(x, op, nullptr);
 }
 
-template <class Group, class InPtr, class OutPtr, class T, class Op, FALX_TEAM>
+template <class Group, class InPtr, class OutPtr, class T, class Op, FALX_JOINT_TEAM>
 FALX_HD OutPtr joint_exclusive_scan(Group /*g*/, InPtr first, InPtr last, OutPtr result, T init, Op op) {
   return falx::detail::joint_scan<Team, false, T>(first, last, result, op, &init);
 }
-template <class Group, class InPtr, class OutPtr, class Op, FALX_TEAM>
+template <class Group, class InPtr, class OutPtr, class Op, FALX_JOINT_TEAM>
 FALX_HD OutPtr joint_exclusive_scan(Group g, InPtr first, InPtr last, OutPtr result, Op op) {
   return sycl::joint_exclusive_scan(g, first, last, result,
                                     falx::detail::identity_value<Op, falx::detail::pointee<OutPtr>>(), op);
 }
 
-template <class Group, class InPtr, class OutPtr, class Op, class T, FALX_TEAM>
+template <class Group, class InPtr, class OutPtr, class Op, class T, FALX_JOINT_TEAM>
 FALX_HD OutPtr joint_inclusive_scan(Group /*g*/, InPtr first, InPtr last, OutPtr result, Op op, T init) {
   return falx::detail::joint_scan<Team, true, T>(first, last, result, op, &init);
 }
-template <class Group, class InPtr, class OutPtr, class Op, FALX_TEAM>
+template <class Group, class InPtr, class OutPtr, class Op, FALX_JOINT_TEAM>
 FALX_HD OutPtr joint_inclusive_scan(Group /*g*/, InPtr first, InPtr last, OutPtr result, Op op) {
   return falx::detail::joint_scan<Team, true, falx::detail::pointee<OutPtr>>(first, last, result, op,
                                                                              nullptr);
 }
 
 #undef FALX_TEAM
+#undef FALX_JOINT_TEAM
 
 } // namespace sycl

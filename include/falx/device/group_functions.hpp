@@ -7,16 +7,20 @@
 
 namespace falx::detail {
 
-/// Has a `type` for each kind of group.
+/// `type` serves the algorithms to which each item brings a value, and `joint` the rest.
 template <class Group> struct team_for {};
 template <int Dimensions> struct team_for<sycl::group<Dimensions>> {
   using type = work_group_team;
+  using joint = type;
 };
 template <> struct team_for<sycl::sub_group> {
   using type = sub_group_team;
+  using joint = type;
 };
 
 template <class Group> using team_of = typename team_for<std::decay_t<Group>>::type;
+
+template <class Group> using joint_team_of = typename team_for<std::decay_t<Group>>::joint;
 
 template <class Group, class T>
 using if_sub_group = std::enable_if_t<std::is_same_v<team_of<Group>, sub_group_team>, T>;
@@ -30,11 +34,12 @@ template <int Dimensions> struct is_group<group<Dimensions>> : std::true_type {}
 template <> struct is_group<sub_group> : std::true_type {};
 template <class T> inline constexpr bool is_group_v = is_group<T>::value;
 
-template <class Group, class Team = falx::detail::team_of<Group>> FALX_HD void group_barrier(Group /*g*/) {
+template <class Group, class Team = falx::detail::joint_team_of<Group>>
+FALX_HD void group_barrier(Group /*g*/) {
   Team::barrier();
 }
 
-template <class Group, class Team = falx::detail::team_of<Group>>
+template <class Group, class Team = falx::detail::joint_team_of<Group>>
 FALX_HD void group_barrier(Group /*g*/, memory_scope scope) {
   const bool wider = scope > Group::fence_scope;
   if (wider)

@@ -8,7 +8,7 @@
 
 namespace sycl {
 
-template <int Dimensions = 1> class nd_item : public falx::detail::group_copies {
+template <int Dimensions = 1> class nd_item : public falx::detail::group_copies<> {
 public:
   static constexpr int dimensions = Dimensions;
 

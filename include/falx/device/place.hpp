@@ -33,4 +33,10 @@ FALX_HD inline std::uint32_t sub_group_size() noexcept {
   return size % width == 0 ? width : lanes_among(size);
 }
 
+/// How the items of a work-group share out a job.
+struct work_group_items {
+  FALX_HD static std::uint32_t rank() noexcept { return local_linear_id(); }
+  FALX_HD static std::uint32_t size() noexcept { return work_group_size(); }
+};
+
 } // namespace falx::detail

@@ -16,12 +16,6 @@ template <class T, class...> struct first_of {
 };
 template <class... T> using only = typename first_of<T...>::type;
 
-/// For a kernel without work-groups, which may be given local accessors only if it does not capture them.
-inline void forgo_local_memory(sycl::handler &cgh, const void *kernel, std::size_t bytes) {
-  if (std::exchange(access::state(cgh).local_bytes, 0) != 0)
-    runtime::reject_local_accessors(kernel, bytes);
-}
-
 /// Gives each variable its rows of partial results.
 template <std::size_t... I, class... Variables>
 variable_set<std::index_sequence<I...>, Variables...>
@@ -40,18 +34,17 @@ place_variables(sycl::handler &cgh, std::uint64_t groups, std::index_sequence<I.
   return {{variables}..., scratch.counter};
 }
 
-#define FALX_LAUNCH __attribute__((always_inline)) inline void
-
 inline namespace FALX_FLOW {
 
 template <class Name, int D, class Kernel, class... Variables>
-FALX_LAUNCH launch_reducing(sycl::handler &cgh, const sycl::range<D> &extent, const Kernel &kernel,
-                            const Variables &...variables) {
+FALX_INLINE void launch_reducing(sycl::handler &cgh, const sycl::range<D> &extent, const Kernel &kernel,
+                                 const Variables &...variables) {
   using indices = std::index_sequence_for<Variables...>;
   using set = variable_set<indices, Variables...>;
   using item = item_for<D, Kernel, reducer_of<Variables>...>;
   using closure = reducing_range_closure<user_kernel_for<Kernel, item, reducer_of<Variables>...>, item, set>;
-  forgo_local_memory(cgh, &kernel, sizeof kernel);
+  if (access::state(cgh).local_bytes != 0) // The runtime takes this launch for one with work-groups.
+    runtime::reject_local_accessors(&kernel, sizeof kernel);
   abi::geometry shape = geometry_of(extent);
   const runtime::work_split split =
       runtime::split_items(group_of(cgh), primitive::descriptor<Name, closure>, shape, set::row_bytes);
@@ -62,8 +55,8 @@ FALX_LAUNCH launch_reducing(sycl::handler &cgh, const sycl::range<D> &extent, co
 }
 
 template <class Name, int D, class Kernel, class... Variables>
-FALX_LAUNCH launch_reducing(sycl::handler &cgh, const sycl::nd_range<D> &extent, const Kernel &kernel,
-                            const Variables &...variables) {
+FALX_INLINE void launch_reducing(sycl::handler &cgh, const sycl::nd_range<D> &extent, const Kernel &kernel,
+                                 const Variables &...variables) {
   using indices = std::index_sequence_for<Variables...>;
   using set = variable_set<indices, Variables...>;
   using closure =
@@ -86,23 +79,22 @@ FALX_LAUNCH launch_reducing(sycl::handler &cgh, const sycl::nd_range<D> &extent,
 
 /// Moves the kernel from the end of `rest` to the front.
 template <class Name, class Extent, class Rest, std::size_t... I>
-FALX_LAUNCH launch_kernel_last(sycl::handler &cgh, const Extent &extent, const Rest &rest,
-                               std::index_sequence<I...> /*reductions*/) {
+FALX_INLINE void launch_kernel_last(sycl::handler &cgh, const Extent &extent, const Rest &rest,
+                                    std::index_sequence<I...> /*reductions*/) {
   launch_reducing<Name>(cgh, extent, std::get<sizeof...(I)>(rest), std::get<I>(rest)...);
 }
 
-template <class Name, class Kernel> FALX_LAUNCH launch_single_task(sycl::handler &cgh, const Kernel &kernel) {
-  forgo_local_memory(cgh, &kernel, sizeof kernel);
+template <class Name, class Kernel>
+FALX_INLINE void launch_single_task(sycl::handler &cgh, const Kernel &kernel) {
   submit_kernel<Name>(cgh, task_closure<user_kernel_for<Kernel>>{{kernel, cgh}}, {{1, 1, 1}, {1, 1, 1}, 0});
 }
 
 template <class Name, int D, class Offset, class... Rest>
-FALX_LAUNCH launch_range(sycl::handler &cgh, sycl::range<D> extent, [[maybe_unused]] Offset offset,
-                         Rest &&...rest) {
+FALX_INLINE void launch_range(sycl::handler &cgh, sycl::range<D> extent, [[maybe_unused]] Offset offset,
+                              Rest &&...rest) {
   if constexpr (sizeof...(Rest) == 1) {
     using kernel = only<Rest...>;
     using item = item_for<D, kernel>;
-    forgo_local_memory(cgh, &rest..., sizeof(kernel));
     submit_kernel<Name>(cgh,
                         range_closure<user_kernel_for<kernel, item>, item, Offset>{{rest..., cgh}, offset},
                         geometry_of(extent));
@@ -113,7 +105,7 @@ FALX_LAUNCH launch_range(sycl::handler &cgh, sycl::range<D> extent, [[maybe_unus
 }
 
 template <class Name, int D, class... Rest>
-FALX_LAUNCH launch_nd_range(sycl::handler &cgh, sycl::nd_range<D> extent, Rest &&...rest) {
+FALX_INLINE void launch_nd_range(sycl::handler &cgh, sycl::nd_range<D> extent, Rest &&...rest) {
   if constexpr (sizeof...(Rest) == 1) {
     using closure = nd_range_closure<user_kernel_for<only<Rest...>, sycl::nd_item<D>>, D>;
     submit_kernel<Name>(cgh, closure{extent.get_offset(), {rest..., cgh}}, geometry_of(extent));
@@ -124,26 +116,24 @@ FALX_LAUNCH launch_nd_range(sycl::handler &cgh, sycl::nd_range<D> extent, Rest &
 
 /// `size` has the user's work-group size as its count, if there is one.
 template <class Name, int D, class Kernel>
-FALX_LAUNCH launch_groups(sycl::handler &cgh, const sycl::range<D> &groups, abi::geometry size, bool given,
-                          const Kernel &kernel) {
+FALX_INLINE void launch_groups(sycl::handler &cgh, const sycl::range<D> &groups, abi::geometry size,
+                               bool given, const Kernel &kernel) {
   using closure = hierarchical_closure<user_kernel_for<Kernel, sycl::group<D>>, D>;
   runtime::settle_hierarchical_size(group_of(cgh), primitive::descriptor<Name, closure>, given, size.count);
   submit_kernel<Name>(cgh, closure{{kernel, cgh}, count_of<D>(size)}, geometry_of(groups));
 }
 
 template <class Name, int D, class Kernel>
-FALX_LAUNCH launch_hierarchical(sycl::handler &cgh, sycl::range<D> groups, const Kernel &kernel) {
+FALX_INLINE void launch_hierarchical(sycl::handler &cgh, sycl::range<D> groups, const Kernel &kernel) {
   launch_groups<Name>(cgh, groups, geometry_of(sycl::range<1>(1)), false, kernel);
 }
 
 template <class Name, int D, class Kernel>
-FALX_LAUNCH launch_hierarchical(sycl::handler &cgh, sycl::range<D> groups, sycl::range<D> local,
-                                const Kernel &kernel) {
+FALX_INLINE void launch_hierarchical(sycl::handler &cgh, sycl::range<D> groups, sycl::range<D> local,
+                                     const Kernel &kernel) {
   launch_groups<Name>(cgh, groups, geometry_of(local), true, kernel);
 }
 
 } // namespace FALX_FLOW
-
-#undef FALX_LAUNCH
 
 } // namespace falx::detail

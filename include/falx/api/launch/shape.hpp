@@ -15,8 +15,7 @@ template <int D> FALX_HD constexpr abi::geometry geometry_of(const sycl::range<D
   return {{along_axis(count, 0), along_axis(count, 1), along_axis(count, 2)}, {1, 1, 1}, 0};
 }
 
-template <int D>
-__attribute__((always_inline)) inline abi::geometry geometry_of(const sycl::nd_range<D> &extent) {
+template <int D> FALX_INLINE abi::geometry geometry_of(const sycl::nd_range<D> &extent) {
   const sycl::range<D> global = extent.get_global_range(), local = extent.get_local_range();
   abi::geometry shape = {{1, 1, 1}, {1, 1, 1}, 0};
   for (int d = 0; d < D; ++d) {

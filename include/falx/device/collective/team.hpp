@@ -46,9 +46,7 @@ struct sub_group_team {
 
 /// Each collective has two barriers. Items write `inbox` before the first; between the two, one sub-group
 /// turns it into `outbox`; items read that after the second. So the next collective can start at once.
-struct work_group_team {
-  FALX_HD static std::uint32_t rank() noexcept { return local_linear_id(); }
-  FALX_HD static std::uint32_t size() noexcept { return work_group_size(); }
+struct work_group_team : work_group_items {
   FALX_HD static void barrier() noexcept { primitive::barrier(); }
   FALX_HD static bool any(bool vote) noexcept { return reduce(vote, sycl::logical_or<>()); }
 

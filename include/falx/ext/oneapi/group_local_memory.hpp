@@ -1,0 +1,79 @@
+// sycl_ext_oneapi_local_memory: local memory that a kernel declares for itself. Each call in the source
+// stands for one object, as a `__shared__` declaration does in CUDA.
+#pragma once
+
+#include <falx/device/group.hpp>
+
+#include <new>
+#include <utility>
+
+#if defined(__clang__) || defined(__NVCC__)
+#define FALX_COLUMN __builtin_COLUMN()
+#else
+#define FALX_COLUMN 0 // GCC cannot tell, so there two objects of one size need a line each.
+#endif
+
+namespace falx::detail {
+
+/// A work-group argument that notes where it was passed.
+struct group_at_site {
+  template <int Dimensions>
+  FALX_HD group_at_site(const sycl::group<Dimensions> & /*owner*/, const char *file = __builtin_FILE(),
+                        std::uint64_t line = __builtin_LINE(), std::uint64_t column = FALX_COLUMN)
+      : key(hash(file, line << 16 | column, std::make_index_sequence<192>())) {}
+
+  /// It has no loop, so it folds to a constant as soon as it is inlined.
+  template <std::size_t... Letter>
+  FALX_HD static std::uint64_t hash(const char *text, std::uint64_t sum,
+                                    std::index_sequence<Letter...> /*most*/) {
+    ((void(Letter), sum = (sum ^ static_cast<unsigned char>(*text)) * 0x100000001b3, text += *text != 0),
+     ...);
+    return sum;
+  }
+
+  std::uint64_t key;
+};
+
+/// Wraps `T` so that an array is constructed as anything else is.
+template <class T> struct local_object {
+  T value;
+};
+
+template <class T> FALX_HD local_object<T> *local_object_at(const group_at_site &site) {
+  static_assert(std::is_trivially_destructible_v<T>, "nothing destroys an object in local memory");
+  return static_cast<local_object<T> *>(primitive::local_static(sizeof(T), alignof(T), site.key));
+}
+
+} // namespace falx::detail
+
+#undef FALX_COLUMN
+
+namespace sycl::ext::oneapi {
+
+template <class T, class... Args>
+FALX_HD multi_ptr<T, access::address_space::local_space> group_local_memory(falx::detail::group_at_site g,
+                                                                            Args &&...args) {
+  auto *object = falx::detail::local_object_at<T>(g);
+  if (falx::detail::local_linear_id() == 0) {
+    if constexpr (std::is_array_v<T> || !std::is_constructible_v<T, Args...>)
+      ::new (static_cast<void *>(object)) falx::detail::local_object<T>{{static_cast<Args &&>(args)...}};
+    else
+      ::new (static_cast<void *>(object)) T(static_cast<Args &&>(args)...);
+  }
+  falx::primitive::barrier();
+  return multi_ptr<T, access::address_space::local_space>(&object->value);
+}
+
+template <class T>
+FALX_HD multi_ptr<T, access::address_space::local_space>
+group_local_memory_for_overwrite(falx::detail::group_at_site g) {
+  auto *object = falx::detail::local_object_at<T>(g);
+  if constexpr (!std::is_trivially_default_constructible_v<T>) {
+    if (falx::detail::local_linear_id() == 0)
+      ::new (static_cast<void *>(object)) falx::detail::local_object<T>;
+    falx::primitive::barrier();
+  }
+  return multi_ptr<T, access::address_space::local_space>(&object->value);
+}
+
+} // namespace sycl::ext::oneapi
