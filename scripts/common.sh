@@ -52,7 +52,12 @@ obtain() {
 obtain_build_tools() {
   obtain required g++=g++ cmake=cmake ninja-build=ninja \
     libboost-context-dev=boost/context/fiber.hpp
-  obtain optional clang-22=clang++-22 llvm-22=llvm-link-22 llvm-22-dev=llvm/IR/Module.h libclang-22-dev=clang/Lex/Pragma.h
+  # Without these there is still the library flow, so a build that went without them does not ask again.
+  if [[ ! -f $build/build.ninja ]]; then
+    obtain optional clang-22=clang++-22 llvm-22=llvm-link-22 \
+      llvm-22-dev=llvm/IR/Module.h libclang-22-dev=clang/Lex/Pragma.h
+    is_present clang++-22 || echo "Debian 12 has clang 22 in the suite bookworm-security." >&2
+  fi
 }
 
 obtain_test_tools() {
