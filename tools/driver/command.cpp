@@ -28,6 +28,14 @@ words language_flags(const request &asked, const toolchain &tools) {
   return flags;
 }
 
+bool forbids_contraction(const request &asked) {
+  bool forbidden = false;
+  for (const argument &each : asked.arguments)
+    if (matches(each.spelling[0], "-ffp-contract=* -ffp-model=* -ffast-math"))
+      forbidden = matches(each.spelling[0], "-ffp-contract=off -ffp-model=strict");
+  return forbidden;
+}
+
 /// A plain -mllvm would also reach the assembler and the linker, which do not load the plugin.
 words plugin_option(const std::string &name, const std::string &value) {
   return {"-Xclang", "-mllvm", "-Xclang", "-falx-" + name + "=" + value};
@@ -44,6 +52,8 @@ words plugin_flags(const request &asked, const toolchain &tools) {
     architectures.push_back(std::to_string(number));
   words disabled = asked.disabled;
   std::erase(disabled, precompiled_header_switch);
+  if (forbids_contraction(asked))
+    disabled.emplace_back("contraction");
 
   option("cpu", tools.targets.cpu ? "true" : "false");
   option("cuda", tools.targets.cuda ? "true" : "false");
@@ -70,7 +80,7 @@ words compile_flags(const request &asked, const toolchain &tools) {
 words link_flags(const installation &home) {
   return {"-L" + home.libraries().string(),
           "-lfalx",
-          "-pthread",
+          "-lpthread",
           "-Xlinker",
           "-rpath",
           "-Xlinker",
