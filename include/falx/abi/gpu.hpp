@@ -10,7 +10,7 @@
 
 namespace falx::abi {
 
-inline constexpr std::uint32_t largest_closure_parameter = 3072;
+inline constexpr std::uint32_t largest_closure_parameter = 3072; ///< The parameters may take 4 KiB together.
 
 /// The most threads in a block of a range kernel. A one-dimensional variant with several items for each
 /// thread needs exactly this many.
@@ -21,8 +21,9 @@ inline constexpr std::uint32_t range_block_size = 256;
 struct divider {
   std::uint64_t multiplier_64;
   std::uint32_t multiplier_32;
-  std::uint16_t first_shift;
-  std::uint16_t second_shift;
+  std::uint32_t first_shift;
+  std::uint32_t second_shift;
+  std::uint32_t shift; ///< Their sum: where `t + n` cannot overflow, the quotient is `(t + n) >> shift`.
 };
 
 struct gpu_arguments {
