@@ -66,5 +66,3 @@
 #include <tuple>
 #include <utility>
 #include <vector>
-
-#include <falx/primitives/attributes.hpp>

@@ -88,7 +88,12 @@ report gather() {
   try {
     const sycl::device gpu(sycl::gpu_selector_v);
   } catch (const sycl::exception &reason) {
-    facts.setup.push_back({"why_no_gpu", reason.what()});
+    // The message has a heading, and then an indented line for each backend.
+    words backends;
+    for (const std::string &line : split(reason.what(), "\n"))
+      if (const auto backend = after("  ", line); backend && !backend->starts_with("cpu"))
+        backends.push_back(*backend);
+    facts.setup.push_back({"why_no_gpu", join(backends, "; ")});
   }
   return facts;
 }

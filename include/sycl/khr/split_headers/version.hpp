@@ -1,11 +1,14 @@
 // The macros by which a program recognises the language, the implementation and its features.
 #pragma once
 
+#include <falx/primitives/attributes.hpp> // SYCL_EXTERNAL
+
 #ifndef SYCL_LANGUAGE_VERSION // falx++ defines it, for code that asks before it includes anything.
 #define SYCL_LANGUAGE_VERSION 202012L
 #endif
 
 #define SYCL_IMPLEMENTATION_FALX 1
+#define SYCL_KHR_SPLIT_HEADERS 1
 #define SYCL_FEATURE_SET_FULL 1
 #define SYCL_DEVICE_COPYABLE 1
 #define __SYCL_SINGLE_SOURCE__ 1

@@ -1,0 +1,6 @@
+// One of the headers of sycl_khr_split_headers.
+#pragma once
+
+#include <falx/device/atomic.hpp>
+#include <falx/device/atomic_ref.hpp>
+#include <sycl/khr/split_headers/version.hpp>

@@ -1,0 +1,6 @@
+// One of the headers of sycl_khr_split_headers.
+#pragma once
+
+#include <falx/api/bundle/functions.hpp>
+#include <falx/api/bundle/specialization.hpp>
+#include <sycl/khr/split_headers/version.hpp>
