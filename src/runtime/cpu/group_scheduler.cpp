@@ -107,12 +107,12 @@ void group_scheduler::barrier() noexcept {
 }
 
 void group_scheduler::yield() noexcept {
+  this_thread.patience = row_ ? renewed_patience : initial_patience;
   if (row_) {
     sub_group &team = enter();
     team.yielded_lanes |= lane_bit();
     pass_on();
   }
-  this_thread.patience = row_ ? renewed_patience : initial_patience;
 }
 
 /// A lane of the sub-group that can run, if there is one.
