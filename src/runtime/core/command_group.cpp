@@ -7,6 +7,8 @@
 #include "core/memory_object.hpp"
 #include "core/platform.hpp"
 
+#include <falx/api/memory/local_accessor.hpp>
+
 #include <algorithm>
 #include <cstring>
 
@@ -126,6 +128,8 @@ void launch(command_group &group, abi::kernel_descriptor &kernel, const void *cl
             const abi::geometry &shape) {
   check_first_action(group);
   check_binding(group);
+  if (shape.local_bytes != 0 && !has_work_groups(kernel))
+    reject_local_accessors(closure, kernel.closure_size);
   if (group.attached)
     group.attached->check(kernel);
   device_state &device = group.queue->device;

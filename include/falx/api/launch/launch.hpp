@@ -16,6 +16,10 @@ template <class T, class...> struct first_of {
 };
 template <class... T> using only = typename first_of<T...>::type;
 
+/// A kernel that was given no name goes by its own type.
+template <class Name, class Kernel>
+using name_of = std::conditional_t<std::is_same_v<Name, unnamed_kernel>, Kernel, Name>;
+
 /// Gives each variable its rows of partial results.
 template <std::size_t... I, class... Variables>
 variable_set<std::index_sequence<I...>, Variables...>
@@ -81,12 +85,14 @@ FALX_INLINE void launch_reducing(sycl::handler &cgh, const sycl::nd_range<D> &ex
 template <class Name, class Extent, class Rest, std::size_t... I>
 FALX_INLINE void launch_kernel_last(sycl::handler &cgh, const Extent &extent, const Rest &rest,
                                     std::index_sequence<I...> /*reductions*/) {
-  launch_reducing<Name>(cgh, extent, std::get<sizeof...(I)>(rest), std::get<I>(rest)...);
+  const auto &kernel = std::get<sizeof...(I)>(rest);
+  launch_reducing<name_of<Name, only<decltype(kernel)>>>(cgh, extent, kernel, std::get<I>(rest)...);
 }
 
 template <class Name, class Kernel>
 FALX_INLINE void launch_single_task(sycl::handler &cgh, const Kernel &kernel) {
-  submit_kernel<Name>(cgh, task_closure<user_kernel_for<Kernel>>{{kernel, cgh}}, {{1, 1, 1}, {1, 1, 1}, 0});
+  submit_kernel<name_of<Name, Kernel>>(cgh, task_closure<user_kernel_for<Kernel>>{{kernel, cgh}},
+                                       {{1, 1, 1}, {1, 1, 1}, 0});
 }
 
 template <class Name, int D, class Offset, class... Rest>
@@ -95,9 +101,9 @@ FALX_INLINE void launch_range(sycl::handler &cgh, sycl::range<D> extent, [[maybe
   if constexpr (sizeof...(Rest) == 1) {
     using kernel = only<Rest...>;
     using item = item_for<D, kernel>;
-    submit_kernel<Name>(cgh,
-                        range_closure<user_kernel_for<kernel, item>, item, Offset>{{rest..., cgh}, offset},
-                        geometry_of(extent));
+    submit_kernel<name_of<Name, kernel>>(
+        cgh, range_closure<user_kernel_for<kernel, item>, item, Offset>{{rest..., cgh}, offset},
+        geometry_of(extent));
   } else {
     static_assert(std::is_same_v<Offset, no_offset>, "a range with an offset cannot have reductions");
     launch_kernel_last<Name>(cgh, extent, std::tie(rest...), std::make_index_sequence<sizeof...(Rest) - 1>());
@@ -108,7 +114,8 @@ template <class Name, int D, class... Rest>
 FALX_INLINE void launch_nd_range(sycl::handler &cgh, sycl::nd_range<D> extent, Rest &&...rest) {
   if constexpr (sizeof...(Rest) == 1) {
     using closure = nd_range_closure<user_kernel_for<only<Rest...>, sycl::nd_item<D>>, D>;
-    submit_kernel<Name>(cgh, closure{extent.get_offset(), {rest..., cgh}}, geometry_of(extent));
+    submit_kernel<name_of<Name, only<Rest...>>>(cgh, closure{extent.get_offset(), {rest..., cgh}},
+                                                geometry_of(extent));
   } else {
     launch_kernel_last<Name>(cgh, extent, std::tie(rest...), std::make_index_sequence<sizeof...(Rest) - 1>());
   }
@@ -125,13 +132,13 @@ FALX_INLINE void launch_groups(sycl::handler &cgh, const sycl::range<D> &groups,
 
 template <class Name, int D, class Kernel>
 FALX_INLINE void launch_hierarchical(sycl::handler &cgh, sycl::range<D> groups, const Kernel &kernel) {
-  launch_groups<Name>(cgh, groups, geometry_of(sycl::range<1>(1)), false, kernel);
+  launch_groups<name_of<Name, Kernel>>(cgh, groups, geometry_of(sycl::range<1>(1)), false, kernel);
 }
 
 template <class Name, int D, class Kernel>
 FALX_INLINE void launch_hierarchical(sycl::handler &cgh, sycl::range<D> groups, sycl::range<D> local,
                                      const Kernel &kernel) {
-  launch_groups<Name>(cgh, groups, geometry_of(local), true, kernel);
+  launch_groups<name_of<Name, Kernel>>(cgh, groups, geometry_of(local), true, kernel);
 }
 
 } // namespace FALX_FLOW
