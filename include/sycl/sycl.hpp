@@ -22,7 +22,7 @@
 // What the host uses.
 #include <falx/api/bundle/functions.hpp>
 #include <falx/api/image/image.hpp>
-#include <falx/api/interop_handle.hpp>
+#include <falx/api/interop.hpp>
 #include <falx/api/launch/launch.hpp>
 #include <falx/api/memory/buffer.hpp>
 #include <falx/api/queue.hpp>
@@ -33,11 +33,13 @@
 #include <falx/api/usm_allocator.hpp>
 
 // Extensions.
-#include <falx/ext/max_work_group_queries.hpp>
+#include <falx/ext/cuda.hpp>
 #include <falx/ext/khr/addrspace_cast.hpp>
 #include <falx/ext/khr/group_interface.hpp>
+#include <falx/ext/khr/max_work_group_queries.hpp>
 #include <falx/ext/oneapi/bfloat16.hpp>
 #include <falx/ext/oneapi/bfloat16_math.hpp>
+#include <falx/ext/oneapi/device_global.hpp>
 #include <falx/ext/oneapi/functional.hpp>
 #include <falx/ext/oneapi/group_local_memory.hpp>
 #include <falx/ext/oneapi/ldg.hpp>

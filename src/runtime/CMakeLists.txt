@@ -7,6 +7,12 @@ add_library(falx SHARED ${sources})
 target_include_directories(falx PUBLIC "${PROJECT_SOURCE_DIR}/include" PRIVATE .)
 target_compile_options(falx PRIVATE -O2)
 target_link_libraries(falx PRIVATE Boost::headers "${FALX_BOOST_CONTEXT}" Threads::Threads ${CMAKE_DL_LIBS})
+# NVTX is only headers, which the CUDA toolkit has. Without them, NVIDIA's profilers show no ranges.
+find_path(FALX_NVTX_HEADERS nvtx3/nvToolsExt.h HINTS ENV CUDA_PATH /usr/local/cuda PATH_SUFFIXES include)
+if(FALX_NVTX_HEADERS)
+  set_source_files_properties(core/trace.cpp PROPERTIES
+    COMPILE_DEFINITIONS FALX_HAS_NVTX COMPILE_OPTIONS "-isystem${FALX_NVTX_HEADERS}")
+endif()
 # Global queues and buffers outlive any dlclose, so the library is never unloaded.
 target_link_options(falx PRIVATE LINKER:-z,nodelete LINKER:--no-undefined LINKER:--exclude-libs,ALL)
 set_target_properties(falx PROPERTIES

@@ -25,6 +25,10 @@ class kernel;
 enum class bundle_state : int { input, object, executable };
 template <bundle_state State> class kernel_bundle;
 
+namespace ext::oneapi::experimental {
+template <class T, class Properties> class device_global;
+} // namespace ext::oneapi::experimental
+
 } // namespace sycl
 
 namespace falx::detail {
@@ -85,6 +89,8 @@ inline std::size_t bytes_of(std::size_t count, std::size_t element_bytes) {
 namespace sycl {
 
 class handler {
+  template <class T, class Properties> using global = ext::oneapi::experimental::device_global<T, Properties>;
+
 public:
   handler() = delete;
   handler(const handler &) = delete;
@@ -153,12 +159,7 @@ public:
   template <class... Ts> void set_args(Ts &&.../*args*/) { refuse_kernel_object(); }
 
   template <class T> void host_task(T &&task) {
-    std::unique_ptr<falx::runtime::host_function> bound;
-    {
-      const falx::runtime::binding_scope scope(*state_.group, falx::runtime::binding::host_task);
-      bound.reset(new falx::detail::host_closure<std::decay_t<T>>(std::in_place, std::forward<T>(task)));
-    }
-    falx::runtime::host_task(*state_.group, std::move(bound));
+    falx::runtime::host_task(*state_.group, bound(std::forward<T>(task)));
   }
 
   // USM.
@@ -232,6 +233,33 @@ public:
     falx::runtime::barrier(*state_.group, false);
   }
 
+  template <class T> void ext_codeplay_enqueue_native_command(T &&enqueue) {
+    falx::runtime::native_command(*state_.group, bound(std::forward<T>(enqueue)));
+  }
+
+  template <class T, class P>
+  void memcpy(global<T, P> &dest, const void *src, std::size_t num_bytes = sizeof(T),
+              std::size_t offset = 0) {
+    this->memcpy(address_of(dest, num_bytes, offset), src, num_bytes);
+  }
+  template <class T, class P>
+  void memcpy(void *dest, const global<T, P> &src, std::size_t num_bytes = sizeof(T),
+              std::size_t offset = 0) {
+    this->memcpy(dest, address_of(src, num_bytes, offset), num_bytes);
+  }
+  template <class T, class P, class Element = std::remove_cv_t<std::remove_all_extents_t<T>>>
+  void copy(const std::remove_all_extents_t<T> *src, global<T, P> &dest,
+            std::size_t count = sizeof(T) / sizeof(Element), std::size_t start = 0) {
+    this->memcpy(dest, src, falx::detail::bytes_of(count, sizeof(Element)),
+                 falx::detail::bytes_of(start, sizeof(Element)));
+  }
+  template <class T, class P, class Element = std::remove_cv_t<std::remove_all_extents_t<T>>>
+  void copy(const global<T, P> &src, std::remove_cv_t<std::remove_all_extents_t<T>> *dest,
+            std::size_t count = sizeof(T) / sizeof(Element), std::size_t start = 0) {
+    this->memcpy(dest, src, falx::detail::bytes_of(count, sizeof(Element)),
+                 falx::detail::bytes_of(start, sizeof(Element)));
+  }
+
 private:
   friend struct falx::detail::access;
 
@@ -245,6 +273,17 @@ private:
       falx::detail::launch_range<Name>(*this, extent, std::forward<Rest>(rest)...);
     else
       falx::detail::launch_range<Name>(*this, extent, falx::detail::no_offset{}, std::forward<Rest>(rest)...);
+  }
+
+  template <class T> std::unique_ptr<falx::runtime::host_function> bound(T &&function) {
+    const falx::runtime::binding_scope scope(*state_.group, falx::runtime::binding::host_task);
+    return std::make_unique<falx::detail::host_closure<std::decay_t<T>>>(std::in_place,
+                                                                         std::forward<T>(function));
+  }
+
+  template <class T, class P>
+  void *address_of(const global<T, P> &object, std::size_t bytes, std::size_t offset) {
+    return falx::runtime::global_address(*state_.group, std::addressof(object), sizeof object, offset, bytes);
   }
 
   [[noreturn]] static void refuse_kernel_object() {

@@ -53,8 +53,8 @@ public:
   template <backend Backend> backend_return_t<Backend, device> get_native_device() const {
     return falx::detail::from_handle<backend_return_t<Backend, device>>(native_device(Backend));
   }
-  template <backend Backend> backend_input_t<Backend, context> get_native_context() const {
-    return falx::detail::from_handle<backend_input_t<Backend, context>>(native_context(Backend));
+  template <backend Backend> backend_return_t<Backend, context> get_native_context() const {
+    return falx::detail::from_handle<backend_return_t<Backend, context>>(native_context(Backend));
   }
 
 private:

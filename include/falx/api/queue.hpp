@@ -24,6 +24,14 @@ private:
   runtime::command_group *group_;
 };
 
+/// A parameter that is one event, several, or none.
+struct event_list : std::vector<sycl::event> {
+  event_list() = default;
+  event_list(const sycl::event &one) : vector(1, one) {}
+  event_list(const vector &several) : vector(several) {}
+  event_list(std::initializer_list<sycl::event> several) : vector(several) {}
+};
+
 template <class... Rest>
 using unless_events =
     std::enable_if_t<!starts_with<sycl::event, Rest...> && !starts_with<std::vector<sycl::event>, Rest...>,
@@ -35,6 +43,8 @@ namespace sycl {
 
 class FALX_EXPORT queue : falx::detail::compared_by_identity<queue> {
   using events = std::vector<event>;
+  template <class T, class Properties> using global = ext::oneapi::experimental::device_global<T, Properties>;
+  template <class T> using element = std::remove_cv_t<std::remove_all_extents_t<T>>;
   using unnamed = falx::detail::unnamed_kernel;
 
 public:
@@ -209,6 +219,27 @@ public:
   event ext_oneapi_submit_barrier(const events &wait_list);
   event submit_barrier() { return ext_oneapi_submit_barrier(); }
   event submit_barrier(const events &wait_list) { return ext_oneapi_submit_barrier(wait_list); }
+
+  template <class T, class P>
+  event memcpy(global<T, P> &dest, const void *src, std::size_t num_bytes = sizeof(T), std::size_t offset = 0,
+               const falx::detail::event_list &after = {}) {
+    return submit([&](handler &cgh) { cgh.depends_on(after), cgh.memcpy(dest, src, num_bytes, offset); });
+  }
+  template <class T, class P>
+  event memcpy(void *dest, const global<T, P> &src, std::size_t num_bytes = sizeof(T), std::size_t offset = 0,
+               const falx::detail::event_list &after = {}) {
+    return submit([&](handler &cgh) { cgh.depends_on(after), cgh.memcpy(dest, src, num_bytes, offset); });
+  }
+  template <class T, class P>
+  event copy(const element<T> *src, global<T, P> &dest, std::size_t count = sizeof(T) / sizeof(element<T>),
+             std::size_t start = 0, const falx::detail::event_list &after = {}) {
+    return submit([&](handler &cgh) { cgh.depends_on(after), cgh.copy(src, dest, count, start); });
+  }
+  template <class T, class P>
+  event copy(const global<T, P> &src, element<T> *dest, std::size_t count = sizeof(T) / sizeof(element<T>),
+             std::size_t start = 0, const falx::detail::event_list &after = {}) {
+    return submit([&](handler &cgh) { cgh.depends_on(after), cgh.copy(src, dest, count, start); });
+  }
 
 private:
   friend struct falx::detail::access;

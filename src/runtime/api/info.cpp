@@ -3,7 +3,7 @@
 
 #include <falx/api/bundle/kernel_id.hpp>
 #include <falx/api/queue.hpp>
-#include <falx/ext/max_work_group_queries.hpp>
+#include <falx/ext/khr/max_work_group_queries.hpp>
 
 #include <algorithm>
 

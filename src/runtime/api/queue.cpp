@@ -17,7 +17,7 @@ namespace {
 
 const event_state &profiled(const event &of) {
   const event_state &state = state_of(of);
-  if (!state.times.wanted)
+  if (!state.times.reported)
     falx::runtime::fail(errc::invalid,
                         "the event has no times: its queue lacks property::queue::enable_profiling");
   return state;
@@ -26,7 +26,7 @@ const event_state &profiled(const event &of) {
 falx::runtime::interval run_time_of(const event &of) {
   const event_state &state = profiled(of);
   state.wait();
-  return falx::runtime::run_time(state);
+  return falx::runtime::run_time(state.times.action ? *state.times.action : state);
 }
 
 } // namespace

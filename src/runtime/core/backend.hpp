@@ -118,6 +118,8 @@ public:
   /// Holds back later operations until `point`, recorded on another stream of this device or of a peer, is
   /// reached. The marker may be reused as soon as it is reached, so copy what it stands for.
   virtual void wait_for(marker &point) = 0;
+  /// The same for the user's own marker, in a backend that has native handles.
+  virtual void wait_for_native(void * /*point*/) {}
 
   /// Whether everything enqueued before the call is done.
   virtual bool idle() = 0;
@@ -144,10 +146,18 @@ public:
   /// aspects and sizes. Throws `errc::kernel_not_supported` if there is no code for this device.
   virtual std::unique_ptr<loaded_kernel> load(const abi::kernel_descriptor &kernel) = 0;
 
+  /// The device's copy of a `device_global`, whose host object is `bytes` long.
+  virtual void *global_address(void *host, std::size_t /*bytes*/) { return host; }
+
   /// Makes the device current on this thread, for a host task that calls the native API.
   virtual void activate() {}
   virtual void *native() { return nullptr; }
   virtual void *native_context() { return nullptr; }
+  virtual bool owns_context(void * /*native*/) { return false; }
+  /// A stream over the user's, which it never destroys. Null if that is not of this device.
+  virtual std::unique_ptr<stream> adopt_stream(void * /*native*/) { return nullptr; }
+  /// From there to the end of an allocation that the user made. Zero if it is not of this device.
+  virtual std::size_t native_bytes(void * /*start*/) { return 0; }
 
   device_facts facts;
 };

@@ -2,6 +2,7 @@
 #include "core/command.hpp"
 
 #include "core/platform.hpp"
+#include "core/trace.hpp"
 
 #include <falx/api/interop_handle.hpp>
 
@@ -95,6 +96,7 @@ void enqueue(no_action /*nothing*/, command & /*work*/, stream & /*target*/) {}
 } // namespace
 
 void enqueue_action(command &work, stream &target) {
+  const annotation range(work);
   std::visit([&](const auto &what) { enqueue(what, work, target); }, work.what);
 }
 

@@ -6,6 +6,7 @@
 #include "core/kernel.hpp"
 #include "core/memory_object.hpp"
 #include "core/platform.hpp"
+#include "core/trace.hpp"
 
 #include <falx/api/memory/local_accessor.hpp>
 
@@ -90,7 +91,7 @@ context_state &context_of(const command_group &group) noexcept { return *group.q
 std::unique_ptr<group_attachment> &attachment(command_group &group) noexcept { return group.attached; }
 
 void depend_on(command_group &group, event_state &event) {
-  if (!event.known_done() || !event.failed_queues.empty())
+  if (tracing || !event.known_done() || !event.failed_queues.empty())
     group.named.emplace_back(event);
 }
 

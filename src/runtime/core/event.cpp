@@ -25,6 +25,7 @@ void event_state::uncount(std::uint64_t amount) noexcept {
     return;
   if (times.wanted)
     times = {};
+  native_marker = {};
   failed_queues.clear();
   wait_list.clear();
   has_wait_list.store(false, std::memory_order_relaxed);
@@ -60,7 +61,7 @@ void event_state::wait() const {
 }
 
 interval run_time(const event_state &event) {
-  const event_times &times = event.times.action ? event.times.action->times : event.times;
+  const event_times &times = event.times;
   interval run{times.started, times.ended};
   if (times.start && times.end)
     run = {times.start->point->time_ns(), times.end->point->time_ns()};

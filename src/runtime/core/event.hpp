@@ -25,12 +25,14 @@ enum class stage : std::uint8_t {
 
 struct event_times {
   bool wanted = false;
+  bool reported = false;   ///< The queue asked for them, and not only the trace.
+  std::uint32_t track = 0; ///< Where the trace has drawn the command.
   std::uint64_t submitted = 0;
   std::uint64_t started = 0; ///< With `ended`, for work on the host. Work on a timeline has markers.
   std::uint64_t ended = 0;
   marker_ref start;
   marker_ref end;
-  event_ref action; ///< If set, the times are those of this event, which completion hooks followed.
+  event_ref action; ///< If set, the user is told the times of this event, which hooks followed.
 };
 
 struct event_state {
@@ -70,6 +72,8 @@ struct event_state {
   std::vector<command *> dependents;
   std::thread::id holder;           ///< Which thread keeps it running.
   std::vector<event_ref> wait_list; ///< Dropped with the last handle, or a chain would keep all its links.
+
+  marker_ref native_marker; ///< What `get_native` gave out.
 
   event_state *next_spare = nullptr;
 };

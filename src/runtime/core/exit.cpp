@@ -3,6 +3,7 @@
 #include "core/graph.hpp"
 #include "core/memory_object.hpp"
 #include "core/platform.hpp"
+#include "core/trace.hpp"
 
 #include <cstdlib>
 
@@ -13,6 +14,7 @@ void install_exit_handler() {
     drain_graph();
     drain_devices();
     rescue_buffers();
+    finish_tracing();
     exiting.store(true, std::memory_order_relaxed);
   });
 }

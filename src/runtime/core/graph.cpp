@@ -2,6 +2,7 @@
 
 #include "core/async_errors.hpp"
 #include "core/platform.hpp"
+#include "core/trace.hpp"
 
 #include <falx/api/interop_handle.hpp>
 
@@ -104,6 +105,7 @@ void run_on_host(graph &all, command &work, function_action &task) {
   work.line->owner().backend->activate();
   std::exception_ptr error;
   try {
+    const annotation range(work);
     task.function->run(detail::access::make<sycl::interop_handle>(&work));
   } catch (...) {
     error = std::current_exception();
@@ -224,14 +226,22 @@ bool waits_for_this_thread(const event_state &event) {
   return false;
 }
 
-} // namespace
-
-void schedule(command &work) {
+void start(command &work) {
   const auto can_wait = [&](const event_ref &earlier) { return stream_can_wait(*work.line, *earlier); };
   if (work.may_block || work.host_work() || !std::ranges::all_of(work.after, can_wait))
     return defer(work);
   inherit_failures(work);
   work.line->issue(work);
+}
+
+} // namespace
+
+void schedule(command &work) {
+  if (!tracing) [[likely]]
+    return start(work);
+  traced_command entry(work);
+  start(work);
+  add_to_trace(std::move(entry));
 }
 
 event_ref begin_hold() {

@@ -5,8 +5,8 @@
 // is deferred. Once all that it waits for is issued, a worker thread takes it, waits for what its stream
 // cannot, and issues or runs it.
 //
-// Locks are taken in this order: queue, memory objects by address, pool, timeline, graph. User code never
-// runs, and is never destroyed, under any of them, except a function that enqueues native work.
+// Locks are taken in this order: queue, memory objects by address, pool, trace, timeline, graph. User code
+// never runs, and is never destroyed, under any of them, except a function that enqueues native work.
 #pragma once
 
 #include "core/command.hpp"

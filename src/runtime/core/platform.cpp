@@ -4,6 +4,7 @@
 #include "core/device_filter.hpp"
 #include "core/exit.hpp"
 #include "core/settings.hpp"
+#include "core/trace.hpp"
 
 #include <algorithm>
 
@@ -60,6 +61,8 @@ const machine *start_backends() {
     known.push_back(entry.names);
   const device_filter filter(setting("FALX_DEVICE"), setting("ONEAPI_DEVICE_SELECTOR"), known);
 
+  start_tracing();
+
   auto *found = new machine;
   unsigned count = 0;
   for (const backend_entry &entry : backends)
@@ -108,7 +111,9 @@ timeline &device_state::take_timeline() {
       return line;
     }
   }
-  return adopt_timeline(backend->make_stream());
+  std::unique_ptr<stream> made = backend->make_stream();
+  const std::scoped_lock lock(mutex_);
+  return *timelines_.emplace_back(new timeline(*this, std::move(made)));
 }
 
 void device_state::give_back(timeline &line) {
@@ -116,9 +121,13 @@ void device_state::give_back(timeline &line) {
   spare_timelines_.push_back(&line);
 }
 
-timeline &device_state::adopt_timeline(std::unique_ptr<stream> native) {
+timeline &device_state::timeline_over(std::unique_ptr<stream> adopted) {
   const std::scoped_lock lock(mutex_);
-  return *timelines_.emplace_back(new timeline(*this, std::move(native)));
+  const auto known = std::ranges::find(timelines_, adopted->native(), &timeline::native);
+  timeline &line =
+      known != timelines_.end() ? **known : *timelines_.emplace_back(new timeline(*this, std::move(adopted)));
+  line.expose();
+  return line;
 }
 
 timeline &device_state::service_timeline() {

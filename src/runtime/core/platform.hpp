@@ -26,8 +26,8 @@ struct device_state {
 
   timeline &take_timeline();
   void give_back(timeline &line);
-  /// A timeline over a stream that the user made. It is never given to another queue.
-  timeline &adopt_timeline(std::unique_ptr<stream> native);
+  /// The timeline over the user's stream, which is never given back.
+  timeline &timeline_over(std::unique_ptr<stream> adopted);
   /// For copies that belong to no queue.
   timeline &service_timeline();
   /// Waits for all that is issued to the device.

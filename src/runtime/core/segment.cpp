@@ -1,5 +1,7 @@
 #include "core/segment.hpp"
 
+#include "core/trace.hpp"
+
 #include <algorithm>
 
 namespace falx::runtime {
@@ -19,7 +21,7 @@ void segment::collect_dependencies(const buffer_access &access, std::vector<even
   const auto add = [&](const buffer_user &user) {
     const bool same_host_thread =
         user.host_thread != std::thread::id{} && user.host_thread == access.host_thread;
-    if (!same_host_thread && !is_done(user) && (after.empty() || after.back() != user.event))
+    if (!same_host_thread && (tracing || !is_done(user)) && (after.empty() || after.back() != user.event))
       after.push_back(user.event);
   };
   for (const buffer_user &producer : producers_)

@@ -48,7 +48,7 @@ private:
 event_ref make_queue_event(const queue_state &queue) {
   event_ref event = make_event(&queue.device, queue.id);
   if (queue.profiling) {
-    event->times.wanted = true;
+    event->times.wanted = event->times.reported = true;
     event->times.submitted = now_ns();
   }
   return event;

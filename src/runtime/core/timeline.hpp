@@ -72,6 +72,7 @@ public:
 
   /// The backend's handle. Whoever has it may enqueue work that has no number.
   void *expose();
+  stream &backend() noexcept { return *stream_; }
   void *native() { return stream_->native(); }
   /// Waits for work that was enqueued through `native`.
   void synchronize();

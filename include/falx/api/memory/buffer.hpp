@@ -162,6 +162,7 @@ public:
 
 private:
   template <class, int, class> friend class buffer;
+  friend struct falx::detail::access;
 
   template <class U> static host_data describe(U *data, std::shared_ptr<const void> owner = {}) {
     const bool is_const = std::is_const_v<U> || std::is_const_v<T>;

@@ -104,6 +104,10 @@ FALX_EXPORT void native_command(command_group &group, std::unique_ptr<host_funct
 
 // Services for what is built on kernels.
 
+/// The address, on the group's device, of some bytes of a `device_global`. Throws if they are beyond it.
+FALX_EXPORT std::byte *global_address(command_group &group, const void *object, std::size_t object_bytes,
+                                      std::size_t offset, std::size_t bytes);
+
 struct scratch_memory {
   void *data;             ///< Uninitialised, and aligned to 256 bytes.
   std::uint32_t *counter; ///< Zero when the action starts. The action or a hook must leave it zero.
