@@ -8,6 +8,20 @@
 #define FALX_HD
 #endif
 
+/// `FALX_GPU` marks a generic lambda, which nvcc cannot compile for both sides. `FALX_ON_HOST` holds the
+/// statements of an `FALX_HD` function that only the host can run; `!primitive::in_image()` must guard it.
+/// `FALX_EITHER_SIDE` precedes an `FALX_HD` template that the host also uses with types of its own.
+#ifdef FALX_FLOW_NVCC
+#include <nv/target>
+#define FALX_GPU __device__
+#define FALX_EITHER_SIDE _Pragma("nv_exec_check_disable")
+#define FALX_ON_HOST(...) NV_IF_TARGET(NV_IS_HOST, (__VA_ARGS__))
+#else
+#define FALX_GPU
+#define FALX_EITHER_SIDE
+#define FALX_ON_HOST(...) __VA_ARGS__
+#endif
+
 #define FALX_INLINE __attribute__((always_inline)) inline
 
 /// Marks a class or function that libfalx.so exports.

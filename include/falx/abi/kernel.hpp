@@ -43,7 +43,14 @@ struct fact {
   std::uint64_t value;
 };
 
-enum class target : std::uint32_t { x86_64_v3, x86_64_v4, ptx, cubin };
+enum class target : std::uint32_t {
+  x86_64_v3,
+  x86_64_v4,
+  ptx,
+  cubin,
+  cuda_function, ///< The code is a `void *(*)()` in memory, which gives a `CUfunction` of the current
+                 ///< context.
+};
 
 /// One translation of a kernel for one target.
 struct variant {

@@ -46,16 +46,19 @@ struct handler_state {
 
 // Defined in launch/. `rest` is any reductions and then the kernel.
 inline namespace FALX_FLOW {
-template <class Name, class Kernel> void launch_single_task(sycl::handler &cgh, const Kernel &kernel);
+template <class Name, class Kernel>
+FALX_INLINE void launch_single_task(sycl::handler &cgh, const Kernel &kernel);
 template <class Name, int Dimensions, class Offset, class... Rest>
-void launch_range(sycl::handler &cgh, sycl::range<Dimensions> extent, Offset offset, Rest &&...rest);
+FALX_INLINE void launch_range(sycl::handler &cgh, sycl::range<Dimensions> extent, Offset offset,
+                              Rest &&...rest);
 template <class Name, int Dimensions, class... Rest>
-void launch_nd_range(sycl::handler &cgh, sycl::nd_range<Dimensions> extent, Rest &&...rest);
+FALX_INLINE void launch_nd_range(sycl::handler &cgh, sycl::nd_range<Dimensions> extent, Rest &&...rest);
 template <class Name, int Dimensions, class Kernel>
-void launch_hierarchical(sycl::handler &cgh, sycl::range<Dimensions> groups, const Kernel &kernel);
+FALX_INLINE void launch_hierarchical(sycl::handler &cgh, sycl::range<Dimensions> groups,
+                                     const Kernel &kernel);
 template <class Name, int Dimensions, class Kernel>
-void launch_hierarchical(sycl::handler &cgh, sycl::range<Dimensions> groups, sycl::range<Dimensions> local,
-                         const Kernel &kernel);
+FALX_INLINE void launch_hierarchical(sycl::handler &cgh, sycl::range<Dimensions> groups,
+                                     sycl::range<Dimensions> local, const Kernel &kernel);
 } // namespace FALX_FLOW
 
 template <class T, class... Rest> inline constexpr bool starts_with = false;

@@ -7,6 +7,7 @@ namespace falx::detail {
 
 struct access {
   /// Calls a private constructor.
+  FALX_EITHER_SIDE
   template <class T, class... Args> FALX_HD static constexpr T make(Args &&...args) {
     return T(static_cast<Args &&>(args)...);
   }

@@ -10,7 +10,7 @@
 
 namespace sycl {
 
-class half : public falx::detail::narrow::operators<half> {
+class FALX_HALF_ABI half : public falx::detail::narrow::operators<half> {
   /// Only a type wider than float would be rounded twice on the way through it.
   template <class T>
   using via = std::conditional_t<std::is_floating_point_v<T> && (sizeof(T) > sizeof(float)), double, float>;

@@ -40,9 +40,11 @@ struct stream_log {
   /// Differs between work-items whose records can mix. On a CPU thread only the items of a work-group can.
   FALX_HD static std::uint64_t writer() noexcept {
     using namespace primitive;
-    if (in_image())
-      return (item_id(2) * item_count(1) + item_id(1)) * item_count(0) + item_id(0);
-    return reinterpret_cast<std::uintptr_t>(&runtime::this_thread) / 64 << 14 | portable::local_linear_id();
+    if (!in_image()) {
+      FALX_ON_HOST(return reinterpret_cast<std::uintptr_t>(&runtime::this_thread) / 64 << 14 |
+                              portable::local_linear_id();)
+    }
+    return (item_id(2) * item_count(1) + item_id(1)) * item_count(0) + item_id(0);
   }
 
   FALX_HD void append(stream_operand kind, std::uint64_t bits) noexcept {

@@ -39,4 +39,18 @@ template <abi::attribute What, auto... Values> constexpr void attribute() noexce
 
 #else
 #define SYCL_EXTERNAL FALX_HD
+
+// These flows cannot see attributes. Ignoring the others loses only checks and hints, but a kernel that asks
+// for a sub-group size relies on it.
+#ifndef FALX_IGNORE_SUB_GROUP_SIZE
+// clang-format off
+#define FALX_SECOND(first, second, ...) second
+#define FALX_SELECT(...) FALX_SECOND(__VA_ARGS__)
+#define FALX_SIZE_32 , FALX_SIZE_IS_RIGHT
+#define FALX_SIZE_IS_RIGHT()
+#define FALX_SIZE_IS_WRONG() _Pragma("GCC error \"in this flow sub-groups have 32 items, so reqd_sub_group_size must be the literal 32; use the compiler flow, or define FALX_IGNORE_SUB_GROUP_SIZE if 32 will do\"")
+#define FALX_CHECK_SIZE(size) FALX_SELECT(FALX_SIZE_##size, FALX_SIZE_IS_WRONG, )()
+#define reqd_sub_group_size(size) FALX_CHECK_SIZE(size) reqd_sub_group_size(size)
+// clang-format on
+#endif
 #endif

@@ -9,6 +9,9 @@
 /// plugin is a link error.
 extern "C" const falx::abi::compiled_kernel falx_plugin_did_not_run;
 #define FALX_UNTRANSLATED(Closure) &run_item<Closure>, &falx_plugin_did_not_run
+#elif defined(FALX_FLOW_NVCC)
+#include <falx/primitives/nvcc_kernel.hpp>
+#define FALX_UNTRANSLATED(Closure) nullptr, &cuda::compiled<Closure>
 #else
 #define FALX_UNTRANSLATED(Closure) nullptr, nullptr
 #endif

@@ -6,6 +6,13 @@
 
 #include <falx/abi/config.hpp>
 
+#ifdef FALX_FLOW_NVCC
+#include <falx/primitives/nvcc_half.hpp>
+#else
+
+/// Goes on the first declaration of `sycl::half`.
+#define FALX_HALF_ABI
+
 namespace falx::primitive {
 
 using half_storage = _Float16;
@@ -27,3 +34,5 @@ FALX_HD inline half_storage half_fma(half_storage a, half_storage b, half_storag
 
 } // namespace FALX_FLOW
 } // namespace falx::primitive
+
+#endif

@@ -39,7 +39,7 @@ template <class T> bool same_bits(const T &a, const T &b) noexcept {
 }
 
 /// The value that `op` leaves in an object that held `old`.
-template <class T> T updated(abi::operation op, T old, T operand) noexcept {
+template <class T> FALX_HD T updated(abi::operation op, T old, T operand) noexcept {
   using abi::operation;
   if constexpr (std::is_integral_v<T>) {
     using U = std::make_unsigned_t<T>;
@@ -71,7 +71,7 @@ template <class T> T updated(abi::operation op, T old, T operand) noexcept {
   } else if (op != operation::exchange) {
     // A NaN loses against a number.
     const bool better = op == operation::min ? operand < old : operand > old;
-    return better || __builtin_isnan(old) ? operand : old;
+    return better || old != old ? operand : old;
   }
   return operand;
 }
@@ -98,6 +98,9 @@ template <class T> T update(abi::operation op, T *object, T operand) noexcept {
 
 namespace falx::primitive {
 inline namespace FALX_FLOW {
+#ifdef FALX_FLOW_NVCC
+namespace host {
+#endif
 
 inline bool in_image() noexcept { return false; }
 inline bool on_cuda() noexcept { return false; }
@@ -179,5 +182,8 @@ T atomic_compare_exchange(T *object, T expected, T desired, abi::order /*success
   return expected;
 }
 
+#ifdef FALX_FLOW_NVCC
+} // namespace host
+#endif
 } // namespace FALX_FLOW
 } // namespace falx::primitive

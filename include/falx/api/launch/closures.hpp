@@ -66,12 +66,17 @@ template <class Kernel, class Item, class Offset> struct range_closure {
   static constexpr abi::kernel_kind kind = abi::kernel_kind::range;
   static constexpr int dimensions = Item::dimensions;
 
+  /// Both are by axis.
+  FALX_HD void run_at(const std::uint64_t (&index)[abi::axes],
+                      const std::uint64_t (&count)[abi::axes]) const {
+    Item item = make_item<Item>(from_axes<sycl::id<dimensions>>(index[0], index[1], index[2]),
+                                from_axes<sycl::range<dimensions>>(count[0], count[1], count[2]), offset);
+    kernel(item);
+  }
+
   FALX_HD void run_item() const {
     using namespace primitive;
-    Item item = make_item<Item>(
-        from_axes<sycl::id<dimensions>>(item_id(0), item_id(1), item_id(2)),
-        from_axes<sycl::range<dimensions>>(item_count(0), item_count(1), item_count(2)), offset);
-    kernel(item);
+    run_at({item_id(0), item_id(1), item_id(2)}, {item_count(0), item_count(1), item_count(2)});
   }
 
   static void run_portable(const void *__restrict closure, const abi::geometry *shape, std::uint64_t first,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <falx/api/bundle/specialization.hpp>
+#include <falx/api/runtime/kernels.hpp>
 #include <falx/device/item.hpp>
 #include <falx/device/kernel_handler.hpp>
 #include <falx/primitives/call_kernel.hpp>
@@ -16,10 +17,19 @@ inline constexpr bool
     accepts<decltype(void(std::declval<const Kernel &>()(std::declval<Args &>()...))), Kernel, Args...> =
         true;
 
-enum class signature { unfit, plain, with_handler };
+/// Whether the kernel is a lambda marked `FALX_GPU`, of which the host knows only the captures.
+#if defined(FALX_FLOW_NVCC) && defined(__CUDACC_EXTENDED_LAMBDA__) && defined(__NVCC__)
+template <class Kernel> inline constexpr bool gpu_only = __nv_is_extended_device_lambda_closure_type(Kernel);
+#else
+template <class Kernel> inline constexpr bool gpu_only = false;
+#endif
+
+enum class signature { unfit, plain, with_handler, gpu_only };
 
 template <class Kernel, class... Args> constexpr signature signature_of() {
-  if constexpr (accepts<void, Kernel, Args...>)
+  if constexpr (gpu_only<Kernel>)
+    return signature::gpu_only;
+  else if constexpr (accepts<void, Kernel, Args...>)
     return signature::plain;
   else
     return accepts<void, Kernel, Args..., sycl::kernel_handler> ? signature::with_handler : signature::unfit;
@@ -59,6 +69,23 @@ template <class Kernel> struct user_kernel<Kernel, signature::with_handler> {
   Kernel function;
   specialization_table constants;
 };
+
+#ifdef FALX_FLOW_NVCC
+template <class Kernel> struct user_kernel<Kernel, signature::gpu_only> {
+  user_kernel(const Kernel &kernel, sycl::handler &cgh) : function(kernel) {
+    if (runtime::shape_of(runtime::device_of(group_of(cgh))).is_cpu)
+      runtime::fail(
+          sycl::errc::kernel_not_supported,
+          "a lambda marked FALX_GPU cannot run on the CPU; name its parameters' types and mark it FALX_HD");
+  }
+
+  template <class... Args> FALX_HD void operator()([[maybe_unused]] Args &...args) const {
+    NV_IF_TARGET(NV_IS_DEVICE, (function(args...);))
+  }
+
+  Kernel function;
+};
+#endif
 
 template <class Kernel, class... Args>
 using user_kernel_for = user_kernel<Kernel, signature_of<Kernel, Args...>()>;

@@ -42,8 +42,10 @@ public:
   FALX_HD buffer_use(const buffer_use &other) noexcept
       : data_(other.data_), tag_(other.tag_), memory_(other.memory_), start_(other.start_),
         bytes_(other.bytes_) {
-    if (!primitive::in_image() && has(unbound) && runtime::current_binding() != runtime::binding::none)
-      settle(runtime::bound_address(memory_, side()));
+    if (!primitive::in_image() && has(unbound)) {
+      FALX_ON_HOST(if (runtime::current_binding() != runtime::binding::none)
+                       settle(runtime::bound_address(memory_, side()));)
+    }
   }
   buffer_use &operator=(const buffer_use &) = default;
 

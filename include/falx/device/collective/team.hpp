@@ -51,7 +51,7 @@ struct work_group_team : work_group_items {
   FALX_HD static bool any(bool vote) noexcept { return reduce(vote, sycl::logical_or<>()); }
 
   template <class T> FALX_HD static T broadcast(const T &value, std::uint32_t source) {
-    T *const slot = static_cast<T *>(primitive::local_static(sizeof(T), alignof(T), broadcast_key));
+    T *const slot = static_cast<T *>(primitive::local_block<sizeof(T), alignof(T), broadcast_key>());
     if (rank() == source)
       overwrite(*slot, value);
     barrier();
@@ -63,7 +63,7 @@ struct work_group_team : work_group_items {
   template <class T, class Op>
   FALX_HD static T reduce(const T &value, const Op &op, std::uint32_t count = size()) {
     T *const inbox = slots<T, inbox_key>();
-    T *const outbox = static_cast<T *>(primitive::local_static(sizeof(T), alignof(T), result_key));
+    T *const outbox = static_cast<T *>(primitive::local_block<sizeof(T), alignof(T), result_key>());
     const std::uint32_t width = primitive::sub_group_width(), lane = primitive::lane();
     const T partial = reduce_lanes(value, op, count == size() ? sub_group_size() : lanes_among(count));
     if (lane == 0)
@@ -108,8 +108,8 @@ private:
   /// One for each sub-group. On a GPU those have 32 items, and elsewhere at least 4.
   template <class T, std::uint64_t Key> FALX_HD static T *slots() noexcept {
     return static_cast<T *>(primitive::on_cuda()
-                                ? primitive::local_static(max_group_size / 32 * sizeof(T), alignof(T), Key)
-                                : primitive::local_static(max_group_size / 4 * sizeof(T), alignof(T), Key));
+                                ? primitive::local_block<max_group_size / 32 * sizeof(T), alignof(T), Key>()
+                                : primitive::local_block<max_group_size / 4 * sizeof(T), alignof(T), Key>());
   }
 
   template <class T, class Op>

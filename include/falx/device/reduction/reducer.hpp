@@ -70,3 +70,12 @@ private:
 };
 
 } // namespace sycl
+
+namespace falx {
+
+/// The reducer for what `sycl::reduction` returned, for a kernel that cannot say `auto`.
+template <class Reduction>
+using reducer_of = sycl::reducer<typename Reduction::value_type, typename Reduction::operation,
+                                 Reduction::dimensions, std::remove_const_t<Reduction>>;
+
+} // namespace falx

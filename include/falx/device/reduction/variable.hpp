@@ -43,7 +43,7 @@ template <class Algebra, std::size_t Count, int Dimensions> struct reduction_var
   /// Shared slots are ready after a barrier. `Key` tells the reductions of a kernel apart.
   template <class Team, std::uint64_t Key> FALX_HD void start(item_slots &held, std::uint64_t group) const {
     if constexpr (in_local_memory)
-      held.of_group = static_cast<slot *>(primitive::local_static(row_bytes, alignof(slot), Key));
+      held.of_group = static_cast<slot *>(primitive::local_block<row_bytes, alignof(slot), Key>());
     else if constexpr (shared)
       held.of_group = row(group);
     for (std::size_t k = shared ? Team::rank() : 0; k < Count; k += shared ? Team::size() : 1)

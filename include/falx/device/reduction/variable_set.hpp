@@ -27,10 +27,6 @@ template <std::size_t Index, class T> FALX_HD const T &part(const numbered<Index
   return whole.value;
 }
 
-template <class Variable>
-using reducer_of = sycl::reducer<typename Variable::value_type, typename Variable::operation,
-                                 Variable::dimensions, Variable>;
-
 template <class Indices, class... Variables> struct variable_set;
 
 template <std::size_t... I, class... Variables>

@@ -7,7 +7,7 @@
 #include <new>
 #include <utility>
 
-#if defined(__clang__) || defined(__NVCC__)
+#ifdef __clang__
 #define FALX_COLUMN __builtin_COLUMN()
 #else
 #define FALX_COLUMN 0 // GCC cannot tell, so there two objects of one size need a line each.
@@ -41,6 +41,9 @@ template <class T> struct local_object {
 
 template <class T> FALX_HD local_object<T> *local_object_at(const group_at_site &site) {
   static_assert(std::is_trivially_destructible_v<T>, "nothing destroys an object in local memory");
+#ifdef FALX_FLOW_NVCC
+  static_assert(sizeof(T) == 0, "the nvcc flow has no group_local_memory; use a local_accessor");
+#endif
   return static_cast<local_object<T> *>(primitive::local_static(sizeof(T), alignof(T), site.key));
 }
 

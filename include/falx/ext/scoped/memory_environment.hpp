@@ -53,7 +53,7 @@ template <class T, class Initial> struct private_request {
 template <std::uint64_t Key, class T, class Initial, class Group, class Function>
 FALX_HD FALX_INLINE void provide(const Group &g, const local_request<T, Initial> &request,
                                  const Function &use) {
-  auto &memory = *static_cast<T *>(primitive::local_static(sizeof(T), alignof(T), Key));
+  auto &memory = *static_cast<T *>(primitive::local_block<sizeof(T), alignof(T), Key>());
   if constexpr (!std::is_same_v<Initial, no_initial_value>) {
     using element = std::remove_all_extents_t<T>;
     auto *elements = reinterpret_cast<element *>(&memory);

@@ -10,8 +10,7 @@ namespace falx::detail {
 inline namespace FALX_FLOW {
 
 template <class Kernel, int D> struct scoped_kernel {
-  template <class... Rest, std::enable_if_t<accepts<void, Kernel, sycl::s_group<D>, Rest...>, int> = 0>
-  FALX_HD void operator()(const sycl::nd_item<D> &item, Rest &...rest) const {
+  template <class... Rest> FALX_HD void operator()(const sycl::nd_item<D> &item, Rest &...rest) const {
     const sycl::group<D> physical = item.get_group();
     if (!primitive::in_image() && !physical.leader())
       return;
@@ -21,7 +20,7 @@ template <class Kernel, int D> struct scoped_kernel {
         access::make<sycl::group<D>>(index, physical.get_group_range(), physical.get_local_id(), extent);
     auto group =
         access::make<sycl::s_group<D>>(scoped_box<D>{whole, {}, extent, index, physical.get_group_range()});
-    primitive::call_kernel(kernel, group, rest...);
+    kernel(group, rest...);
   }
 
   Kernel kernel;
@@ -32,7 +31,8 @@ template <class Name, int D, class Rest, std::size_t... I>
 FALX_INLINE void launch_scoped(sycl::handler &cgh, const sycl::range<D> &groups,
                                const sycl::range<D> &logical, const Rest &rest,
                                std::index_sequence<I...> /*reductions*/) {
-  using kernel = std::decay_t<std::tuple_element_t<sizeof...(I), Rest>>;
+  using kernel = user_kernel_for<std::decay_t<std::tuple_element_t<sizeof...(I), Rest>>, sycl::s_group<D>,
+                                 reducer_of<std::decay_t<std::tuple_element_t<I, Rest>>>...>;
   sycl::range<D> physical = logical;
 #ifndef FALX_FLOW_COMPILER
   // Only the portable entry can run here. A bad size is left for the launch to report.
@@ -40,7 +40,7 @@ FALX_INLINE void launch_scoped(sycl::handler &cgh, const sycl::range<D> &groups,
     physical = sycl::range<D>() + 1;
 #endif
   launch_nd_range<Name>(cgh, sycl::nd_range<D>(groups * physical, physical), std::get<I>(rest)...,
-                        scoped_kernel<kernel, D>{std::get<sizeof...(I)>(rest), logical});
+                        scoped_kernel<kernel, D>{{std::get<sizeof...(I)>(rest), cgh}, logical});
 }
 
 } // namespace FALX_FLOW
