@@ -138,6 +138,8 @@ public:
   /// No command is using the memory.
   virtual void free(memory_kind kind, void *start, std::size_t bytes) noexcept = 0;
   virtual std::uint64_t free_memory() = 0;
+  /// Where kernels on this device find the `device_global` at `host`, which takes `bytes`.
+  virtual void *global_address(void *host, std::size_t /*bytes*/) { return host; }
 
   virtual std::unique_ptr<stream> make_stream() = 0;
   virtual std::unique_ptr<marker> make_marker(bool timed) = 0;

@@ -1,0 +1,148 @@
+// The part of the CUDA driver's interface that Falx uses. It is declared here and loaded at run time, so that
+// building needs no toolkit and running needs no GPU. Device addresses are passed as pointers.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+struct CUctx_st;
+struct CUevent_st;
+struct CUfunc_st;
+struct CUmod_st;
+struct CUstream_st;
+
+namespace falx::runtime::cuda {
+
+enum class status : int {
+  success = 0,
+  out_of_memory = 2,
+  deinitialized = 4,
+  no_device = 100,
+  invalid_context = 201,
+  unsupported_ptx_version = 222,
+  invalid_handle = 400,
+  not_ready = 600,
+};
+
+enum class device_attribute : int {
+  max_threads_per_block = 1,
+  max_block_x = 2, ///< Followed by y and z.
+  clock_khz = 13,
+  multiprocessors = 16,
+  ecc_enabled = 32,
+  l2_cache_bytes = 38,
+  compute_capability_major = 75,
+  compute_capability_minor = 76,
+  host_native_atomics = 86,
+  max_shared_bytes_opt_in = 97,
+};
+
+enum class function_attribute : int {
+  max_threads_per_block = 0,
+  stack_bytes = 3,
+  max_dynamic_shared_bytes = 8
+};
+enum class jit_option : int { error_log = 5, error_log_bytes = 6 };
+
+inline constexpr unsigned stream_non_blocking = 1;
+inline constexpr unsigned event_without_timing = 2;
+inline constexpr unsigned host_portable_and_mapped = 3;
+inline constexpr unsigned managed_attach_global = 1;
+
+/// `CUDA_MEMCPY2D`, between unified addresses.
+struct copy_2d {
+  struct side {
+    std::size_t x = 0, y = 0;
+    int memory_type = 4;
+    const void *host = nullptr;
+    const void *address;
+    void *array = nullptr;
+    std::size_t pitch;
+  };
+  side from, to;
+  std::size_t row_bytes, rows;
+};
+
+// Each entry is a member, the driver's versioned symbol, and the parameters.
+#define FALX_CUDA_FUNCTIONS(X)                                                                               \
+  X(init, cuInit, unsigned)                                                                                  \
+  X(version, cuDriverGetVersion, int *)                                                                      \
+  X(error_name, cuGetErrorName, status, const char **)                                                       \
+  X(error_text, cuGetErrorString, status, const char **)                                                     \
+  X(device_count, cuDeviceGetCount, int *)                                                                   \
+  X(device_at, cuDeviceGet, int *, int)                                                                      \
+  X(device_name, cuDeviceGetName, char *, int, int)                                                          \
+  X(device_memory, cuDeviceTotalMem_v2, std::size_t *, int)                                                  \
+  X(query_device, cuDeviceGetAttribute, int *, device_attribute, int)                                        \
+  X(retain_context, cuDevicePrimaryCtxRetain, CUctx_st **, int)                                              \
+  X(current_context, cuCtxGetCurrent, CUctx_st **)                                                           \
+  X(set_context, cuCtxSetCurrent, CUctx_st *)                                                                \
+  X(memory_info, cuMemGetInfo_v2, std::size_t *, std::size_t *)                                              \
+  X(allocate_device, cuMemAlloc_v2, void **, std::size_t)                                                    \
+  X(allocate_host, cuMemHostAlloc, void **, std::size_t, unsigned)                                           \
+  X(allocate_managed, cuMemAllocManaged, void **, std::size_t, unsigned)                                     \
+  X(allocate_in_stream, cuMemAllocAsync, void **, std::size_t, CUstream_st *)                                \
+  X(free_device, cuMemFree_v2, void *)                                                                       \
+  X(free_host, cuMemFreeHost, void *)                                                                        \
+  X(free_in_stream, cuMemFreeAsync, void *, CUstream_st *)                                                   \
+  X(copy, cuMemcpyAsync, void *, const void *, std::size_t, CUstream_st *)                                   \
+  X(copy_rows, cuMemcpy2DAsync_v2, const copy_2d *, CUstream_st *)                                           \
+  X(fill_8, cuMemsetD8Async, void *, std::uint8_t, std::size_t, CUstream_st *)                               \
+  X(fill_16, cuMemsetD16Async, void *, std::uint16_t, std::size_t, CUstream_st *)                            \
+  X(fill_32, cuMemsetD32Async, void *, std::uint32_t, std::size_t, CUstream_st *)                            \
+  X(prefetch, cuMemPrefetchAsync, const void *, std::size_t, int, CUstream_st *)                             \
+  X(create_stream, cuStreamCreate, CUstream_st **, unsigned)                                                 \
+  X(query_stream, cuStreamQuery, CUstream_st *)                                                              \
+  X(synchronize_stream, cuStreamSynchronize, CUstream_st *)                                                  \
+  X(wait_in_stream, cuStreamWaitEvent, CUstream_st *, CUevent_st *, unsigned)                                \
+  X(create_event, cuEventCreate, CUevent_st **, unsigned)                                                    \
+  X(destroy_event, cuEventDestroy_v2, CUevent_st *)                                                          \
+  X(record_event, cuEventRecord, CUevent_st *, CUstream_st *)                                                \
+  X(query_event, cuEventQuery, CUevent_st *)                                                                 \
+  X(synchronize_event, cuEventSynchronize, CUevent_st *)                                                     \
+  X(milliseconds_between, cuEventElapsedTime, float *, CUevent_st *, CUevent_st *)                           \
+  X(load_module, cuModuleLoadDataEx, CUmod_st **, const void *, unsigned, jit_option *, void **)             \
+  X(unload_module, cuModuleUnload, CUmod_st *)                                                               \
+  X(find_function, cuModuleGetFunction, CUfunc_st **, CUmod_st *, const char *)                              \
+  X(query_function, cuFuncGetAttribute, int *, function_attribute, CUfunc_st *)                              \
+  X(configure_function, cuFuncSetAttribute, CUfunc_st *, function_attribute, int)                            \
+  X(resident_blocks, cuOccupancyMaxActiveBlocksPerMultiprocessor, int *, CUfunc_st *, int, std::size_t)      \
+  X(launch, cuLaunchKernel, CUfunc_st *, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,         \
+    unsigned, CUstream_st *, void **, void **)
+
+struct driver_functions {
+#define FALX_MEMBER(member, symbol, ...) status (*member)(__VA_ARGS__);
+  FALX_CUDA_FUNCTIONS(FALX_MEMBER)
+#undef FALX_MEMBER
+};
+
+/// Filled in by `load_driver`, and constant afterwards.
+extern driver_functions driver;
+
+/// Loads and initialises the driver. Returns what prevents that, or nothing.
+std::string load_driver();
+
+/// The newest CUDA that the driver supports, as in "13.0".
+std::string driver_version();
+
+/// The driver's name and text for a failure.
+std::string describe(status failure);
+
+/// Throws the `sycl::exception` for a failure while `doing` something.
+[[noreturn]] void fail_while(std::string_view doing, status failure);
+
+inline void check(status result, std::string_view doing) {
+  if (result != status::success) [[unlikely]]
+    fail_while(doing, result);
+}
+
+/// For a query or a wait: whether the work is done. All of it is once the driver has shut down.
+inline bool is_done(status result, std::string_view doing) {
+  if (result != status::not_ready && result != status::deinitialized)
+    check(result, doing);
+  return result != status::not_ready;
+}
+
+} // namespace falx::runtime::cuda
