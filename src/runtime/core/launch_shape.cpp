@@ -67,10 +67,10 @@ void reject_nd_range(int dimension, std::size_t global, std::size_t local) {
 
 void settle_hierarchical_size(command_group &group, abi::kernel_descriptor &kernel, bool given,
                               std::uint64_t (&local)[abi::axes]) {
+  limits_of(device_of(group), kernel); // Throws if the device cannot meet the attributes at all.
   const std::uint64_t most = shape_of(device_of(group)).max_group_size;
   const std::uint32_t *required = kernel.compiled ? kernel.compiled->asks.required_local : nullptr;
   if (required && required[0] != 0) {
-    limits_of(device_of(group), kernel); // Throws if the device cannot meet the attribute at all.
     for (int axis = 0; axis < kernel.dimensions; ++axis) {
       if (given && local[axis] != required[axis])
         fail(sycl::errc::nd_range,
