@@ -15,19 +15,6 @@ bool names_falx_headers(const request &asked, const installation &home) {
   });
 }
 
-/// The flags that decide how SYCL source is parsed.
-words language_flags(const request &asked, const toolchain &tools) {
-  words flags = {"-DSYCL_LANGUAGE_VERSION=202012L"};
-  if (!asked.has_flag("-std=* --std=*"))
-    flags.emplace_back("-std=c++17");
-  // Naming /usr/include would move it before the C++ library, whose headers continue in the C library's.
-  if (!names_falx_headers(asked, tools.home) && tools.home.headers() != "/usr/include")
-    append(flags, {"-isystem", tools.home.headers()});
-  if (tools.chosen_flow == flow::compiler)
-    append(flags, {"-DFALX_FLOW_COMPILER", "-fplugin=" + tools.home.plugin().string()});
-  return flags;
-}
-
 bool forbids_contraction(const request &asked) {
   bool forbidden = false;
   for (const argument &each : asked.arguments)
@@ -89,8 +76,30 @@ words link_flags(const installation &home) {
 
 } // namespace
 
+words language_flags(const request &asked, const toolchain &tools) {
+  words flags = {"-DSYCL_LANGUAGE_VERSION=202012L"};
+  if (!asked.has_flag("-std=* --std=*"))
+    flags.emplace_back("-std=c++17");
+  // Naming /usr/include would move it before the C++ library, whose headers continue in the C library's.
+  if (!names_falx_headers(asked, tools.home) && tools.home.headers() != "/usr/include")
+    append(flags, {"-isystem", tools.home.headers()});
+  if (tools.chosen_flow == flow::compiler)
+    append(flags, {"-DFALX_FLOW_COMPILER", "-fplugin=" + tools.home.plugin().string()});
+  if (tools.chosen_flow == flow::nvcc)
+    flags.emplace_back("-DFALX_FLOW_NVCC");
+  return flags;
+}
+
 words compiler_command(const request &asked, const toolchain &tools) {
   words command = {tools.compiler};
+  if (tools.chosen_flow == flow::nvcc && tools.nvcc.empty()) {
+    command.emplace_back("-cuda");
+    words capabilities;
+    for (const unsigned number : tools.targets.cuda_architectures)
+      capabilities.push_back("cc" + std::to_string(number));
+    if (!capabilities.empty())
+      command.push_back("-gpu=" + join(capabilities, ","));
+  }
   if (!asked.subjects(role::source).empty())
     append(command, compile_flags(asked, tools));
   for (const argument &each : asked.arguments)

@@ -5,6 +5,9 @@
 
 namespace falx::tools {
 
+/// The flags that decide how SYCL source is parsed.
+words language_flags(const request &asked, const toolchain &tools);
+
 words compiler_command(const request &asked, const toolchain &tools);
 
 /// Translates the open kernels of a linked `program` into `object`; see link.hpp.

@@ -3,6 +3,7 @@
 #include "driver/command.hpp"
 #include "driver/launcher.hpp"
 #include "driver/link.hpp"
+#include "driver/nvcc.hpp"
 #include "driver/response_file.hpp"
 
 #include <cstdio>
@@ -16,7 +17,8 @@ Example: falx++ -O2 --falx-targets=cpu,cuda:sm_90 saxpy.cpp -o saxpy
 
 It takes what clang++ takes, DPC++'s common -fsycl flags, and:
   --falx-targets=LIST    cpu, cuda, cuda:sm_XX; the default is cpu, and cuda if a toolkit is found
-  --falx-flow=FLOW       compiler (clang 22 and the plugin; the default) or library (any compiler; CPU only)
+  --falx-flow=FLOW       compiler (clang 22 and the plugin; the default), library (any compiler; CPU only)
+                         or nvcc (nvcc or nvc++; kernels need FALX_HD)
   --falx-cxx=COMPILER    the compiler to run; one other than clang 22 implies the library flow
   --falx-keep=FOLDER     keep each kernel's IR and PTX
   --falx-report          say how each kernel was translated
@@ -42,6 +44,8 @@ int main(int argc, char **argv) try {
   }
   if (!asked.keep.empty())
     fs::create_directories(asked.keep);
+  if (!tools.nvcc.empty() && project_command.empty())
+    return build_with_nvcc(asked, tools);
   const words command = project_command.empty() ? compiler_command(asked, tools) : project_command;
   if (asked.links())
     return link(command, asked, tools);

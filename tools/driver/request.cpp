@@ -45,7 +45,7 @@ private:
     if (const auto list = after("--falx-targets=", flag))
       result_.targets.add_falx_list(*list);
     else if (matches(flag, "--acpp-targets=* --hipsycl-targets=*"))
-      result_.targets.add_adaptivecpp_list(flag.substr(flag.find('=') + 1));
+      take_adaptivecpp_targets(flag.substr(flag.find('=') + 1));
     else if (const auto name = after("--falx-flow=", flag))
       result_.named_flow = flow_called(*name);
     else if (const auto compiler = after("--falx-cxx=", flag))
@@ -70,9 +70,21 @@ private:
   }
 
   static flow flow_called(const std::string &name) {
-    if (name != "compiler" && name != "library")
-      throw std::runtime_error("there is no flow '" + name + "'; the flows are compiler and library");
-    return name == "compiler" ? flow::compiler : flow::library;
+    if (!matches(name, "compiler library nvcc"))
+      throw std::runtime_error("there is no flow '" + name + "'; the flows are compiler, library and nvcc");
+    return name == "compiler" ? flow::compiler : name == "library" ? flow::library : flow::nvcc;
+  }
+
+  /// Two of AdaptiveCpp's targets name a flow as well.
+  void take_adaptivecpp_targets(const std::string &list) {
+    result_.targets.add_adaptivecpp_list(list);
+    if (list.find("cuda-nvcxx") != std::string::npos) {
+      result_.named_flow = flow::nvcc;
+      if (result_.compiler.empty())
+        result_.compiler = "nvc++";
+    } else if (list == "omp.library-only") {
+      result_.named_flow = flow::library;
+    }
   }
 
   void add_file(const std::string &file) {

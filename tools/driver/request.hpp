@@ -11,7 +11,7 @@
 
 namespace falx::tools {
 
-enum class flow { compiler, library };
+enum class flow { compiler, library, nvcc };
 
 /// Where the compiler stops.
 enum class stage { preprocess, compile, link };

@@ -53,11 +53,14 @@ void target_set::add_adaptivecpp_list(const std::string &list) {
   for (const std::string &name : split(list, ";")) {
     if (matches(name, "omp omp.* cpu")) {
       cpu = true;
-    } else if (matches(name, "cuda cuda:* cuda.*")) {
+    } else if (matches(name, "cuda cuda:* cuda.* cuda-nvcxx cuda-nvcxx:*")) {
       cpu = cuda = true; // AdaptiveCpp always compiles for the CPU as well.
-      add_falx_list("cuda" + name.substr(std::min(name.find(':'), name.size())));
+      std::string architectures = name.substr(std::min(name.find(':'), name.size()));
+      for (std::size_t at = 0; (at = architectures.find("cc")) != std::string::npos;) // As nvc++ spells them.
+        architectures.replace(at, 2, "sm_");
+      add_falx_list("cuda" + architectures);
     } else if (name != "generic") { // That means whatever there is, like Falx's default.
-      reject(name, "omp, cuda, cuda:sm_XX and generic");
+      reject(name, "omp, omp.library-only, cuda, cuda:sm_XX, cuda-nvcxx and generic");
     }
   }
 }

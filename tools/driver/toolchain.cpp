@@ -17,6 +17,31 @@ bool assembles(const fs::path &ptxas, const std::set<unsigned> &architectures) {
   });
 }
 
+bool is_called(const fs::path &program, std::string_view name) { return program.filename() == name; }
+
+/// nvc++ works alone. nvcc needs a host compiler, which is any other that the user names.
+void choose_nvidia_compiler(const request &asked, toolchain &tools) {
+  tools.chosen_flow = flow::nvcc;
+  const auto need = [](const fs::path &name, const std::string &remedy) {
+    const auto program = find_program(name);
+    if (!program)
+      throw std::runtime_error("the nvcc flow cannot find '" + name.string() + "'; " + remedy);
+    return *program;
+  };
+  const bool names_nvcc = is_called(asked.compiler, "nvcc");
+  tools.compiler = need(asked.compiler.empty() || names_nvcc ? "g++" : asked.compiler,
+                        "name the compiler with --falx-cxx");
+  tools.targets = asked.targets;
+  if (is_called(asked.compiler, "nvc++"))
+    return;
+  const auto toolkit = find_cuda_toolkit(asked.cuda_path);
+  tools.nvcc = need(names_nvcc ? fs::path(asked.compiler)
+                    : toolkit  ? toolkit->root / "bin/nvcc"
+                               : "nvcc",
+                    "name the CUDA toolkit's folder with --cuda-path or CUDA_HOME");
+  tools.toolkit.root = fs::canonical(tools.nvcc).parent_path().parent_path();
+}
+
 void choose_compiler(const request &asked, toolchain &tools) {
   const auto clang = find_clang();
   const auto compiler = !asked.compiler.empty() ? find_program(asked.compiler)
@@ -75,6 +100,11 @@ void choose_targets(const request &asked, toolchain &tools) {
 toolchain choose_toolchain(const request &asked) {
   toolchain tools{};
   tools.home = installation::of_this_program();
+  if (asked.named_flow ? asked.named_flow == flow::nvcc
+                       : is_called(asked.compiler, "nvcc") || is_called(asked.compiler, "nvc++")) {
+    choose_nvidia_compiler(asked, tools);
+    return tools;
+  }
   choose_compiler(asked, tools);
   choose_targets(asked, tools);
   return tools;

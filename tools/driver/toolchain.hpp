@@ -9,6 +9,7 @@ struct toolchain {
   installation home;
   flow chosen_flow;
   fs::path compiler;
+  fs::path nvcc;       ///< Set in the nvcc flow, unless the compiler is nvc++.
   bool is_stock_clang; ///< The clang that the plugin was built for.
   target_set targets;
   cuda_toolkit toolkit; ///< Set if `targets.cuda`.
