@@ -20,9 +20,9 @@ public:
 
   FALX_HD constexpr marray() : elements_{} {}
   FALX_HD constexpr explicit marray(const T &value) : elements_{} { *this = value; }
-  template <class... Parts, std::enable_if_t<falx::detail::parts_fill<T, N, Parts...>, int> = 0>
+  template <class... Parts, std::enable_if_t<falx::detail::parts_fill<marray, Parts...>, int> = 0>
   FALX_HD constexpr marray(const Parts &...parts) : elements_{} {
-    falx::detail::concatenate(elements_, parts...);
+    falx::detail::concatenate<marray>(elements_, parts...);
   }
 
   template <class U, std::enable_if_t<std::is_convertible_v<const U &, T>, int> = 0>

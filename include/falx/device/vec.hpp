@@ -28,9 +28,9 @@ public:
     falx::detail::each_index<N>([&](std::size_t i) { elements_[i] = value; });
   }
   template <class First, class... Rest,
-            only_if<(sizeof...(Rest) > 0) && falx::detail::parts_fill<T, N, First, Rest...>> = 0>
+            only_if<(sizeof...(Rest) > 0) && falx::detail::parts_fill<vec, First, Rest...>> = 0>
   FALX_HD constexpr vec(const First &first, const Rest &...rest) : elements_{} {
-    falx::detail::concatenate(elements_, first, rest...);
+    falx::detail::concatenate<vec>(elements_, first, rest...);
   }
   /// Settles the choice between the two conversions of a swizzle of one element.
   template <class Vec, int Index, only_if<N == 1 && std::is_same_v<typename Vec::value_type, T>> = 0>

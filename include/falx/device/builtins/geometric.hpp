@@ -20,8 +20,10 @@ namespace libm = primitive::libm;
 template <class V> using array_t = sycl::marray<wide_t<element_t<V>>, shape<V>::size>;
 
 template <class V, class A> FALX_HD array_t<V> to_array(A &argument) {
-  return array_t<V>(
-      builtin::apply<rebind_t<V, wide_t<element_t<V>>>>([](auto x) { return x; }, builtin::as<V>(argument)));
+  if constexpr (is_vector_v<V>)
+    return detail::map<array_t<V>>([](auto x) { return x; }, builtin::as<V>(argument));
+  else
+    return array_t<V>(builtin::widen(builtin::as<V>(argument)));
 }
 
 template <class Result, class T> FALX_HD Result from_array(const T &value) {

@@ -5,30 +5,37 @@
 
 namespace falx::detail {
 
-/// How many elements of type `T` a constructor takes from a `Part`; 0 if it is unfit.
-template <class T, class Part> constexpr std::size_t elements_in() {
-  if constexpr (is_vector_v<Part> && std::is_same_v<element_t<vector_t<Part>>, T>)
+/// Whether `Part` is a vector of the same kind as `Whole`, with the same type of element.
+template <class Whole, class Part> inline constexpr bool is_piece = false;
+template <class T, int N, int M> inline constexpr bool is_piece<sycl::vec<T, N>, sycl::vec<T, M>> = true;
+template <class T, std::size_t N, std::size_t M>
+inline constexpr bool is_piece<sycl::marray<T, N>, sycl::marray<T, M>> = true;
+
+/// How many elements a constructor of `Whole` takes from a `Part`; 0 if it is unfit.
+template <class Whole, class Part> constexpr std::size_t elements_in() {
+  if constexpr (is_piece<Whole, vector_t<Part>>)
     return shape<vector_t<Part>>::size;
   else
-    return std::is_convertible_v<const Part &, T> ? 1 : 0;
+    return std::is_convertible_v<const Part &, element_t<Whole>> ? 1 : 0;
 }
 
-template <class T, std::size_t N, class... Parts>
-inline constexpr bool parts_fill =
-    ((elements_in<T, Parts>() != 0) && ...) && (elements_in<T, Parts>() + ... + 0) == N;
+template <class Whole, class... Parts>
+inline constexpr bool parts_fill = ((elements_in<Whole, Parts>() != 0) && ...) &&
+                                   (elements_in<Whole, Parts>() + ... + 0) == shape<Whole>::size;
 
 /// Returns the end of what it wrote.
-template <class T, class Part> FALX_HD constexpr T *append(T *out, const Part &part) {
-  constexpr std::size_t count = elements_in<T, Part>();
-  if constexpr (is_vector_v<Part> && std::is_same_v<element_t<vector_t<Part>>, T>)
+template <class Whole, class T, class Part> FALX_HD constexpr T *append(T *out, const Part &part) {
+  constexpr std::size_t count = elements_in<Whole, Part>();
+  if constexpr (is_piece<Whole, vector_t<Part>>)
     detail::each_index<count>([&](std::size_t i) { out[i] = part[i]; });
   else
     *out = static_cast<T>(part);
   return out + count;
 }
 
-template <class T, class... Parts> FALX_HD constexpr void concatenate(T *out, const Parts &...parts) {
-  ((out = detail::append(out, parts)), ...);
+template <class Whole, class T, class... Parts>
+FALX_HD constexpr void concatenate(T *out, const Parts &...parts) {
+  ((out = detail::append<Whole>(out, parts)), ...);
 }
 
 namespace vector {
