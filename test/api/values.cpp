@@ -54,6 +54,8 @@ static_assert(is_same_v<decltype(half() * 2), half> && is_same_v<decltype(half()
 static_assert(is_same_v<decltype(double2() < 1), long2> && is_same_v<decltype(mdouble2() < 1), mbool2>);
 static_assert(is_same_v<decltype(sycl::pow(1.0F, 2)), float> &&
               is_same_v<decltype(sycl::min<size_t>(1, 2)), size_t>);
+static_assert(
+    is_same_v<decltype(step<float2>(1, float2())), decltype(fract<float *>(1.0F, nullptr) * float2())>);
 static_assert((int2(1, 2) * 3)[1] == 6);
 static_assert(known_identity_v<sycl::bit_and<>, uchar> == 255 && known_identity_v<maximum<>, half> < -65504);
 static_assert(has_known_identity_v<std::plus<>, const float> && !has_known_identity_v<sycl::bit_or<>, float>);
@@ -63,6 +65,15 @@ static_assert(is_convertible_v<raw_local_ptr<int>, raw_local_ptr<const void>> &&
               !is_convertible_v<raw_local_ptr<void>, raw_local_ptr<int>> &&
               !is_constructible_v<raw_local_ptr<int>, raw_local_ptr<const int>>);
 static_assert(!is_convertible_v<int *, raw_global_ptr<int>> && is_convertible_v<int *, global_ptr<int>>);
+
+/// A program's own functions, which the built-ins of the same names must not displace.
+long mix(long a, long b, long c) { return a ^ b ^ c; }
+unsigned rotate(unsigned x, unsigned right) { return x >> right; }
+
+TEST(builtins, leave_calls_on_other_types_to_the_program) {
+  EXPECT_EQ(mix(1, 2, 4), 7);
+  EXPECT_EQ(rotate(8U, 1), 4U);
+}
 
 TEST(vec, swizzles_read_before_they_write) {
   on_host_and_device([](checker &check) {

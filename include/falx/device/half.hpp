@@ -8,28 +8,34 @@
 #include <cstdint>
 #include <limits>
 
-namespace sycl {
+/// Not in `sycl`, where argument-dependent lookup would offer the built-ins in place of a program's own
+/// functions, as it does not for float.
+namespace falx::detail::narrow {
 
-class FALX_HALF_ABI half : public falx::detail::narrow::operators<half> {
+class FALX_HALF_ABI half : public operators<half> {
   /// Only a type wider than float would be rounded twice on the way through it.
   template <class T>
   using via = std::conditional_t<std::is_floating_point_v<T> && (sizeof(T) > sizeof(float)), double, float>;
 
 public:
   half() = default;
-  template <class T, falx::detail::narrow::if_number<T> = 0>
-  FALX_HD constexpr half(T value) noexcept : state_(falx::primitive::to_half(static_cast<via<T>>(value))) {}
-  template <class T, falx::detail::narrow::if_wrapper<T> = 0>
+  template <class T, if_number<T> = 0>
+  FALX_HD constexpr half(T value) noexcept : state_(primitive::to_half(static_cast<via<T>>(value))) {}
+  template <class T, if_wrapper<T> = 0>
   FALX_HD constexpr explicit half(const T &value) : half(static_cast<float>(value)) {}
 
-  FALX_HD constexpr operator float() const noexcept { return falx::primitive::from_half(state_); }
+  FALX_HD constexpr operator float() const noexcept { return primitive::from_half(state_); }
 
 private:
-  friend struct falx::detail::access;
+  friend struct detail::access;
 
-  falx::primitive::half_storage state_;
+  primitive::half_storage state_;
 };
 
+} // namespace falx::detail::narrow
+
+namespace sycl {
+using half = falx::detail::narrow::half;
 } // namespace sycl
 
 namespace falx::detail {

@@ -53,6 +53,14 @@ FALX_MATH(float, lgammaf_r)
 FALX_MATH(double, lgamma_r)
 #undef FALX_MATH
 
+FALX_HD inline float cbrt(float x) noexcept { return libm::cbrt(x); }
+/// glibc's errs by more than OpenCL's two ulp, which a step of Newton's method mends.
+FALX_HD inline double cbrt(double x) noexcept {
+  const double root = libm::cbrt(x);
+  const double correction = (root - x / (root * root)) / 3;
+  return libm::fabs(correction) < libm::fabs(root) ? root - correction : root; // Not for zero or infinity.
+}
+
 // A back end may trade accuracy, subnormal numbers and special values for speed in these.
 FALX_HD inline float native_sin(float x) noexcept { return libm::sin(x); }
 FALX_HD inline float native_cos(float x) noexcept { return libm::cos(x); }

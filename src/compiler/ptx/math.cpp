@@ -20,7 +20,7 @@ namespace {
 
 constexpr StringLiteral approximated[] = {"cos",  "exp", "exp10", "log",    "log10",
                                           "log2", "pow", "sin",   "sincos", "tan"};
-constexpr StringLiteral primitives_in_libdevice[] = {"cospi", "lgamma", "rsqrt", "sincos", "sinpi"};
+constexpr StringLiteral primitives_in_libdevice[] = {"cbrt", "cospi", "lgamma", "rsqrt", "sincos", "sinpi"};
 
 /// Calls the version of libdevice's `name` for the floating-point type of `arguments`.
 Value *call_libdevice(IRBuilderBase &builder, StringRef name, Type *result, ArrayRef<Value *> arguments,

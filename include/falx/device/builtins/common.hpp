@@ -45,12 +45,24 @@ FALX_COMMON(abs, numeric, 1)
 FALX_COMMON(min, numeric, 2)
 FALX_COMMON(max, numeric, 2)
 FALX_COMMON(clamp, numeric, 3)
-FALX_COMMON(degrees, floating, 1)
-FALX_COMMON(radians, floating, 1)
-FALX_COMMON(sign, floating, 1)
-FALX_COMMON(step, floating, 2)
-FALX_COMMON(mix, floating, 3)
-FALX_COMMON(smoothstep, floating, 3)
+FALX_COMMON(degrees, real, 1)
+FALX_COMMON(radians, real, 1)
+FALX_COMMON(sign, real, 1)
+FALX_COMMON(step, real, 2)
+FALX_COMMON(mix, real, 3)
+FALX_COMMON(smoothstep, real, 3)
 #undef FALX_COMMON
+
+// SYCL's first template parameter of these is not the type of their first argument.
+
+template <class A, class V = falx::detail::builtin::real<falx::detail::vector_t<A>>>
+FALX_HD V step(typename A::value_type edge, A x) {
+  return sycl::step<V, V>(V(edge), V(x));
+}
+
+template <class A, class V = falx::detail::builtin::real<falx::detail::vector_t<A>>>
+FALX_HD V smoothstep(typename A::value_type edge0, typename A::value_type edge1, A x) {
+  return sycl::smoothstep<V, V, V>(V(edge0), V(edge1), V(x));
+}
 
 } // namespace sycl

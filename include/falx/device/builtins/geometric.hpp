@@ -6,9 +6,9 @@
 
 namespace falx::detail::builtin {
 
-template <class V> using point = std::enable_if_t<shape<V>::size <= 4, floating<V>>;
-template <class V> using single_point = std::enable_if_t<shape<V>::size <= 4, single<V>>;
-template <class V> using spatial_point = std::enable_if_t<shape<V>::size >= 3, point<V>>;
+template <class V, bool Mixed = false> using point = std::enable_if_t<shape<V>::size <= 4, real<V>>;
+template <class V, bool Mixed> using single_point = std::enable_if_t<shape<V>::size <= 4, single<real<V>>>;
+template <class V, bool Mixed> using spatial_point = std::enable_if_t<shape<V>::size >= 3, point<V>>;
 
 } // namespace falx::detail::builtin
 

@@ -1,9 +1,10 @@
 // Lifts a scalar function to a built-in that takes scalars, `vec`, swizzles and `marray`.
 //
-// Each built-in is a single variadic template. That is the cheapest thing to parse, and it loses overload
-// resolution to any other viable function, so `using namespace sycl` never makes a call of <cmath>'s or the
-// user's functions ambiguous. It accepts a little more than SYCL asks: scalars of different types are
-// converted as in arithmetic, and a scalar may stand for a vector in any position.
+// Most built-ins are a single variadic template. That is the cheapest thing to parse, and it loses a tie in
+// overload resolution to any other function, so `using namespace sycl` never makes a call of <cmath>'s or the
+// user's functions ambiguous. It accepts a little more than SYCL asks: a scalar may stand for a vector in any
+// position, and scalars of different types are converted as in arithmetic, except where that could capture a
+// call of a program's own `mix` or `rotate` on integers.
 #pragma once
 
 #include <falx/device/half.hpp>
@@ -53,20 +54,27 @@ struct common<A, B, Rest...>
 template <class... A> using common_t = typename common<argument_t<A>...>::type;
 
 // The domains of built-ins. Each maps the common type of the arguments to the type in which to compute.
+// `Mixed` says that they are scalars of more than one type.
 
-template <class V>
-using floating = std::enable_if_t<is_floating_v<element_t<V>> || std::is_integral_v<V>,
-                                  std::conditional_t<std::is_integral_v<V>, double, V>>;
-template <class V>
+template <class V, bool Mixed = false> using real = std::enable_if_t<is_floating_v<element_t<V>>, V>;
+/// As in <cmath>, integers count as double.
+template <class V, bool Mixed = false>
+using floating = real<std::conditional_t<std::is_integral_v<V>, double, V>>;
+template <class V, bool Mixed = false>
 using single = std::enable_if_t<std::is_same_v<element_t<V>, float> || !is_vector_v<V>, rebind_t<V, float>>;
-template <class V>
-using integer = std::enable_if_t<std::is_integral_v<element_t<V>> && !std::is_same_v<element_t<V>, bool>, V>;
-template <class V>
+template <class V, bool Mixed = false>
+using integer =
+    std::enable_if_t<!Mixed && std::is_integral_v<element_t<V>> && !std::is_same_v<element_t<V>, bool>, V>;
+template <class V, bool Mixed = false>
 using numeric = std::enable_if_t<std::is_integral_v<element_t<V>> || is_floating_v<element_t<V>>, V>;
 
+template <class V, class... A>
+inline constexpr bool mixed = !is_vector_v<V> && (!std::is_same_v<V, A> || ...);
+
 /// The type in which a built-in of `Arity` arguments computes.
-template <template <class> class Domain, std::size_t Arity, class... A>
-using operand = std::enable_if_t<sizeof...(A) == Arity, Domain<common_t<A...>>>;
+template <template <class, bool> class Domain, std::size_t Arity, class... A>
+using operand =
+    std::enable_if_t<sizeof...(A) == Arity, Domain<common_t<A...>, mixed<common_t<A...>, argument_t<A>...>>>;
 
 template <class V, class T> FALX_HD constexpr V as(T &value) {
   if constexpr (is_vector_v<V>)

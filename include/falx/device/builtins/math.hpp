@@ -7,9 +7,11 @@
 
 namespace falx::detail::builtin {
 
-/// Requires that a `Pointer`, raw or not, can store a `T`.
-template <class Pointer, class T>
-using if_stores = std::enable_if_t<std::is_same_v<decltype(*std::declval<Pointer>()), T &>>;
+/// Requires that a `Pointer`, raw or not, can store a `T` for each element of a `V`, and that `V` is a vector
+/// or is not.
+template <class Pointer, class V, class T, bool Vector>
+using if_stores = std::enable_if_t<is_vector_v<V> == Vector &&
+                                   std::is_same_v<decltype(*std::declval<Pointer>()), rebind_t<V, T> &>>;
 
 /// As `apply`, for an `f` whose last parameter is a second result.
 template <class V, class F, class Second, class... Rest>
@@ -38,7 +40,7 @@ namespace sycl {
                scalar::libm::name(builtin::widen(x)...) / scalar::pi<wide_t<element_t<V>>>)
 
 // clang-format off
-FALX_C(acos) FALX_C(acosh) FALX_C(asin) FALX_C(asinh) FALX_C(atan)  FALX_C(atanh) FALX_C(cbrt)  FALX_C(ceil)
+FALX_C(acos) FALX_C(acosh) FALX_C(asin) FALX_C(asinh) FALX_C(atan)  FALX_C(atanh) FALX_C(ceil)
 FALX_C(cos)  FALX_C(cosh)  FALX_C(erf)  FALX_C(erfc)  FALX_C(exp)   FALX_C(exp10) FALX_C(exp2)  FALX_C(expm1)
 FALX_C(fabs) FALX_C(floor) FALX_C(log)  FALX_C(log10) FALX_C(log1p) FALX_C(log2)  FALX_C(logb)  FALX_C(rint)
 FALX_C(round) FALX_C(sin)  FALX_C(sinh) FALX_C(sqrt)  FALX_C(tan)   FALX_C(tanh)  FALX_C(trunc) FALX_C(tgamma)
@@ -49,15 +51,16 @@ FALX_C2(remainder)
 FALX_OVER_PI(acos, 1) FALX_OVER_PI(asin, 1) FALX_OVER_PI(atan, 1) FALX_OVER_PI(atan2, 2)
     // clang-format on
 
-    FALX_WIDE(cospi, 1, falx::primitive::math::cospi) FALX_WIDE(lgamma, 1, falx::primitive::math::lgamma)
-        FALX_WIDE(rsqrt, 1, falx::primitive::math::rsqrt) FALX_WIDE(sinpi, 1, falx::primitive::math::sinpi)
-            FALX_WIDE(fdim, 2, scalar::fdim) FALX_WIDE(maxmag, 2, scalar::maxmag)
-                FALX_WIDE(minmag, 2, scalar::minmag) FALX_WIDE(powr, 2, scalar::powr)
-                    FALX_BUILTIN(tanpi, floating, 1,
-                                 sycl::sinpi(builtin::widen(x)...) / sycl::cospi(builtin::widen(x)...))
-                        FALX_BUILTIN(nextafter, floating, 2, scalar::nextafter(x...))
-                            FALX_BUILTIN(fma, floating, 3, scalar::fma(x...))
-                                FALX_BUILTIN(mad, floating, 3, scalar::mad(x...))
+    FALX_WIDE(cbrt, 1, falx::primitive::math::cbrt) FALX_WIDE(cospi, 1, falx::primitive::math::cospi)
+        FALX_WIDE(lgamma, 1, falx::primitive::math::lgamma) FALX_WIDE(rsqrt, 1, falx::primitive::math::rsqrt)
+            FALX_WIDE(sinpi, 1, falx::primitive::math::sinpi) FALX_WIDE(fdim, 2, scalar::fdim)
+                FALX_WIDE(maxmag, 2, scalar::maxmag) FALX_WIDE(minmag, 2, scalar::minmag)
+                    FALX_WIDE(powr, 2, scalar::powr)
+                        FALX_BUILTIN(tanpi, floating, 1,
+                                     sycl::sinpi(builtin::widen(x)...) / sycl::cospi(builtin::widen(x)...))
+                            FALX_BUILTIN(nextafter, floating, 2, scalar::nextafter(x...))
+                                FALX_BUILTIN(fma, floating, 3, scalar::fma(x...))
+                                    FALX_BUILTIN(mad, floating, 3, scalar::mad(x...))
 
 #undef FALX_OVER_PI
 #undef FALX_C2
@@ -66,8 +69,8 @@ FALX_OVER_PI(acos, 1) FALX_OVER_PI(asin, 1) FALX_OVER_PI(atan, 1) FALX_OVER_PI(a
 
 #define FALX_FLOATING(...) falx::detail::builtin::operand<falx::detail::builtin::floating, 1, __VA_ARGS__>
 
-                                    template <class... A, class V = FALX_FLOATING(A...)>
-                                    FALX_HD falx::detail::rebind_t<V, int> ilogb(A... arguments) {
+                                        template <class... A, class V = FALX_FLOATING(A...)>
+                                        FALX_HD falx::detail::rebind_t<V, int> ilogb(A... arguments) {
   using namespace falx::detail;
   return builtin::apply<rebind_t<V, int>>([](auto x) { return scalar::libm::ilogb(builtin::widen(x)); },
                                           builtin::as<V>(arguments)...);
@@ -86,31 +89,39 @@ FALX_WITH_INTEGER(pown, scalar::pown)
 FALX_WITH_INTEGER(rootn, scalar::rootn)
 #undef FALX_WITH_INTEGER
 
-#define FALX_TWO_RESULTS(name, Second, prepare)                                                              \
-  template <class A, class Pointer, class V = FALX_FLOATING(A),                                              \
-            class = falx::detail::builtin::if_stores<Pointer, falx::detail::rebind_t<V, Second>>>            \
+// For scalars, SYCL's only template parameter is the pointer, so each of these has two orders.
+#define FALX_TWO_RESULTS(name, Second, prepare, vectors, ...)                                                \
+  template <__VA_ARGS__, class V = FALX_FLOATING(A),                                                         \
+            class = falx::detail::builtin::if_stores<Pointer, V, Second, vectors>>                           \
   FALX_HD V name(A argument, Pointer second) {                                                               \
     using namespace falx::detail;                                                                            \
     return builtin::apply_twofold([](auto x, auto &out) { return scalar::name(prepare(x), out); }, *second,  \
                                   builtin::as<V>(argument));                                                 \
   }
-FALX_TWO_RESULTS(fract, falx::detail::element_t<V>, )
-FALX_TWO_RESULTS(modf, falx::detail::element_t<V>, )
-FALX_TWO_RESULTS(sincos, falx::detail::element_t<V>, )
-FALX_TWO_RESULTS(frexp, int, builtin::widen)
-FALX_TWO_RESULTS(lgamma_r, int, builtin::widen)
+#define FALX_BOTH_ORDERS(name, Second, prepare)                                                              \
+  FALX_TWO_RESULTS(name, Second, prepare, true, class A, class Pointer)                                      \
+  FALX_TWO_RESULTS(name, Second, prepare, false, class Pointer, class A)
+FALX_BOTH_ORDERS(fract, falx::detail::element_t<V>, )
+FALX_BOTH_ORDERS(modf, falx::detail::element_t<V>, )
+FALX_BOTH_ORDERS(sincos, falx::detail::element_t<V>, )
+FALX_BOTH_ORDERS(frexp, int, builtin::widen)
+FALX_BOTH_ORDERS(lgamma_r, int, builtin::widen)
+#undef FALX_BOTH_ORDERS
 #undef FALX_TWO_RESULTS
 #undef FALX_FLOATING
 
-template <class A, class B, class Pointer,
-          class V = falx::detail::builtin::floating<falx::detail::builtin::common_t<A, B>>,
-          class = falx::detail::builtin::if_stores<Pointer, falx::detail::rebind_t<V, int>>>
-FALX_HD V remquo(A dividend, B divisor, Pointer quotient) {
-  using namespace falx::detail;
-  return builtin::apply_twofold(
-      [](auto x, auto y, int &out) { return scalar::remquo(builtin::widen(x), builtin::widen(y), out); },
-      *quotient, builtin::as<V>(dividend), builtin::as<V>(divisor));
-}
+#define FALX_REMQUO(vectors, ...)                                                                            \
+  template <__VA_ARGS__, class V = falx::detail::builtin::floating<falx::detail::builtin::common_t<A, B>>,   \
+            class = falx::detail::builtin::if_stores<Pointer, V, int, vectors>>                              \
+  FALX_HD V remquo(A dividend, B divisor, Pointer quotient) {                                                \
+    using namespace falx::detail;                                                                            \
+    return builtin::apply_twofold(                                                                           \
+        [](auto x, auto y, int &out) { return scalar::remquo(builtin::widen(x), builtin::widen(y), out); },  \
+        *quotient, builtin::as<V>(dividend), builtin::as<V>(divisor));                                       \
+  }
+FALX_REMQUO(true, class A, class B, class Pointer)
+FALX_REMQUO(false, class Pointer, class A, class B)
+#undef FALX_REMQUO
 
 /// The code is not kept, as SYCL allows.
 template <class A, class V = falx::detail::builtin::integer<falx::detail::builtin::argument_t<A>>,
