@@ -169,6 +169,19 @@ TEST(builtins, lengths_neither_overflow_nor_underflow) {
   });
 }
 
+TEST(pointers, what_a_kernel_captures_is_private) {
+  const array<int, 4> captured = {};
+  sycl::queue q;
+  int *result = malloc_host<int>(1, q);
+  *result = 0;
+  q.single_task([=] {
+     const int *element = &captured[*result];
+     *result = address_space_cast<addrspace_private, sycl::access::decorated::no>(element) == element;
+   }).wait();
+  EXPECT_EQ(*result, 1);
+  sycl::free(result, q);
+}
+
 TEST(pointers, spans_and_multi_ptrs_walk_their_elements) {
   on_host_and_device([](checker &check) {
     int numbers[] = {1, 2, 3, 4};

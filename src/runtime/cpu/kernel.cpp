@@ -19,12 +19,14 @@ struct kernel_body {
   abi::geometry shape;
   std::size_t arena_bytes;
   std::uint32_t sub_group_width;
+  std::uint32_t closure_size;
 
   void operator()(const void *closure, std::uint64_t first, std::uint64_t last) const {
     workspace &space = workspace::get();
     const abi::cpu_worker worker{space.local_memory.reserve(shape.local_bytes + 2 * local_margin) +
                                      local_margin,
                                  space.arena.reserve(arena_bytes)};
+    space.closure = {static_cast<const std::byte *>(closure), closure_size};
     this_thread.local_memory = worker.local_memory;
     this_thread.sub_group_width = sub_group_width;
     entry(closure, &shape, first, last, &worker);
@@ -79,7 +81,7 @@ std::uint64_t kernel::grain(const kernel_launch &launch, std::uint64_t count, bo
 task kernel::prepare(const kernel_launch &launch) {
   const abi::geometry &shape = launch.shape;
   const abi::variant *variant = choose_variant(launch);
-  kernel_body body{launch.kernel.portable, shape, 0, limits.sub_group_size};
+  kernel_body body{launch.kernel.portable, shape, 0, limits.sub_group_size, launch.kernel.closure_size};
   if (variant) {
     body.entry = reinterpret_cast<abi::cpu_entry>(const_cast<void *>(variant->code));
     body.arena_bytes = arena_bytes(*variant, shape);

@@ -4,6 +4,8 @@
 #include "cpu/aligned_bytes.hpp"
 #include "cpu/group_scheduler.hpp"
 
+#include <span>
+
 namespace falx::runtime::cpu {
 
 class workspace {
@@ -13,6 +15,8 @@ public:
   void *local_static(std::size_t size, std::size_t alignment, std::uint64_t key) noexcept;
   abi::address_space space_of(const void *pointer) const noexcept;
 
+  /// Of the running kernel. Items share it, but to SYCL what a kernel captures is private.
+  std::span<const std::byte> closure;
   aligned_bytes local_memory;
   aligned_bytes arena;
   group_scheduler scheduler;
