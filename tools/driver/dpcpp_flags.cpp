@@ -58,6 +58,11 @@ bool take_dpcpp_flag(const words &spelling, request &into) {
   }
   if (matches(flag, needless_flags) || take_architecture(flag, into.targets))
     return true;
+  // Such Makefiles often name their author's toolchain, and clang would only miss the standard headers.
+  if (const auto folder = after("--gcc-toolchain=", flag); folder && !fs::exists(*folder)) {
+    std::fprintf(stderr, "falx++: warning: ignoring '%s': there is no such folder\n", flag.c_str());
+    return true;
+  }
   if (matches(flag, "-fsycl* -fno-sycl* -sycl-std=*"))
     throw std::runtime_error("Falx has nothing that corresponds to DPC++'s '" + flag + "'; leave it out");
   return false;
