@@ -148,9 +148,6 @@ public:
   /// aspects and sizes. Throws `errc::kernel_not_supported` if there is no code for this device.
   virtual std::unique_ptr<loaded_kernel> load(const abi::kernel_descriptor &kernel) = 0;
 
-  /// The device's copy of a `device_global`, whose host object is `bytes` long.
-  virtual void *global_address(void *host, std::size_t /*bytes*/) { return host; }
-
   /// Makes the device current on this thread, for a host task that calls the native API.
   virtual void activate() {}
   virtual void *native() { return nullptr; }
