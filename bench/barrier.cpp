@@ -22,7 +22,7 @@ static void matmul(sycl::queue &q, const problem::matmul &p) {
   bench::run("matmul", [&] {
     q.submit([&](sycl::handler &h) {
        sycl::local_accessor<float, 2> ta(sycl::range<2>(tile, tile), h), tb(sycl::range<2>(tile, tile), h);
-       h.parallel_for(tiles(n), [=](sycl::nd_item<2> it) {
+       h.parallel_for(tiles(n), [=] FALX_HD(sycl::nd_item<2> it) {
          const size_t row = it.get_global_id(0), col = it.get_global_id(1);
          const size_t y = it.get_local_id(0), x = it.get_local_id(1);
          float sum = 0;
@@ -49,7 +49,7 @@ static void tree_reduce(sycl::queue &q, const problem::sequence &p, const int *i
   bench::run("tree_reduce", [&] {
     q.submit([&](sycl::handler &h) {
        sycl::local_accessor<int, 1> scratch(sycl::range<1>(group_size), h);
-       h.parallel_for(groups(p.groups), [=](sycl::nd_item<1> it) {
+       h.parallel_for(groups(p.groups), [=] FALX_HD(sycl::nd_item<1> it) {
          const size_t l = it.get_local_id(0);
          scratch[l] = in[it.get_global_id(0)];
          for (size_t stride = group_size / 2; stride > 0; stride /= 2) {
@@ -73,7 +73,7 @@ static void scan(sycl::queue &q, const problem::sequence &p, const int *in) {
   bench::run("scan", [&] {
     q.submit([&](sycl::handler &h) {
        sycl::local_accessor<int, 1> scratch(sycl::range<1>(group_size), h);
-       h.parallel_for(groups(p.groups), [=](sycl::nd_item<1> it) {
+       h.parallel_for(groups(p.groups), [=] FALX_HD(sycl::nd_item<1> it) {
          const size_t l = it.get_local_id(0), i = it.get_global_id(0);
          scratch[l] = in[i];
          for (size_t offset = 1; offset < group_size; offset *= 2) {
@@ -98,7 +98,7 @@ static void transpose(sycl::queue &q, const problem::image &p, const float *in) 
     q.submit([&](sycl::handler &h) {
        // The extra column avoids bank conflicts.
        sycl::local_accessor<float, 2> block(sycl::range<2>(tile, tile + 1), h);
-       h.parallel_for(tiles(n), [=](sycl::nd_item<2> it) {
+       h.parallel_for(tiles(n), [=] FALX_HD(sycl::nd_item<2> it) {
          const size_t y = it.get_local_id(0), x = it.get_local_id(1);
          const size_t y0 = it.get_group(0) * tile, x0 = it.get_group(1) * tile;
          block[y][x] = in[(y0 + y) * n + x0 + x];
@@ -125,7 +125,7 @@ static void histogram(sycl::queue &q, const problem::sequence &p, const int *in)
     q.memset(counts, 0, bins * sizeof(unsigned));
     q.submit([&](sycl::handler &h) {
        sycl::local_accessor<unsigned, 1> local(sycl::range<1>(bins), h);
-       h.parallel_for(groups(p.histogram_groups), [=](sycl::nd_item<1> it) {
+       h.parallel_for(groups(p.histogram_groups), [=] FALX_HD(sycl::nd_item<1> it) {
          const size_t l = it.get_local_id(0);
          local[l] = 0;
          sycl::group_barrier(it.get_group());
@@ -148,7 +148,7 @@ static void stencil2d(sycl::queue &q, const problem::image &p, const float *in) 
   bench::run("stencil2d", [&] {
     q.submit([&](sycl::handler &h) {
        sycl::local_accessor<float, 2> t(sycl::range<2>(tile + 2, tile + 2), h);
-       h.parallel_for(tiles(n), [=](sycl::nd_item<2> it) {
+       h.parallel_for(tiles(n), [=] FALX_HD(sycl::nd_item<2> it) {
          const size_t row = it.get_global_id(0), col = it.get_global_id(1), i = row * n + col;
          const size_t y = it.get_local_id(0) + 1, x = it.get_local_id(1) + 1;
          t[y][x] = in[i];
@@ -169,7 +169,7 @@ static void stencil2d(sycl::queue &q, const problem::image &p, const float *in) 
 }
 
 // The sum arrives in the first work-item. Works for any power-of-two sub-group size.
-static int shuffle_sum(sycl::sub_group sg, int value) {
+FALX_HD static int shuffle_sum(sycl::sub_group sg, int value) {
   for (unsigned offset = sg.get_local_linear_range() / 2; offset > 0; offset /= 2)
     value += sycl::shift_group_left(sg, value, offset);
   return value;
@@ -183,7 +183,7 @@ static void shuffle_reduce(sycl::queue &q, const problem::sequence &p, const int
   bench::run("shuffle_reduce", [&] {
     q.submit([&](sycl::handler &h) {
        sycl::local_accessor<int, 1> partial(sycl::range<1>(group_size), h);
-       h.parallel_for(groups(p.groups), [=](sycl::nd_item<1> it) {
+       h.parallel_for(groups(p.groups), [=] FALX_HD(sycl::nd_item<1> it) {
          const sycl::sub_group sg = it.get_sub_group();
          const unsigned lane = sg.get_local_linear_id(), index = sg.get_group_linear_id();
          int sum = shuffle_sum(sg, in[it.get_global_id(0)]);

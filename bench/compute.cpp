@@ -16,7 +16,7 @@ static void nbody(sycl::queue &q, const problem::nbody &p) {
   acceleration *out = dout.data();
 
   bench::run("nbody", [&] {
-    q.parallel_for(sycl::range<1>(n), [=](sycl::id<1> i) {
+    q.parallel_for(sycl::range<1>(n), [=] FALX_HD(sycl::id<1> i) {
        const body self = bodies[i];
        float ax = 0, ay = 0, az = 0;
        for (size_t j = 0; j < n; ++j) {
@@ -32,7 +32,7 @@ static void nbody(sycl::queue &q, const problem::nbody &p) {
   p.check(dout.to_host());
 }
 
-static float normal_cdf(float d) { return 0.5f + 0.5f * sycl::erf(d * 0.70710678f); }
+FALX_HD static float normal_cdf(float d) { return 0.5f + 0.5f * sycl::erf(d * 0.70710678f); }
 
 static void black_scholes(sycl::queue &q, const problem::black_scholes &p) {
   constexpr float rate = problem::black_scholes::rate, volatility = problem::black_scholes::volatility;
@@ -41,7 +41,7 @@ static void black_scholes(sycl::queue &q, const problem::black_scholes &p) {
   float *call = dcall.data(), *put = dput.data();
 
   bench::run("black_scholes", [&] {
-    q.parallel_for(sycl::range<1>(p.n), [=](sycl::id<1> i) {
+    q.parallel_for(sycl::range<1>(p.n), [=] FALX_HD(sycl::id<1> i) {
        const float s = spot[i], k = strike[i], t = years[i], spread = volatility * sycl::sqrt(t);
        const float d1 = (sycl::log(s / k) + rate * t) / spread + 0.5f * spread;
        const float discounted = k * sycl::exp(-rate * t);
@@ -62,7 +62,7 @@ static void mandelbrot(sycl::queue &q, const problem::mandelbrot &p) {
   int *counts = dcounts.data();
 
   bench::run("mandelbrot", [&] {
-    q.parallel_for(sycl::range<2>(n, n), [=](sycl::id<2> at) {
+    q.parallel_for(sycl::range<2>(n, n), [=] FALX_HD(sycl::id<2> at) {
        const float cx = left + step * int(at[1]), cy = top + step * int(at[0]);
        float x = 0, y = 0;
        int count = 0;
@@ -86,7 +86,7 @@ static void spmv(sycl::queue &q, const problem::spmv &p) {
   double *y = dy.data();
 
   bench::run("spmv", [&] {
-    q.parallel_for(sycl::range<1>(p.n), [=](sycl::id<1> at) {
+    q.parallel_for(sycl::range<1>(p.n), [=] FALX_HD(sycl::id<1> at) {
        const size_t row = at[0];
        double sum = 0;
        for (int k = row_start[row]; k < row_start[row + 1]; ++k)
@@ -104,7 +104,7 @@ static void stencil3d(sycl::queue &q, const problem::stencil3d &p) {
   double *out = dout.data();
 
   bench::run("stencil3d", [&] {
-    q.parallel_for(sycl::range<3>(p.n, p.n, p.n), [=](sycl::id<3> at) {
+    q.parallel_for(sycl::range<3>(p.n, p.n, p.n), [=] FALX_HD(sycl::id<3> at) {
        const size_t i = (at[0] + 1) * plane + (at[1] + 1) * edge + at[2] + 1;
        out[i] = 0.4 * in[i] +
                 0.1 * (in[i - 1] + in[i + 1] + in[i - edge] + in[i + edge] + in[i - plane] + in[i + plane]);

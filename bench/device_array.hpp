@@ -3,6 +3,11 @@
 
 #include <sycl/sycl.hpp>
 
+#ifndef SYCL_IMPLEMENTATION_FALX // Falx's nvcc flow needs kernels annotated.
+#define FALX_HD
+#define FALX_GPU
+#endif
+
 #include <new>
 #include <vector>
 

@@ -12,7 +12,7 @@ int main(int argc, char **argv) {
   const sycl::range<1> one(1);
   device_array<int> dcounter(ordered, 1);
   int *counter = dcounter.data();
-  const auto increment = [=](sycl::id<1> i) { ++counter[i]; };
+  const auto increment = [=] FALX_HD(sycl::id<1> i) { ++counter[i]; };
 
   problem::run_latency("in_order", large, [&](int count) {
     ordered.memset(counter, 0, sizeof(int));
@@ -39,7 +39,7 @@ int main(int argc, char **argv) {
       for (int k = 0; k < count; ++k)
         unordered.submit([&](sycl::handler &h) {
           sycl::accessor value(buffer, h, sycl::read_write);
-          h.parallel_for(one, [=](sycl::id<1> i) { ++value[i]; });
+          h.parallel_for(one, [=] FALX_HD(sycl::id<1> i) { ++value[i]; });
         });
     }
     return result;

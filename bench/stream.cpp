@@ -11,24 +11,26 @@ static void stream_double(sycl::queue &q, bool large) {
   device_array<double> da(q, p.a), db(q, p.n), dc(q, p.n), dsum(q, 1);
   double *a = da.data(), *b = db.data(), *c = dc.data(), *sum = dsum.data();
 
-  bench::run("copy", [&] { q.parallel_for(all, [=](sycl::id<1> i) { c[i] = a[i]; }).wait(); });
+  bench::run("copy", [&] { q.parallel_for(all, [=] FALX_HD(sycl::id<1> i) { c[i] = a[i]; }).wait(); });
   p.check_copy(dc.to_host());
 
-  bench::run("mul", [&] { q.parallel_for(all, [=](sycl::id<1> i) { b[i] = scalar * c[i]; }).wait(); });
+  bench::run("mul",
+             [&] { q.parallel_for(all, [=] FALX_HD(sycl::id<1> i) { b[i] = scalar * c[i]; }).wait(); });
   p.check_mul(db.to_host());
 
-  bench::run("add", [&] { q.parallel_for(all, [=](sycl::id<1> i) { c[i] = a[i] + b[i]; }).wait(); });
+  bench::run("add", [&] { q.parallel_for(all, [=] FALX_HD(sycl::id<1> i) { c[i] = a[i] + b[i]; }).wait(); });
   p.check_add(dc.to_host());
 
-  bench::run("triad",
-             [&] { q.parallel_for(all, [=](sycl::id<1> i) { a[i] = b[i] + scalar * c[i]; }).wait(); });
+  bench::run("triad", [&] {
+    q.parallel_for(all, [=] FALX_HD(sycl::id<1> i) { a[i] = b[i] + scalar * c[i]; }).wait();
+  });
   p.check_triad(da.to_host());
 
   bench::run("dot", [&] {
     q.submit([&](sycl::handler &h) {
        auto total =
            sycl::reduction(sum, sycl::plus<double>(), sycl::property::reduction::initialize_to_identity());
-       h.parallel_for(all, total, [=](sycl::id<1> i, auto &partial) { partial += a[i] * b[i]; });
+       h.parallel_for(all, total, [=] FALX_GPU(sycl::id<1> i, auto &partial) { partial += a[i] * b[i]; });
      }).wait();
   });
   p.check_dot(dsum.to_host()[0]);
@@ -42,7 +44,7 @@ static void triad_float(sycl::queue &q, bool large) {
   const float *b = db.data(), *c = dc.data();
 
   bench::run("triad_float", [&] {
-    q.parallel_for(sycl::range<1>(p.n), [=](sycl::id<1> i) { a[i] = b[i] + scalar * c[i]; }).wait();
+    q.parallel_for(sycl::range<1>(p.n), [=] FALX_HD(sycl::id<1> i) { a[i] = b[i] + scalar * c[i]; }).wait();
   });
   p.check(da.to_host());
 }

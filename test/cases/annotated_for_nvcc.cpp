@@ -1,7 +1,8 @@
 // Kernels of every kind, annotated for nvcc. The program passes in every flow and on every device.
 #include <sycl/sycl.hpp>
 
-namespace {
+// Under nvcc, the names of `sycl` must stay out of the global namespace, where CUDA has its own vectors.
+namespace cases {
 
 using namespace sycl;
 
@@ -127,9 +128,10 @@ void scoped_and_hierarchical(queue &q) {
   expect<int>("scoped", result_of<int>(q, 256, launch), [](int i) { return 2 * ((i ^ 63) + 32); });
 }
 
-} // namespace
+} // namespace cases
 
 int main() {
+  using namespace cases;
   queue q{property::queue::in_order()};
   for (const auto test : {ranges_and_buffers, math, groups_and_atomics, reductions, scoped_and_hierarchical})
     test(q);

@@ -36,3 +36,8 @@
 #else
 #define FALX_FLOW library_flow
 #endif
+
+/// Does the same for a member function template that launches a kernel.
+#define FALX_QUOTE(text) #text
+#define FALX_TAGGED(name) __attribute__((abi_tag(FALX_QUOTE(name))))
+#define FALX_PER_FLOW FALX_TAGGED(FALX_FLOW)

@@ -116,26 +116,26 @@ public:
   // Kernels.
 
   template <class Name = falx::detail::unnamed_kernel, class Kernel>
-  void single_task(const Kernel &function) {
+  FALX_PER_FLOW void single_task(const Kernel &function) {
     falx::detail::launch_single_task<Name>(*this, function);
   }
 
   // One overload for each dimension, so that a number or a braced list converts to the range.
   template <class Name = falx::detail::unnamed_kernel, class... Rest>
-  void parallel_for(range<1> num_work_items, Rest &&...rest) {
+  FALX_PER_FLOW void parallel_for(range<1> num_work_items, Rest &&...rest) {
     over_range<Name>(num_work_items, std::forward<Rest>(rest)...);
   }
   template <class Name = falx::detail::unnamed_kernel, class... Rest>
-  void parallel_for(range<2> num_work_items, Rest &&...rest) {
+  FALX_PER_FLOW void parallel_for(range<2> num_work_items, Rest &&...rest) {
     over_range<Name>(num_work_items, std::forward<Rest>(rest)...);
   }
   template <class Name = falx::detail::unnamed_kernel, class... Rest>
-  void parallel_for(range<3> num_work_items, Rest &&...rest) {
+  FALX_PER_FLOW void parallel_for(range<3> num_work_items, Rest &&...rest) {
     over_range<Name>(num_work_items, std::forward<Rest>(rest)...);
   }
 
   template <class Name = falx::detail::unnamed_kernel, int Dimensions, class... Rest>
-  void parallel_for(nd_range<Dimensions> execution_range, Rest &&...rest) {
+  FALX_PER_FLOW void parallel_for(nd_range<Dimensions> execution_range, Rest &&...rest) {
     if constexpr (falx::detail::starts_with<kernel, Rest...>)
       refuse_kernel_object();
     else
@@ -143,18 +143,19 @@ public:
   }
 
   template <class Name = falx::detail::unnamed_kernel, class Kernel, int Dimensions>
-  void parallel_for_work_group(range<Dimensions> num_work_groups, const Kernel &function) {
+  FALX_PER_FLOW void parallel_for_work_group(range<Dimensions> num_work_groups, const Kernel &function) {
     falx::detail::launch_hierarchical<Name>(*this, num_work_groups, function);
   }
   template <class Name = falx::detail::unnamed_kernel, class Kernel, int Dimensions>
-  void parallel_for_work_group(range<Dimensions> num_work_groups, range<Dimensions> work_group_size,
-                               const Kernel &function) {
+  FALX_PER_FLOW void parallel_for_work_group(range<Dimensions> num_work_groups,
+                                             range<Dimensions> work_group_size, const Kernel &function) {
     falx::detail::launch_hierarchical<Name>(*this, num_work_groups, work_group_size, function);
   }
 
   /// Scoped parallelism, defined in ext/scoped/. `rest` is any reductions and then the kernel.
   template <class Name = falx::detail::unnamed_kernel, int Dimensions, class... Rest>
-  void parallel(range<Dimensions> num_work_groups, range<Dimensions> work_group_size, Rest &&...rest);
+  FALX_PER_FLOW void parallel(range<Dimensions> num_work_groups, range<Dimensions> work_group_size,
+                              Rest &&...rest);
 
   // Only built-in and imported kernels are launched as objects, and no backend has those.
   void single_task(const kernel & /*kernel_object*/) { refuse_kernel_object(); }
@@ -269,7 +270,7 @@ private:
   explicit handler(falx::runtime::command_group *group) noexcept : state_{group, 0} {}
 
   template <class Name, int Dimensions, class... Rest>
-  void over_range([[maybe_unused]] range<Dimensions> extent, [[maybe_unused]] Rest &&...rest) {
+  FALX_PER_FLOW void over_range([[maybe_unused]] range<Dimensions> extent, [[maybe_unused]] Rest &&...rest) {
     if constexpr (falx::detail::starts_with<kernel, Rest...>)
       refuse_kernel_object();
     else if constexpr (falx::detail::starts_with<id<Dimensions>, Rest...>)

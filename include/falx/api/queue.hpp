@@ -100,33 +100,34 @@ public:
   // Kernels.
 
   template <class Name = unnamed, int Dimensions, class... Rest>
-  event parallel(range<Dimensions> num_work_groups, range<Dimensions> work_group_size, Rest &&...rest) {
+  FALX_PER_FLOW event parallel(range<Dimensions> num_work_groups, range<Dimensions> work_group_size,
+                               Rest &&...rest) {
     return submit([&](handler &cgh) { cgh.parallel<Name>(num_work_groups, work_group_size, rest...); });
   }
 
-  template <class Name = unnamed, class Kernel> event single_task(const Kernel &function) {
+  template <class Name = unnamed, class Kernel> FALX_PER_FLOW event single_task(const Kernel &function) {
     return submit([&](handler &cgh) { cgh.single_task<Name>(function); });
   }
   template <class Name = unnamed, class Kernel>
-  event single_task(const event &after, const Kernel &function) {
+  FALX_PER_FLOW event single_task(const event &after, const Kernel &function) {
     return submit([&](handler &cgh) { cgh.depends_on(after), cgh.single_task<Name>(function); });
   }
   template <class Name = unnamed, class Kernel>
-  event single_task(const events &after, const Kernel &function) {
+  FALX_PER_FLOW event single_task(const events &after, const Kernel &function) {
     return submit([&](handler &cgh) { cgh.depends_on(after), cgh.single_task<Name>(function); });
   }
 
 #define FALX_PARALLEL_FOR(Extent, ...)                                                                       \
   template <class Name = unnamed, __VA_ARGS__, falx::detail::unless_events<Rest...> = 0>                     \
-  event parallel_for(Extent extent, Rest &&...rest) {                                                        \
+  FALX_PER_FLOW event parallel_for(Extent extent, Rest &&...rest) {                                          \
     return submit([&](handler &cgh) { cgh.parallel_for<Name>(extent, std::forward<Rest>(rest)...); });       \
   }                                                                                                          \
   template <class Name = unnamed, __VA_ARGS__>                                                               \
-  event parallel_for(Extent extent, const event &after, Rest &&...rest) {                                    \
+  FALX_PER_FLOW event parallel_for(Extent extent, const event &after, Rest &&...rest) {                      \
     return parallel_after<Name>(after, extent, std::forward<Rest>(rest)...);                                 \
   }                                                                                                          \
   template <class Name = unnamed, __VA_ARGS__>                                                               \
-  event parallel_for(Extent extent, const events &after, Rest &&...rest) {                                   \
+  FALX_PER_FLOW event parallel_for(Extent extent, const events &after, Rest &&...rest) {                     \
     return parallel_after<Name>(after, extent, std::forward<Rest>(rest)...);                                 \
   }
 
@@ -248,7 +249,7 @@ private:
   const property_list &properties() const noexcept;
 
   template <class Name, class After, class Extent, class... Rest>
-  event parallel_after(const After &after, Extent extent, Rest &&...rest) {
+  FALX_PER_FLOW event parallel_after(const After &after, Extent extent, Rest &&...rest) {
     return submit([&](handler &cgh) {
       cgh.depends_on(after);
       cgh.parallel_for<Name>(extent, std::forward<Rest>(rest)...);

@@ -65,6 +65,7 @@ template <class Closure> constexpr abi::variant make_variant() {
   variant.facts = fits_one_grid;
   variant.code = &entry_finder<Closure>;
   variant.items_per_thread = 1;
+  variant.symbol = "of nvcc";
   return variant;
 }
 

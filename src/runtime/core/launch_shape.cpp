@@ -36,7 +36,7 @@ std::uint64_t total_of(const abi::geometry &shape) {
 }
 
 /// Shares are multiples of `unit`. There is always a group, because even an empty reduction has a result.
-work_split split(device_state &device, abi::kernel_descriptor &kernel, abi::geometry &shape,
+work_split split(device_state &device, abi::kernel_descriptor &kernel, const abi::geometry &shape,
                  std::uint64_t unit, std::size_t row_bytes) {
   const device_shape facts = shape_of(device);
   const std::uint64_t total = total_of(shape);
@@ -48,9 +48,7 @@ work_split split(device_state &device, abi::kernel_descriptor &kernel, abi::geom
   const std::uint64_t most = std::clamp<std::uint64_t>(partials_budget / (row_bytes + 1), 1, useful);
   const std::uint64_t share = std::max<std::uint64_t>(divide_up(divide_up(total, unit), most), 1) * unit;
   const std::uint64_t groups = std::max<std::uint64_t>(divide_up(total, share), 1);
-  shape.count[0] = groups;
-  shape.count[1] = shape.count[2] = 1;
-  return {total, groups, share};
+  return {total, groups, share, static_cast<std::uint32_t>(size)};
 }
 
 } // namespace
@@ -86,7 +84,7 @@ void settle_hierarchical_size(command_group &group, abi::kernel_descriptor &kern
          local[2], local[1], local[0], most);
 }
 
-work_split split_items(command_group &group, abi::kernel_descriptor &kernel, abi::geometry &shape,
+work_split split_items(command_group &group, abi::kernel_descriptor &kernel, abi::geometry shape,
                        std::size_t row_bytes) {
   device_state &device = device_of(group);
   const kernel_limits &limits = limits_of(device, kernel);
@@ -95,7 +93,7 @@ work_split split_items(command_group &group, abi::kernel_descriptor &kernel, abi
   return split(device, kernel, shape, shape.local[0], row_bytes);
 }
 
-work_split split_groups(command_group &group, abi::kernel_descriptor &kernel, abi::geometry &shape,
+work_split split_groups(command_group &group, abi::kernel_descriptor &kernel, abi::geometry shape,
                         std::size_t row_bytes) {
   static const bool folds = enabled("fold_groups");
   const std::uint64_t total = total_of(shape);
@@ -104,7 +102,7 @@ work_split split_groups(command_group &group, abi::kernel_descriptor &kernel, ab
   if (total > UINT32_MAX)
     fail(sycl::errc::nd_range, "a reduction over %" PRIu64 " work-groups has too many; use larger ones",
          total);
-  return {total, total, 1};
+  return {total, total, 1, shape.local[0] * shape.local[1] * shape.local[2]};
 }
 
 bool expose_group_ids() noexcept {

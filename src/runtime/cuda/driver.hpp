@@ -41,6 +41,7 @@ enum class device_attribute : int {
 
 enum class function_attribute : int {
   max_threads_per_block = 0,
+  static_shared_bytes = 1,
   stack_bytes = 3,
   max_dynamic_shared_bytes = 8
 };

@@ -9,6 +9,8 @@ namespace {
 
 /// Machine code runs on later GPUs of its own generation, and PTX on all later ones.
 bool runs_on(const abi::variant &code, unsigned architecture) {
+  if (code.runs_on == abi::target::cuda_function)
+    return true;
   if (code.runs_on == abi::target::cubin && code.architecture / 10 != architecture / 10)
     return false;
   return (code.runs_on == abi::target::cubin || code.runs_on == abi::target::ptx) &&
@@ -49,6 +51,17 @@ CUmod_st *load_module(const abi::variant &code, const abi::kernel_descriptor &ke
        describe(result).c_str(), remedy, log[0] ? "\n" : "", log);
 }
 
+CUfunc_st *ask_cuda_runtime(const abi::variant &code, const gpu &device) {
+  void *function = (*static_cast<void *(*const *)()>(code.code))();
+  if (!function)
+    fail(sycl::errc::kernel_not_supported,
+         "the CUDA runtime has no code of a kernel for %s; add cuda:sm_%u to --falx-targets, and check that "
+         "the "
+         "NVIDIA driver is as new as nvcc",
+         device.facts.name.c_str(), device.architecture());
+  return static_cast<CUfunc_st *>(function);
+}
+
 } // namespace
 
 void entry::load() {
@@ -57,7 +70,10 @@ void entry::load() {
     return;
   const context::scope current(device_.primary_context());
   const std::string doing = std::string("loading the kernel entry ") + code_.symbol;
-  check(driver.find_function(&function_.handle, module_, code_.symbol), doing);
+  if (module_)
+    check(driver.find_function(&function_.handle, module_, code_.symbol), doing);
+  else
+    function_.handle = ask_cuda_runtime(code_, device_);
   const auto query = [&](function_attribute attribute) {
     int value = 0;
     check(driver.query_function(&value, attribute, function_.handle), doing);
@@ -65,8 +81,10 @@ void entry::load() {
   };
   function_.max_threads = query(function_attribute::max_threads_per_block);
   function_.stack_bytes = query(function_attribute::stack_bytes);
-  check(driver.configure_function(function_.handle, function_attribute::max_dynamic_shared_bytes,
-                                  static_cast<int>(device_.facts.local_memory_bytes)),
+  function_.declared_bytes = module_ ? 0 : query(function_attribute::static_shared_bytes);
+  check(driver.configure_function(
+            function_.handle, function_attribute::max_dynamic_shared_bytes,
+            static_cast<int>(device_.facts.local_memory_bytes - function_.declared_bytes)),
         doing);
 
   constexpr std::uint32_t large = abi::range_block_size, small = large / 2;
@@ -101,7 +119,8 @@ std::uint32_t entry::resident_blocks(std::uint32_t threads, std::uint32_t shared
 image::image(gpu &device, const abi::kernel_descriptor &kernel) : context_(device.primary_context()) {
   const abi::variant &first = choose_image(device, kernel);
   const context::scope current(context_);
-  module_ = load_module(first, kernel);
+  if (first.runs_on != abi::target::cuda_function)
+    module_ = load_module(first, kernel);
   for (const abi::variant &code : std::span(kernel.compiled->variants, kernel.compiled->variant_count))
     if (code.code == first.code && code.architecture == first.architecture)
       entries_.push_back(
@@ -110,7 +129,8 @@ image::image(gpu &device, const abi::kernel_descriptor &kernel) : context_(devic
 
 image::~image() {
   const context::scope current(context_);
-  driver.unload_module(module_);
+  if (module_)
+    driver.unload_module(module_);
 }
 
 } // namespace falx::runtime::cuda

@@ -20,6 +20,7 @@ public:
     CUfunc_st *handle;
     std::uint32_t max_threads;
     std::uint32_t stack_bytes;
+    std::uint32_t declared_bytes; ///< Of static shared memory, which only nvcc's code has.
     std::uint32_t
         range_threads; ///< The size of block that keeps the most threads of a range kernel resident.
   };
@@ -70,7 +71,7 @@ public:
 
 private:
   context &context_;
-  CUmod_st *module_ = nullptr;
+  CUmod_st *module_ = nullptr; ///< Null if the CUDA runtime has loaded the code.
   std::vector<std::unique_ptr<entry>> entries_;
 };
 

@@ -19,7 +19,7 @@ std::string_view forced_variant() {
 bool is_allowed(const abi::variant &code) {
   static const bool coarsening = enabled("coarsening"), variants = enabled("variants");
   const std::string_view symbol = code.symbol;
-  if (code.fact_count == 0)
+  if (code.fact_count == 0 || code.runs_on == abi::target::cuda_function)
     return true;
   if (!forced_variant().empty() && (code.items_per_thread > 1 || !forced_variant().starts_with("coarse")))
     return symbol.substr(symbol.rfind('_') + 1) == forced_variant();
@@ -54,6 +54,10 @@ gpu_kernel::gpu_kernel(gpu &device, const abi::kernel_descriptor &kernel)
             .sub_group_size = abi::default_sub_group_size,
             .max_local_bytes = all_bytes - fixed_bytes,
             .private_bytes = candidates_.front()->loaded().stack_bytes};
+  if (entry &only = *candidates_.back(); only.code().runs_on == abi::target::cuda_function) {
+    limits.max_group_size = only.loaded().max_threads;
+    limits.max_local_bytes -= only.loaded().declared_bytes;
+  }
 }
 
 std::uint32_t gpu_kernel::resident_groups(std::uint32_t group_size, std::uint32_t local_bytes) {
@@ -87,7 +91,12 @@ gpu_kernel::choice gpu_kernel::choose(const kernel_launch &launch) {
         (next.shape.threads() <= function.max_threads && (!coarse || pays(next))))
       return next;
   }
-  __builtin_unreachable(); // The general variant has no facts.
+  // The plugin's general variant has no facts.
+  fail(
+      sycl::errc::nd_range,
+      "the kernel %s has too many work-groups for the nvcc flow, which allows 2^31 - 1 in the last dimension "
+      "and 65535 in the others; use the compiler flow",
+      display_name(launch.kernel).c_str());
 }
 
 void gpu_kernel::launch(const kernel_launch &launch, CUstream_st *stream) {

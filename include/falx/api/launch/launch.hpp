@@ -49,13 +49,12 @@ FALX_INLINE void launch_reducing(sycl::handler &cgh, const sycl::range<D> &exten
   using closure = reducing_range_closure<user_kernel_for<Kernel, item, reducer_of<Variables>...>, item, set>;
   if (access::state(cgh).local_bytes != 0) // The runtime takes this launch for one with work-groups.
     runtime::reject_local_accessors(&kernel, sizeof kernel);
-  abi::geometry shape = geometry_of(extent);
-  const runtime::work_split split =
-      runtime::split_items(group_of(cgh), primitive::descriptor<Name, closure>, shape, set::row_bytes);
+  const runtime::work_split split = runtime::split_items(group_of(cgh), primitive::descriptor<Name, closure>,
+                                                         geometry_of(extent), set::row_bytes);
   submit_kernel<Name>(
       cgh,
       closure{{}, {kernel, cgh}, extent, place_variables(cgh, split.groups, indices(), variables...), split},
-      shape);
+      {{split.groups, 1, 1}, {split.group_size, 1, 1}, 0});
 }
 
 template <class Name, int D, class Kernel, class... Variables>
@@ -65,13 +64,15 @@ FALX_INLINE void launch_reducing(sycl::handler &cgh, const sycl::nd_range<D> &ex
   using set = variable_set<indices, Variables...>;
   using closure =
       reducing_nd_range_closure<user_kernel_for<Kernel, sycl::nd_item<D>, reducer_of<Variables>...>, D, set>;
-  abi::geometry shape = geometry_of(extent), folded = shape;
-  folded.local_bytes = access::state(cgh).local_bytes;
+  abi::geometry shape = geometry_of(extent);
+  shape.local_bytes = access::state(cgh).local_bytes;
   const runtime::work_split split =
-      runtime::split_groups(group_of(cgh), primitive::descriptor<Name, closure>, folded, set::row_bytes);
+      runtime::split_groups(group_of(cgh), primitive::descriptor<Name, closure>, shape, set::row_bytes);
   const sycl::range<D> groups = count_of<D>(shape);
-  for (int axis = 0; axis < D; ++axis) // The rest of `shape` stays a constant.
-    shape.count[axis] = folded.count[axis];
+  if (split.groups != split.total) {
+    shape.count[0] = split.groups;
+    shape.count[1] = shape.count[2] = 1;
+  }
   submit_kernel<Name>(cgh,
                       closure{extent.get_offset(),
                               {kernel, cgh},

@@ -19,16 +19,16 @@ struct work_split {
   std::uint64_t total;
   std::uint64_t groups;
   std::uint64_t share; ///< `groups` shares cover the total.
+  std::uint32_t group_size;
 };
 
-/// The units are the `shape.count` items of a range, and `shape` becomes that of the launch. Each group needs
-/// `row_bytes` for its partial results.
-FALX_EXPORT work_split split_items(command_group &group, abi::kernel_descriptor &kernel, abi::geometry &shape,
+/// The units are the items of a range. Each group needs `row_bytes` for its partial results.
+FALX_EXPORT work_split split_items(command_group &group, abi::kernel_descriptor &kernel, abi::geometry shape,
                                    std::size_t row_bytes);
 
-/// The units are the work-groups of `shape`, whose `count` becomes that of the launch.
-FALX_EXPORT work_split split_groups(command_group &group, abi::kernel_descriptor &kernel,
-                                    abi::geometry &shape, std::size_t row_bytes);
+/// The units are work-groups. If there are as many groups as units, the launch keeps the user's shape.
+FALX_EXPORT work_split split_groups(command_group &group, abi::kernel_descriptor &kernel, abi::geometry shape,
+                                    std::size_t row_bytes);
 
 /// Notes that some kernel of the program asks the device for its group id, and not its `nd_item`. That id is
 /// right only if `split_groups` gives each work-group a group of its own, which it then does.
