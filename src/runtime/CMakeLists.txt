@@ -14,6 +14,16 @@ if(FALX_NVTX_HEADERS)
     COMPILE_DEFINITIONS FALX_HAS_NVTX COMPILE_OPTIONS "-isystem${FALX_NVTX_HEADERS}")
 endif()
 # Global queues and buffers outlive any dlclose, so the library is never unloaded.
-target_link_options(falx PRIVATE LINKER:-z,nodelete LINKER:--no-undefined LINKER:--exclude-libs,ALL)
+target_link_options(falx PRIVATE LINKER:-z,nodelete LINKER:--exclude-libs,ALL)
 set_target_properties(falx PROPERTIES
   CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON VERSION ${PROJECT_VERSION} SOVERSION 0)
+
+# A sanitizer's own library is linked into the program, so it is left undefined here.
+set(FALX_SANITIZE "" CACHE STRING "Sanitizers for libfalx.so and what links it, such as thread")
+if(FALX_SANITIZE)
+  target_compile_options(falx PUBLIC -fsanitize=${FALX_SANITIZE} -fno-sanitize-recover=all PRIVATE -O1 -g1)
+  target_compile_definitions(falx INTERFACE FALX_SANITIZED)
+  target_link_options(falx PUBLIC -fsanitize=${FALX_SANITIZE})
+else()
+  target_link_options(falx PRIVATE LINKER:--no-undefined)
+endif()

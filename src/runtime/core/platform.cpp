@@ -35,6 +35,8 @@ void add_platform(machine &found, const backend_entry &entry, const device_filte
   try {
     result = entry.discover();
   } catch (const sycl::exception &error) {
+    if (error.code() == sycl::errc::invalid) // A wrong setting must not quietly send the work elsewhere.
+      throw;
     result.why_none = error.what();
   }
 
@@ -60,16 +62,15 @@ const machine *start_backends() {
   for (const backend_entry &entry : backends)
     known.push_back(entry.names);
   const device_filter filter(setting("FALX_DEVICE"), setting("ONEAPI_DEVICE_SELECTOR"), known);
-
   start_tracing();
 
-  auto *found = new machine;
+  auto found = std::make_unique<machine>();
   unsigned count = 0;
   for (const backend_entry &entry : backends)
     add_platform(*found, entry, filter, count);
   install_exit_handler();
-  started.store(found, std::memory_order_release);
-  return found;
+  started.store(found.get(), std::memory_order_release);
+  return found.release();
 }
 
 } // namespace

@@ -153,7 +153,7 @@ private:
 } // namespace
 
 void start_tracing() {
-  if (const std::string_view path = setting("FALX_TRACE"); !path.empty()) {
+  if (const std::string_view path = setting("FALX_TRACE"); !path.empty() && !tracing) {
     immortal<trace_file>().open(std::string(path));
     tracing = true;
   }

@@ -90,9 +90,7 @@ void gpu::refuse_oversubscription(std::size_t bytes) {
 }
 
 void *gpu::allocate(memory_kind kind, std::size_t bytes, std::size_t alignment) {
-  // The extra byte keeps the end of an allocation from being the start of the next, which would mislead the
-  // proof that a kernel's pointers are distinct.
-  const std::size_t padded = bytes + (alignment > driver_alignment ? alignment : 1);
+  const std::size_t padded = bytes + (alignment > driver_alignment ? alignment : 0);
   if (padded < bytes)
     return nullptr;
   const context::scope current(context_);
@@ -140,8 +138,8 @@ void *gpu::global_address(void *host, std::size_t bytes) {
   const context::scope current(context_);
   void *copy = nullptr;
   check(driver.allocate_device(&copy, bytes), "allocating a device_global");
-  check(driver.fill_8(copy, 0, bytes, nullptr), "clearing a device_global");
-  check(driver.synchronize_stream(nullptr), "clearing a device_global");
+  check(driver.copy(copy, host, bytes, nullptr), "initialising a device_global");
+  check(driver.synchronize_stream(nullptr), "initialising a device_global");
   return globals_[host] = copy;
 }
 
@@ -160,6 +158,37 @@ std::unique_ptr<loaded_kernel> gpu::load(const abi::kernel_descriptor &kernel) {
 void gpu::activate() { check(driver.set_context(context_.handle()), "making a context current"); }
 
 void *gpu::native() { return reinterpret_cast<void *>(static_cast<std::intptr_t>(context_.device())); }
+
+bool gpu::owns_context(void *native) {
+  // Asking first spares the other GPUs a context each.
+  unsigned flags = 0;
+  int active = 0;
+  check(driver.context_state(context_.device(), &flags, &active), "asking about a context");
+  return active != 0 && context_.handle() == native;
+}
+
+std::unique_ptr<stream> gpu::adopt_stream(void *native) {
+  auto *handle = static_cast<CUstream_st *>(native);
+  if (!handle) // The default stream is that of whichever context is current.
+    return std::make_unique<gpu_stream>(context_, shared_is_managed_, handle);
+  CUctx_st *owner = nullptr;
+  check(driver.stream_context(handle, &owner), "asking for a stream's context");
+  return owns_context(owner) ? std::make_unique<gpu_stream>(context_, shared_is_managed_, handle) : nullptr;
+}
+
+std::size_t gpu::native_bytes(void *start) {
+  const context::scope current(context_);
+  int owner = -1;
+  if (driver.query_pointer(&owner, pointer_attribute::device, start) != status::success ||
+      owner != context_.device())
+    return 0;
+  std::byte *first = nullptr;
+  std::size_t bytes = 0;
+  check(driver.query_pointer(static_cast<void *>(&first), pointer_attribute::range_start, start),
+        "asking about memory");
+  check(driver.query_pointer(&bytes, pointer_attribute::range_bytes, start), "asking about memory");
+  return static_cast<std::size_t>(first + bytes - static_cast<std::byte *>(start));
+}
 
 } // namespace falx::runtime::cuda
 

@@ -25,6 +25,9 @@ public:
   void activate() override;
   void *native() override;
   void *native_context() override { return context_.handle(); }
+  bool owns_context(void *native) override;
+  std::unique_ptr<stream> adopt_stream(void *native) override;
+  std::size_t native_bytes(void *start) override;
 
   context &primary_context() { return context_; }
   /// The compute capability, as in 90.

@@ -45,6 +45,7 @@ enum class function_attribute : int {
   stack_bytes = 3,
   max_dynamic_shared_bytes = 8
 };
+enum class pointer_attribute : int { device = 9, range_start = 11, range_bytes = 12 };
 enum class jit_option : int { error_log = 5, error_log_bytes = 6 };
 
 inline constexpr unsigned stream_non_blocking = 1;
@@ -78,6 +79,7 @@ struct copy_2d {
   X(device_memory, cuDeviceTotalMem_v2, std::size_t *, int)                                                  \
   X(query_device, cuDeviceGetAttribute, int *, device_attribute, int)                                        \
   X(retain_context, cuDevicePrimaryCtxRetain, CUctx_st **, int)                                              \
+  X(context_state, cuDevicePrimaryCtxGetState, int, unsigned *, int *)                                       \
   X(current_context, cuCtxGetCurrent, CUctx_st **)                                                           \
   X(set_context, cuCtxSetCurrent, CUctx_st *)                                                                \
   X(memory_info, cuMemGetInfo_v2, std::size_t *, std::size_t *)                                              \
@@ -88,6 +90,7 @@ struct copy_2d {
   X(free_device, cuMemFree_v2, void *)                                                                       \
   X(free_host, cuMemFreeHost, void *)                                                                        \
   X(free_in_stream, cuMemFreeAsync, void *, CUstream_st *)                                                   \
+  X(query_pointer, cuPointerGetAttribute, void *, pointer_attribute, const void *)                           \
   X(copy, cuMemcpyAsync, void *, const void *, std::size_t, CUstream_st *)                                   \
   X(copy_rows, cuMemcpy2DAsync_v2, const copy_2d *, CUstream_st *)                                           \
   X(fill_8, cuMemsetD8Async, void *, std::uint8_t, std::size_t, CUstream_st *)                               \
@@ -95,6 +98,7 @@ struct copy_2d {
   X(fill_32, cuMemsetD32Async, void *, std::uint32_t, std::size_t, CUstream_st *)                            \
   X(prefetch, cuMemPrefetchAsync, const void *, std::size_t, int, CUstream_st *)                             \
   X(create_stream, cuStreamCreate, CUstream_st **, unsigned)                                                 \
+  X(stream_context, cuStreamGetCtx, CUstream_st *, CUctx_st **)                                              \
   X(query_stream, cuStreamQuery, CUstream_st *)                                                              \
   X(synchronize_stream, cuStreamSynchronize, CUstream_st *)                                                  \
   X(wait_in_stream, cuStreamWaitEvent, CUstream_st *, CUevent_st *, unsigned)                                \

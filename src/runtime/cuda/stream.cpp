@@ -75,9 +75,8 @@ void gpu_stream::prefetch(const void *start, std::size_t bytes) {
 
 void gpu_stream::record(marker &point) { static_cast<event_marker &>(point).record(handle_); }
 
-void gpu_stream::wait_for(marker &point) {
-  check(context_.run(
-            [&] { return driver.wait_in_stream(handle_, static_cast<CUevent_st *>(point.native()), 0); }),
+void gpu_stream::wait_for_native(void *point) {
+  check(context_.run([&] { return driver.wait_in_stream(handle_, static_cast<CUevent_st *>(point), 0); }),
         "ordering two streams");
 }
 

@@ -9,6 +9,9 @@ namespace falx::runtime::cuda {
 class gpu_stream final : public stream {
 public:
   gpu_stream(context &owner, bool shared_is_managed);
+  /// Over a stream that the user made.
+  gpu_stream(context &owner, bool shared_is_managed, CUstream_st *handle)
+      : context_(owner), shared_is_managed_(shared_is_managed), handle_(handle) {}
 
   void launch(const kernel_launch &launch) override;
   void copy(void *to, const void *from, std::size_t bytes) override;
@@ -17,7 +20,8 @@ public:
   void fill(void *to, const void *pattern, std::size_t pattern_bytes, std::size_t count) override;
   void prefetch(const void *start, std::size_t bytes) override;
   void record(marker &point) override;
-  void wait_for(marker &point) override;
+  void wait_for(marker &point) override { wait_for_native(point.native()); }
+  void wait_for_native(void *point) override;
   bool idle() override;
   void synchronize() override;
   void *native() override { return handle_; }

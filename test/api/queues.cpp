@@ -1,0 +1,111 @@
+// Queues, events, host tasks, USM and device_global, on whichever device there is.
+#include <sycl/sycl.hpp>
+
+#include <gtest/gtest.h>
+
+#include <future>
+#include <numeric>
+
+namespace {
+
+namespace experimental = sycl::ext::oneapi::experimental;
+using ints = std::vector<int>;
+using host_ints = std::vector<int, sycl::usm_allocator<int, sycl::usm::alloc::host>>;
+
+experimental::device_global<int> total;
+experimental::device_global<const int[3],
+                            decltype(experimental::properties(experimental::host_access_read,
+                                                              experimental::device_image_scope))>
+    primes{2, 3, 5};
+
+TEST(queue, shortcuts_take_one_event_or_several_and_any_spelling_of_a_range) {
+  sycl::queue queue;
+  host_ints values(6, queue);
+  int *data = values.data();
+  const sycl::event filled = queue.fill(data, 1, 6);
+  const sycl::event left = queue.parallel_for(3, filled, [=](sycl::id<1> i) { data[i] += 10; });
+  std::vector<sycl::event> both{left, queue.memset(data + 3, 0, 3 * sizeof(int), {filled})};
+  const sycl::event last =
+      queue.parallel_for({2, 3}, both, [=](sycl::item<2> i) { data[i.get_linear_id()] += 5; });
+  queue.single_task({left, last}, [=] { data[5] = -1; }).wait();
+  EXPECT_EQ(ints(values.begin(), values.end()), (ints{16, 16, 16, 5, 5, -1}));
+}
+
+TEST(queue, large_copies_and_kernels_keep_their_dependencies_across_streams) {
+  constexpr std::size_t count = 1 << 20, parts = 4, each = count / parts;
+  sycl::queue queue;
+  host_ints values(count, queue);
+  std::iota(values.begin(), values.end(), 0);
+  int *device = sycl::malloc_device<int>(count, queue);
+  for (std::size_t first = 0; first < count; first += each) {
+    const sycl::event in = queue.copy(&values[first], device + first, each);
+    const sycl::event doubled =
+        queue.parallel_for(each, in, [=](sycl::id<1> i) { device[first + i[0]] *= 2; });
+    queue.copy(device + first, &values[first], each, doubled);
+  }
+  queue.ext_oneapi_submit_barrier().wait();
+  std::size_t wrong = 0;
+  for (std::size_t i = 0; i < count; ++i)
+    wrong += values[i] != 2 * static_cast<int>(i);
+  EXPECT_EQ(wrong, 0U);
+  sycl::free(device, queue);
+}
+
+TEST(queue, a_barrier_holds_back_later_commands_behind_a_host_task) {
+  sycl::queue queue;
+  host_ints value(1, queue);
+  std::promise<void> go;
+  queue.submit([&](sycl::handler &cgh) { cgh.host_task([&] { go.get_future().wait(), value[0] = 4; }); });
+  queue.ext_oneapi_submit_barrier();
+  const sycl::event kernel = queue.single_task([at = value.data()] { *at *= 10; });
+  EXPECT_EQ(kernel.get_info<sycl::info::event::command_execution_status>(),
+            sycl::info::event_command_status::submitted);
+  EXPECT_FALSE(queue.khr_empty());
+  go.set_value();
+  queue.wait();
+  EXPECT_EQ(value[0], 40);
+  EXPECT_TRUE(queue.khr_empty());
+}
+
+TEST(event, times_of_an_in_order_queue_follow_each_other) {
+  namespace profiling = sycl::info::event_profiling;
+  sycl::queue queue({sycl::property::queue::enable_profiling(), sycl::property::queue::in_order()});
+  host_ints values(1000, queue);
+  const std::vector<sycl::event> events{
+      queue.fill(values.data(), 1, values.size()),
+      queue.parallel_for(values.size(), [at = values.data()](sycl::id<1> i) { ++at[i]; })};
+  std::uint64_t previous_end = 0;
+  for (const sycl::event &event : events) {
+    const std::uint64_t start = event.get_profiling_info<profiling::command_start>();
+    EXPECT_LE(event.get_profiling_info<profiling::command_submit>(), start);
+    EXPECT_LE(start, event.get_profiling_info<profiling::command_end>());
+    EXPECT_LE(previous_end, event.get_profiling_info<profiling::command_end>());
+    previous_end = event.get_profiling_info<profiling::command_end>();
+  }
+}
+
+TEST(usm, fills_with_a_pattern_of_any_size_at_any_address) {
+  using pattern = std::array<char, 7>;
+  sycl::queue queue(sycl::property::queue::in_order{});
+  char *device = sycl::malloc_device<char>(1 + 100 * sizeof(pattern), queue);
+  std::vector<pattern> seen(100);
+  queue.fill(device + 1, pattern{"abcdef"}, seen.size());
+  queue.memcpy(seen.data(), device + 1, seen.size() * sizeof(pattern)).wait();
+  EXPECT_EQ(seen, std::vector<pattern>(100, pattern{"abcdef"}));
+  sycl::free(device, queue);
+}
+
+TEST(device_global, is_shared_by_kernels_and_copies_and_has_its_initial_value) {
+  static_assert(decltype(primes)::has_property<experimental::device_image_scope_key>());
+  static_assert(decltype(primes)::get_property<experimental::host_access_key>() ==
+                experimental::host_access_read);
+  sycl::queue queue(sycl::property::queue::in_order{});
+  int value = 100;
+  queue.copy(&value, total);
+  queue.single_task([] { total = total + primes[0] + primes[2]; });
+  queue.single_task([] { total.get() *= primes[1]; });
+  queue.memcpy(&value, total).wait();
+  EXPECT_EQ(value, 321);
+}
+
+} // namespace

@@ -1,0 +1,113 @@
+// The mock's state, and the steps that every entry point shares.
+#pragma once
+
+#include "cuda/driver.hpp"
+#include "mock_cuda.hpp"
+
+#include <deque>
+#include <functional>
+#include <mutex>
+#include <set>
+
+// NOLINTBEGIN(readability-identifier-naming)
+struct CUctx_st {
+  int gpu = 0;
+  bool retained = false;
+  std::size_t used_bytes = 0;
+  CUstream_st *default_stream = nullptr;
+};
+
+struct CUstream_st {
+  CUctx_st *context;
+  std::deque<std::function<void()>> pending{};
+  std::uint64_t done = 0;
+
+  std::uint64_t end() const { return done + pending.size(); }
+};
+
+struct CUevent_st {
+  CUctx_st *context;
+  bool timed;
+  CUstream_st *stream = nullptr; ///< Null until it is recorded.
+  std::uint64_t position = 0;
+  std::uint64_t time_ns = 0;
+
+  bool reached() const { return !stream || stream->done >= position; }
+};
+
+struct CUfunc_st {
+  CUctx_st *context;
+  const mock_cuda::image *code; ///< Null for real PTX.
+  int max_shared_bytes = 48 << 10;
+};
+
+struct CUmod_st {
+  CUfunc_st function;
+};
+// NOLINTEND(readability-identifier-naming)
+
+extern "C" {
+#define FALX_DECLARE(member, symbol, ...) falx::runtime::cuda::status symbol(__VA_ARGS__);
+FALX_CUDA_FUNCTIONS(FALX_DECLARE)
+#undef FALX_DECLARE
+}
+
+namespace mock_cuda {
+
+using falx::runtime::cuda::status;
+
+struct allocation {
+  std::size_t bytes;
+  memory_kind kind;
+  CUctx_st *context;
+};
+
+struct planned_failure {
+  error result;
+  int skip;
+  int times;
+};
+
+struct machine {
+  std::recursive_mutex mutex; ///< Held by every call, and so while kernels run.
+  bool started = false;
+  bool lost = false;
+  bool shut_down = false;
+  int running_gpu = -1;
+
+  std::deque<CUctx_st> contexts;
+  std::map<std::byte *, allocation> allocations;
+  std::set<CUstream_st *> streams;
+  std::set<CUevent_st *> events;
+  std::set<CUmod_st *> modules;
+
+  std::map<const char *, int> calls;
+  std::map<std::string, planned_failure> failures;
+  std::vector<std::string> violations;
+};
+
+machine &state();
+CUctx_st *&current_context();
+
+/// Thrown to leave an entry point with this result.
+struct refusal {
+  status result;
+};
+
+/// Notes a violation, and refuses the call, unless `condition` holds.
+void require(bool condition, const char *rule);
+
+enum class needs { nothing, driver, gpu, context };
+
+/// Counts the call, applies failures and checks what it needs; then runs `body`, which may throw a `refusal`.
+status call(const char *function, needs need, const std::function<void()> &body);
+
+/// The stream that a handle means; null is the default stream of the current context.
+CUstream_st &stream_of(CUstream_st *handle);
+void enqueue(CUstream_st &stream, std::function<void()> operation);
+void run_until(CUstream_st &stream, std::uint64_t position);
+
+/// Null for pageable memory.
+const std::pair<std::byte *const, allocation> *find(const void *address);
+
+} // namespace mock_cuda

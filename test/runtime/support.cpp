@@ -1,0 +1,64 @@
+#include "support.hpp"
+
+#include <cstdlib>
+
+#ifndef FALX_SANITIZED
+namespace {
+thread_local std::size_t allocation_count = 0;
+} // namespace
+
+void *operator new(std::size_t bytes) {
+  allocation_count += mock_cuda::is_inside() ? 0 : 1;
+  if (void *memory = std::malloc(bytes == 0 ? 1 : bytes))
+    return memory;
+  throw std::bad_alloc();
+}
+void operator delete(void *memory) noexcept { std::free(memory); }
+void operator delete(void *memory, std::size_t /*bytes*/) noexcept { std::free(memory); }
+
+std::optional<std::size_t> test::allocations() { return allocation_count; }
+#else
+std::optional<std::size_t> test::allocations() { return std::nullopt; }
+#endif
+
+::testing::AssertionResult test::throws(const std::function<void()> &work, sycl::errc code,
+                                        const std::string &words) {
+  try {
+    work();
+  } catch (const sycl::exception &error) {
+    if (error.code() == code && std::string(error.what()).find(words) != std::string::npos)
+      return ::testing::AssertionSuccess();
+    return ::testing::AssertionFailure() << "it threw '" << error.code().message() << "': " << error.what();
+  }
+  return ::testing::AssertionFailure() << "it did not throw";
+}
+
+void test::exit_with_verdict() {
+  EXPECT_EQ(mock_cuda::take_violations(), std::vector<std::string>());
+  const ::testing::TestResult &result = *::testing::UnitTest::GetInstance()->current_test_info()->result();
+  for (int part = 0; part < result.total_part_count(); ++part)
+    std::cerr << result.GetTestPartResult(part) << '\n';
+  std::exit(result.Failed() ? 1 : 0);
+}
+
+namespace {
+
+/// Every test must also keep the driver's rules.
+class driver_rules : public ::testing::EmptyTestEventListener {
+  void OnTestEnd(const ::testing::TestInfo & /*test*/) override {
+    mock_cuda::stop_failing();
+    EXPECT_EQ(mock_cuda::take_violations(), std::vector<std::string>());
+  }
+};
+
+} // namespace
+
+int main(int argc, char **argv) {
+  for (const char *name : {"FALX_DEVICE", "ONEAPI_DEVICE_SELECTOR", "FALX_SHARED_MEMORY", "FALX_TRACE"})
+    unsetenv(name);
+  setenv("MOCK_CUDA_GPUS", "2", 1);
+  ::testing::InitGoogleTest(&argc, argv);
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  ::testing::UnitTest::GetInstance()->listeners().Append(new driver_rules);
+  return RUN_ALL_TESTS();
+}
