@@ -10,3 +10,7 @@ target_compile_options(falx_plugin PRIVATE -O1 -fno-exceptions -fno-rtti)
 set_target_properties(falx_plugin PROPERTIES
   PREFIX "" OUTPUT_NAME plugin LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/falx"
   VISIBILITY_INLINES_HIDDEN ON)
+falx_precompile(falx_plugin
+  llvm/ADT/PostOrderIterator.h llvm/ADT/SetVector.h llvm/Analysis/LoopInfo.h llvm/Analysis/ValueTracking.h
+  llvm/IR/Dominators.h llvm/IR/IRBuilder.h llvm/IR/InstIterator.h llvm/IR/IntrinsicInst.h llvm/IR/Module.h
+  llvm/IR/PatternMatch.h llvm/Transforms/Utils/BasicBlockUtils.h llvm/Transforms/Utils/Cloning.h)

@@ -27,3 +27,5 @@ if(FALX_SANITIZE)
 else()
   target_link_options(falx PRIVATE LINKER:--no-undefined)
 endif()
+falx_precompile(falx algorithm array atomic chrono condition_variable functional map memory mutex optional span
+                     string system_error thread unordered_map vector)
