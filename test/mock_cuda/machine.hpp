@@ -1,7 +1,7 @@
 // The mock's state, and the steps that every entry point shares.
 #pragma once
 
-#include "cuda/driver.hpp"
+#include "entry_points.hpp"
 #include "mock_cuda.hpp"
 
 #include <deque>
@@ -46,15 +46,7 @@ struct CUmod_st {
 };
 // NOLINTEND(readability-identifier-naming)
 
-extern "C" {
-#define FALX_DECLARE(member, symbol, ...) falx::runtime::cuda::status symbol(__VA_ARGS__);
-FALX_CUDA_FUNCTIONS(FALX_DECLARE)
-#undef FALX_DECLARE
-}
-
 namespace mock_cuda {
-
-using falx::runtime::cuda::status;
 
 struct allocation {
   std::size_t bytes;

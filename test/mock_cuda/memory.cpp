@@ -6,7 +6,6 @@
 #include <cstring>
 
 using namespace mock_cuda;
-using namespace falx::runtime::cuda;
 
 namespace {
 

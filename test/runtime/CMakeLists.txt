@@ -1,7 +1,7 @@
 # The tests link the mock under the driver's name, so that it is what the runtime's dlopen finds.
 file(GLOB mock_sources CONFIGURE_DEPENDS ../mock_cuda/*.cpp)
 add_library(mock_cuda SHARED ${mock_sources})
-target_include_directories(mock_cuda PUBLIC ../mock_cuda PRIVATE "${PROJECT_SOURCE_DIR}/src/runtime")
+target_include_directories(mock_cuda PUBLIC ../mock_cuda "${PROJECT_SOURCE_DIR}/src/runtime")
 if(FALX_SANITIZE) # It touches device memory on the runtime's behalf.
   target_compile_options(mock_cuda PRIVATE -fsanitize=${FALX_SANITIZE})
 endif()
@@ -18,7 +18,6 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(runtime_tests ${sources})
 add_dependencies(runtime_tests unloadable_kernel)
 target_compile_definitions(runtime_tests PRIVATE UNLOADABLE_KERNEL="$<TARGET_FILE:unloadable_kernel>")
-target_include_directories(runtime_tests PRIVATE "${PROJECT_SOURCE_DIR}/src/runtime")
 target_link_libraries(runtime_tests PRIVATE falx mock_cuda GTest::gtest ${CMAKE_DL_LIBS})
 falx_add_test(runtime_tests)
 

@@ -1,17 +1,12 @@
 // Buffers that move, the kinds of USM, native handles, and a driver that fails.
 #include "support.hpp"
 
-#include "cuda/driver.hpp"
+#include "entry_points.hpp"
 
 #include <falx/ext/cuda.hpp>
 #include <falx/ext/oneapi/device_global.hpp>
 
 #include <numeric>
-
-extern "C" {
-#define FALX_DECLARE(member, symbol, ...) falx::runtime::cuda::status symbol(__VA_ARGS__);
-FALX_CUDA_FUNCTIONS(FALX_DECLARE)
-}
 
 using namespace test;
 using sycl::errc;

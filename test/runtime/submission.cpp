@@ -29,10 +29,10 @@ sycl::event submit_task(sycl::queue &queue, const std::function<void()> &task) {
 
 /// Submits a kernel with work-groups and these attributes. Each `Tag` is a kernel of its own.
 template <int Tag>
-void launch_groups(sycl::queue &queue, const abi::geometry &shape, abi::attributes asks = {}) {
+void launch_groups(sycl::queue &queue, const falx::abi::geometry &shape, falx::abi::attributes asks = {}) {
   const auto nothing = [] {};
   using code = kernel_code<std::remove_const_t<decltype(nothing)>>;
-  code::descriptor.kind = abi::kernel_kind::nd_range;
+  code::descriptor.kind = falx::abi::kernel_kind::nd_range;
   code::descriptor.dimensions = 2;
   code::compiled.asks = asks;
   queue.submit([&](sycl::handler &cgh) { launch(cgh, nothing, shape); });
@@ -244,7 +244,7 @@ TEST(refusals, a_shape_beyond_the_limits_is_named_with_its_numbers) {
 
 TEST(refusals, so_is_what_the_attributes_ask_for_in_vain) {
   sycl::queue queue(gpu());
-  const abi::geometry shape{{1, 1, 1}, {8, 4, 1}, 0};
+  const falx::abi::geometry shape{{1, 1, 1}, {8, 4, 1}, 0};
   EXPECT_TRUE(throws([&] { launch_groups<1>(queue, shape, {{4, 8, 1}, {}, 0, 0}); }, errc::nd_range,
                      "its reqd_work_group_size is 8 x 4"));
   EXPECT_TRUE(throws([&] { launch_groups<2>(queue, shape, {{64, 64, 1}, {}, 0, 0}); },
