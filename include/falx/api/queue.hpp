@@ -256,7 +256,8 @@ private:
     });
   }
 
-  falx::runtime::handle<falx::runtime::queue_state> state_;
+  // oneDPL overlays a queue with two pointers, and asserts that they fit.
+  alignas(2 * sizeof(void *)) falx::runtime::handle<falx::runtime::queue_state> state_;
 };
 
 } // namespace sycl
