@@ -1,0 +1,93 @@
+// Finds what keeps work-items from running in lock-step: a loop in which one may wait for another, or a value
+// of which there is no vector.
+//
+//   while (lock.exchange(1)) {}                       waits, and the holder may be the next lane
+//   while (!x.compare_exchange(old, old * 2)) {}      does not: some lane succeeds each time
+#include "spmd/control_flow.hpp"
+#include "spmd/marker.hpp"
+#include "spmd/steps.hpp"
+
+#include <llvm/IR/InstIterator.h>
+
+using namespace llvm;
+
+namespace falx::compiler::spmd {
+namespace {
+
+/// Whether `exchange` expects what the last attempt found, as a lock-free update does.
+bool retries(const AtomicCmpXchgInst &exchange) {
+  SmallVector<const Value *> work = {exchange.getCompareOperand()};
+  SmallPtrSet<const Value *, 8> seen;
+  while (!work.empty()) {
+    const auto *source = dyn_cast<Instruction>(work.pop_back_val());
+    if (source == &exchange)
+      return true;
+    if (isa_and_present<PHINode, SelectInst, BitCastInst, ExtractValueInst, FreezeInst>(source) &&
+        seen.insert(source).second)
+      append_range(work, drop_begin(source->operand_values(), isa<SelectInst>(source) ? 1 : 0));
+  }
+  return false;
+}
+
+bool polls(const Instruction &instruction) {
+  if (const auto *exchange = dyn_cast<AtomicCmpXchgInst>(&instruction))
+    return !retries(*exchange);
+  if (const auto *update = dyn_cast<AtomicRMWInst>(&instruction)) {
+    const auto *step = dyn_cast<ConstantInt>(update->getValOperand());
+    return update->getOperation() != AtomicRMWInst::Add || !step || step->isZero();
+  }
+  const auto *load = dyn_cast<LoadInst>(&instruction);
+  return load && !load->isSimple();
+}
+
+/// Whether some branch in `loop` depends on a value that the loop polls. A branch that is no exit counts, as
+/// it may set a flag that ends the loop.
+bool may_wait(const Loop &loop) {
+  SmallVector<const Instruction *> work;
+  for (const BasicBlock *block : loop.blocks())
+    copy_if(make_pointer_range(*block), std::back_inserter(work),
+            [](const Instruction *i) { return polls(*i); });
+  SmallPtrSet<const User *, 16> seen;
+  while (!work.empty())
+    for (const User *user : work.pop_back_val()->users()) {
+      const auto *dependent = cast<Instruction>(user);
+      if (!loop.contains(dependent) || !seen.insert(user).second)
+        continue;
+      if (dependent->isTerminator())
+        return true;
+      work.push_back(dependent);
+    }
+  return false;
+}
+
+bool is_element(const Type *type) {
+  return type->isVoidTy() || type->isPointerTy() || type->isIEEELikeFPTy() || type->isIntegerTy();
+}
+
+bool has_vector_form(const Instruction &instruction) {
+  if (const auto *array = dyn_cast<AllocaInst>(&instruction))
+    return array->isStaticAlloca();
+  const auto *fields = dyn_cast<StructType>(instruction.getType());
+  if (fields && isa<CallInst, AtomicCmpXchgInst>(instruction))
+    return all_of(fields->elements(), is_element) &&
+           all_of(instruction.users(), [](const User *user) { return isa<ExtractValueInst>(user); });
+  const auto *store = dyn_cast<StoreInst>(&instruction);
+  return is_element(store ? store->getValueOperand()->getType() : instruction.getType()) &&
+         none_of(instruction.operand_values(),
+                 [](const Value *input) { return input->getType()->isVectorTy(); });
+}
+
+} // namespace
+
+std::optional<std::string> find_obstacle(Function &kernel) {
+  const control_flow flow(kernel);
+  for (const Loop *loop : flow.loops.getLoopsInPreorder())
+    if (may_wait(*loop))
+      return "a loop may spin on a lock";
+  for (const Instruction &instruction : instructions(kernel))
+    if (!has_vector_form(instruction))
+      return std::string("there is no vector form of one '") + instruction.getOpcodeName() + "'";
+  return std::nullopt;
+}
+
+} // namespace falx::compiler::spmd
