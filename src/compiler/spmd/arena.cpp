@@ -21,8 +21,6 @@ using namespace llvm;
 namespace falx::compiler::spmd {
 namespace {
 
-constexpr std::uint64_t cache_line = 64;
-
 struct array_uses {
   SmallSetVector<Instruction *, 8> pointers;
   SmallVector<Instruction *> accesses;

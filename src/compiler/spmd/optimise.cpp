@@ -14,7 +14,7 @@ namespace {
 
 constexpr StringLiteral cleaning =
     "early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm,simple-loop-unswitch),"
-    "early-cse<memssa>,instcombine<no-verify-fixpoint>,adce,simplifycfg";
+    "early-cse<memssa>,instcombine<no-verify-fixpoint>,adce,simplifycfg,sink";
 /// For kernels whose parallelism is in loops of their own.
 constexpr StringLiteral loop_vectorising =
     "gvn,loop(indvars,loop-idiom,loop-deletion),loop-vectorize,instcombine<no-verify-fixpoint>,simplifycfg,"
@@ -48,8 +48,12 @@ void optimise(Function &function, const plan &chosen) {
       module,
       ("globaldce,function(" + cleaning + (has_own_loops ? "," + loop_vectorising.str() : "") + ")").str(),
       machine_for(module.getTargetTriple()));
-  if (!wide && chosen.width >= 8 && chosen.enabled("wide-masks"))
+  if (chosen.width > 1 && !chosen.fallback && chosen.enabled("prefetching"))
+    add_prefetches(function);
+  if (!wide && chosen.width >= 8 && chosen.enabled("wide-masks")) {
     widen_masks(function);
+    run_passes(module, "function(dce)");
+  }
 }
 
 } // namespace falx::compiler::spmd

@@ -9,6 +9,8 @@
 
 namespace falx::compiler::spmd {
 
+inline constexpr std::uint64_t cache_line = 64;
+
 /// Local and private memory have this many spare bytes at both ends. No other thread touches any of it, so a
 /// vector with one valid lane may be read and rewritten whole.
 inline constexpr unsigned memory_slack = 1024;

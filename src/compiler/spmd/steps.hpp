@@ -37,6 +37,7 @@ llvm::Function &build_entry(llvm::Function &kernel, const plan &chosen, const ar
 // On the finished entry.
 
 void optimise(llvm::Function &function, const plan &chosen);
+void add_prefetches(llvm::Function &function);
 void widen_masks(llvm::Function &function);
 
 } // namespace falx::compiler::spmd

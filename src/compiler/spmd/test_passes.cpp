@@ -63,7 +63,9 @@ void print_verdict(Function &kernel, const plan &chosen) {
          << '\n';
 }
 
-void masks(Function &kernel, const plan & /*chosen*/) { widen_masks(kernel); }
+template <void (*Step)(Function &)> void without_plan(Function &kernel, const plan & /*chosen*/) {
+  Step(kernel);
+}
 
 const test_pass steps[] = {
     {"spmd-normalise", run<normalise>},
@@ -77,8 +79,10 @@ const test_pass steps[] = {
     {"spmd-fast-paths", run<add_fast_paths>},
     {"spmd-linearise", run<linearise>},
     {"spmd-widen", run<widen>},
+    {"spmd-unlock-atomics", run<without_plan<unlock_atomics>>},
     {"spmd-split", run<with_arena<split_at_barriers>>},
-    {"spmd-masks", run<masks>},
+    {"spmd-prefetch", run<without_plan<add_prefetches>>},
+    {"spmd-masks", run<without_plan<widen_masks>>},
 };
 
 } // namespace

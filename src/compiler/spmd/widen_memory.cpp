@@ -22,7 +22,6 @@ using namespace llvm;
 namespace falx::compiler::spmd {
 namespace {
 
-constexpr unsigned cache_line = 64;
 /// Beyond this many elements from one lane to the next, shuffles cost more than scalar accesses.
 constexpr unsigned most_fields = 4;
 constexpr unsigned shortest_run = 4;
@@ -39,7 +38,8 @@ protected:
         pattern_(pointer_, builder.shapes, builder.chosen.enabled("stride-tests")) {
     const auto [least, most] = std::ranges::minmax(offsets());
     close_ = isInt<32>(least) && isInt<32>(most);
-    owned_ = is_owned(memory_of(pointer_)) && close_ && most - least + most_fields * size_ <= memory_slack &&
+    owned_ = is_owned(memory_of(pointer_)) && close_ &&
+             most - least + (most_fields + builder.width) * size_ <= memory_slack &&
              builder.chosen.enabled("blended-stores");
   }
 
@@ -293,10 +293,23 @@ private:
     const auto columns = map_to_vector(fields, [&](StoreInst *field) {
       return builder_.CreateBitCast(builder_.vector(field->getValueOperand()), builder_.vector_type(type_));
     });
-    Value *rows = builder_.CreateShuffleVector(concatenateVectors(builder_, columns),
-                                               createInterleaveMask(builder_.width, fields.size()));
+    // Each piece is built by itself, as LLVM takes a vector of 3 * width elements apart lane by lane.
+    const unsigned width = builder_.width;
+    SmallVector<Value *> rows;
+    for (unsigned first = 0; first < width * fields.size(); first += width) {
+      Value *&row = rows.emplace_back(columns.front());
+      for (unsigned column = 1; column < fields.size(); ++column)
+        row = builder_.CreateShuffleVector(
+            row, columns[column], map_to_vector(seq(width), [&](unsigned place) -> int {
+              const unsigned lane = (first + place) / fields.size(), field = (first + place) % fields.size();
+              return field == column  ? width + lane
+                     : field > column ? PoisonMaskElem
+                     : column == 1    ? lane
+                                      : place;
+            }));
+    }
     const std::int64_t own = find(fields, &original_) - fields.begin();
-    return plain_or_streaming(rows, builder_.advance(base, -own * size_), /*is_struct=*/true);
+    return plain_or_streaming(rows, builder_.advance(base, -own * size_));
   }
 
   Value *regular(Value *base) {
@@ -317,7 +330,7 @@ private:
 
   void contiguous(Value *lanes, Value *start, Value *mask) {
     if (!mask) {
-      plain_or_streaming(lanes, start, /*is_struct=*/false);
+      plain_or_streaming(lanes, start);
     } else if (owned_ && !builder_.chosen.has_mask_registers()) {
       Value *old = builder_.CreateAlignedLoad(lanes->getType(), start, alignment_);
       builder_.CreateAlignedStore(builder_.CreateSelect(mask, lanes, old), start, alignment_);
@@ -347,12 +360,21 @@ private:
   }
 
   /// A streaming store saves reading the lines that it overwrites, but leaves them out of the cache.
-  Value *plain_or_streaming(Value *lanes, Value *start, bool is_struct) {
-    const auto plain = [&] {
-      Instruction *store = builder_.CreateAlignedStore(lanes, start, alignment_);
-      return is_struct ? store : tagged(store);
+  Value *plain_or_streaming(ArrayRef<Value *> rows, Value *start) {
+    const std::uint64_t row_bytes = original_.getDataLayout().getTypeStoreSize(rows.front()->getType());
+    const auto store_rows = [&](Align alignment, function_ref<void(StoreInst *)> finish) {
+      for (const auto &[index, row] : enumerate(rows))
+        finish(builder_.CreateAlignedStore(row, builder_.advance(start, index * row_bytes),
+                                           commonAlignment(alignment, index * row_bytes)));
+      return nullptr;
     };
-    const bool fills_lines = original_.getDataLayout().getTypeStoreSize(lanes->getType()) % cache_line == 0;
+    const auto plain = [&] {
+      return store_rows(alignment_, [&](StoreInst *store) {
+        if (rows.size() == 1)
+          tagged(store);
+      });
+    };
+    const bool fills_lines = rows.size() * row_bytes % cache_line == 0;
     const auto traffic =
         fills_lines && !builder_.chosen.fallback && builder_.chosen.enabled("streaming-stores")
             ? traffic_around_output()
@@ -360,11 +382,11 @@ private:
     if (!traffic)
       return plain();
     const auto streaming = [&] {
-      // Volatile, or LLVM would merge it with the plain store.
-      StoreInst *store = builder_.CreateAlignedStore(lanes, start, Align(cache_line), /*isVolatile=*/true);
-      store->setMetadata(LLVMContext::MD_nontemporal,
-                         MDNode::get(builder_.getContext(), ConstantAsMetadata::get(builder_.getInt32(1))));
-      return store;
+      return store_rows(Align(cache_line), [&](StoreInst *store) {
+        store->setVolatile(true); // Or LLVM would merge it with the plain store.
+        store->setMetadata(LLVMContext::MD_nontemporal,
+                           MDNode::get(builder_.getContext(), ConstantAsMetadata::get(builder_.getInt32(1))));
+      });
     };
     Value *small = builder_.CreateICmpULT(emit(builder_, marker::launch_items),
                                           builder_.getInt64(streaming_bytes / *traffic));
