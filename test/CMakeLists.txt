@@ -78,7 +78,12 @@ if(FALX_CLANG)
 
   find_program(FALX_LIT lit HINTS "${LLVM_TOOLS_BINARY_DIR}" REQUIRED)
   configure_file(lit.cfg.in lit.site.cfg @ONLY)
-  add_dependencies(falx_tests falx falx_driver falx_info falx_plugin)
+  # opt cannot load the plugin, whose front end needs clang's library. So IR tests load the rest of it.
+  add_library(falx_passes MODULE EXCLUDE_FROM_ALL
+    "$<FILTER:$<TARGET_OBJECTS:falx_plugin>,EXCLUDE,/frontend/|\\.[gp]ch$>")
+  set_target_properties(falx_passes PROPERTIES PREFIX "" OUTPUT_NAME passes LINKER_LANGUAGE CXX
+    LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/test")
+  add_dependencies(falx_tests falx falx_driver falx_info falx_plugin falx_passes)
   foreach(suite compiler tools)
     add_test(NAME lit_${suite} COMMAND "${FALX_LIT}" -v -j1 "${CMAKE_CURRENT_BINARY_DIR}/${suite}")
     set_tests_properties(lit_${suite} PROPERTIES TIMEOUT 1200 COST 1000)
