@@ -11,6 +11,7 @@
 // runs for one after the other (divergence.cpp). Each group left over at the end of the axis gets a block of
 // its own, which runs the original code; so do, in turn, groups that disagree at a bounds guard.
 #include "model/primitive.hpp"
+#include "model/slots.hpp"
 #include "model/test_pass.hpp"
 #include "ptx/divergence.hpp"
 #include "ptx/steps.hpp"
@@ -38,18 +39,27 @@ bool may_wait(Function &entry) {
   });
 }
 
+/// Whether `instruction` calls a loop that the work-groups run one after the other.
+bool runs_loop_in_turn(const Instruction &instruction) {
+  const auto *call = dyn_cast<CallBase>(&instruction);
+  Function *region = call ? call->getCalledFunction() : nullptr;
+  return region && !region->isDeclaration() &&
+         (!LoopInfo(DominatorTree(*region)).empty() || any_of(instructions(*region), runs_loop_in_turn));
+}
+
 /// Whether anything is gained: a global access that is repeated in place, or a load in a loop that is shared.
+/// Loops that run in turn outweigh that, because they spread a multiprocessor's cache over more data.
 bool pays(Function &entry, const divergence &found) {
   const LoopInfo loops{DominatorTree(entry)};
-  return any_of(instructions(entry), [&](const Instruction &instruction) {
-    const Value *address = isa<AtomicRMWInst>(instruction) ? instruction.getOperand(0)
-                                                           : getLoadStorePointerOperand(&instruction);
-    if (!address || !isa<LoadInst>(getUnderlyingObject(address)))
+  const auto gains = [&](Instruction &instruction) {
+    const SmallVector<access, 2> touches = accesses_of(instruction);
+    if (touches.empty() || isa<CallBase>(instruction) ||
+        !isa<LoadInst>(getUnderlyingObject(touches.front().address)))
       return false;
-    return found.varying.contains(&instruction)
-               ? true
-               : isa<LoadInst>(instruction) && loops.getLoopFor(instruction.getParent());
-  });
+    return found.varying.contains(&instruction) ||
+           (isa<LoadInst>(instruction) && loops.getLoopFor(instruction.getParent()));
+  };
+  return any_of(instructions(entry), gains) && none_of(instructions(entry), runs_loop_in_turn);
 }
 
 /// What one block reads where the original read its group's id along axis 0.

@@ -96,6 +96,18 @@ bool is_size(Function &entry, const abi::slot &slot) {
   return false;
 }
 
+/// Enough for a thread to have some dozens of bytes in flight. Work-groups that share a thread also share
+/// their barriers, so a kernel that has any gains from more.
+unsigned items_per_thread(Function &entry, const kernel_info &info) {
+  std::uint64_t bytes = 0;
+  for (const Instruction *load : find_accesses(entry, info.slots).loads)
+    if (isa<LoadInst>(load))
+      bytes += entry.getDataLayout().getTypeStoreSize(load->getType()) * (is_in_loop(load) ? 4 : 1);
+  if (!calls_of(entry, primitive::barrier).empty())
+    return bytes <= 8 ? 8 : bytes <= 32 ? 4 : 2;
+  return bytes <= 16 ? 4 : 2;
+}
+
 std::vector<abi::fact> fitted_facts(const kernel_info &info) {
   std::vector<abi::fact> facts = info.likely_facts;
   for (unsigned axis = 0; axis < info.dimensions; ++axis) {
@@ -133,13 +145,8 @@ std::vector<recipe> plan_variants(Function &entry, const kernel_info &info, cons
     const unsigned size = entry.getInstructionCount();
     const std::vector<abi::fact> fitted = fitted_facts(info), tuned = tuned_facts(entry, info, settings);
     if (settings.enabled("coarsening") && info.kind != abi::kernel_kind::hierarchical &&
-        size <= largest_to_coarsen) {
-      if (getenv("FALX_X"))
-        recipes.push_back({"coarse8", tuned, 8});
-      recipes.push_back({"coarse", tuned, 4});
-      if (getenv("FALX_X"))
-        recipes.push_back({"coarse2", tuned, 2});
-    }
+        size <= largest_to_coarsen)
+      recipes.push_back({"coarse", tuned, items_per_thread(entry, info)});
     if (tuned.size() > fitted.size())
       recipes.push_back({"tuned", tuned});
     if (tuned.size() == fitted.size() || size <= largest_with_fallback)
