@@ -34,6 +34,8 @@ set_property(GLOBAL PROPERTY FALX_ROOT "${PROJECT_BINARY_DIR}")
 include(cmake/add_sycl_to_target.cmake)
 include(cmake/package.cmake)
 
+add_subdirectory(apps/seeding)
+
 if(FALX_TESTS)
   enable_testing()
   add_subdirectory(test EXCLUDE_FROM_ALL)

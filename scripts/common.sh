@@ -56,6 +56,7 @@ obtain_build_tools() {
   if [[ ! -f $build/build.ninja ]]; then
     obtain optional clang-22=clang++-22 llvm-22=llvm-link-22 \
       llvm-22-dev=llvm/IR/Module.h libclang-22-dev=clang/Lex/Pragma.h
+    obtain optional zlib1g-dev=zlib.h libcli11-dev=CLI/CLI.hpp # For falx-seed.
     is_present clang++-22 || echo "Debian 12 has clang 22 in the suite bookworm-security." >&2
   fi
 }

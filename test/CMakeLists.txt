@@ -70,6 +70,9 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/bin")
 if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/runtime/CMakeLists.txt")
   add_subdirectory(runtime)
 endif()
+if(TARGET falx_seeding)
+  add_subdirectory(seeding)
+endif()
 
 if(FALX_CLANG)
   add_test(NAME ptx_assembles COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/assemble_ptx"

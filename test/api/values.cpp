@@ -56,6 +56,7 @@ static_assert(is_same_v<decltype(sycl::pow(1.0F, 2)), float> &&
               is_same_v<decltype(sycl::min<size_t>(1, 2)), size_t>);
 static_assert(
     is_same_v<decltype(step<float2>(1, float2())), decltype(fract<float *>(1.0F, nullptr) * float2())>);
+static_assert(vec<float, 1>{size_t{1} << 24 | 1}[0] == 0x1p24);
 static_assert((int2(1, 2) * 3)[1] == 6);
 static_assert(known_identity_v<sycl::bit_and<>, uchar> == 255 && known_identity_v<maximum<>, half> < -65504);
 static_assert(has_known_identity_v<std::plus<>, const float> && !has_known_identity_v<sycl::bit_or<>, float>);

@@ -24,6 +24,10 @@ template <class T, int N> class vec : public falx::detail::vector::interface<vec
 public:
   vec() = default;
   template <int M = N, only_if<M == 1> = 0> FALX_HD constexpr vec(const T &value) : elements_{value} {}
+  /// Programs write `vec<float, 1>{n}.convert<...>()`, which would otherwise be an error for narrowing.
+  template <class U, only_if<N == 1 && std::is_arithmetic_v<U> && !std::is_same_v<U, T> &&
+                             std::is_convertible_v<U, T>> = 0>
+  FALX_HD constexpr vec(const U &value) : elements_{static_cast<T>(value)} {}
   template <int M = N, only_if<(M > 1)> = 0> FALX_HD constexpr explicit vec(const T &value) : elements_{} {
     falx::detail::each_index<N>([&](std::size_t i) { elements_[i] = value; });
   }

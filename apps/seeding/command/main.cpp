@@ -1,0 +1,133 @@
+// falx-seed. Events are dealt to the ranks in turn, and the first rank writes all results in their order.
+#include "command/job.hpp"
+#include "command/ranks.hpp"
+#include "io/files.hpp"
+#include "io/output_file.hpp"
+
+#include <unistd.h>
+
+#include <future>
+#include <iostream>
+
+namespace seeding {
+namespace {
+
+/// Works through one rank's events, and reads each while the one before it is seeded.
+class worker {
+public:
+  worker(const options &o, const ranks &world)
+      : o_(o), c_(o.parameters), stride_(world.count()), gpu_(world.local_rank()) {
+    start_loading(world.rank());
+  }
+
+  outcome next() {
+    try {
+      if (!seeder_)
+        seeder_ = make_finder();
+      const job work = loading_.get();
+      start_loading(work.number + stride_);
+      return process(o_, c_, *seeder_, work);
+    } catch (const std::bad_alloc &) {
+      return {{}, {}, "out of memory"};
+    } catch (const std::exception &problem) {
+      return {{}, {}, problem.what()};
+    }
+  }
+
+private:
+  std::unique_ptr<finder> make_finder() const {
+    if (o_.mode == "serial")
+      return make_serial_finder(c_);
+    return o_.mode == "staged" ? make_staged_finder(c_, gpu_) : make_fused_finder(c_, gpu_);
+  }
+
+  /// Reading ahead would disturb the timing of a CPU.
+  void start_loading(std::size_t number) {
+    if (number < o_.events())
+      loading_ = std::async(o_.timing ? std::launch::deferred : std::launch::async,
+                            [this, number] { return load(o_, c_, number); });
+  }
+
+  const options &o_;
+  constants c_;
+  std::size_t stride_;
+  unsigned gpu_;
+  std::unique_ptr<finder> seeder_;
+  std::future<job> loading_;
+};
+
+/// Stays on the last line of a terminal.
+class progress_bar {
+public:
+  explicit progress_bar(std::size_t events) : events_(events), shown_(events > 1 && isatty(STDERR_FILENO)) {}
+
+  void draw(std::size_t done) const {
+    constexpr std::size_t width = 40;
+    const std::size_t filled = width * done / events_;
+    if (shown_)
+      std::cerr << '[' << std::string(filled, '#') << std::string(width - filled, ' ') << "] " << done
+                << " of " << events_ << " events";
+  }
+  void erase() const { std::cerr << (shown_ ? "\r\033[K" : ""); }
+
+private:
+  std::size_t events_;
+  bool shown_;
+};
+
+void lead(const options &o, const ranks &world) {
+  worker own(o, world);
+  std::optional<output_file> output;
+  if (!o.output.empty())
+    output.emplace(o.output).write(seed_header(o.events() > 1 ? "event," : ""));
+  std::ostream &reports =
+      o.output == "-" || o.output == "/dev/stdout" || o.plot == "-" ? std::cerr : std::cout;
+  const progress_bar bar(o.events());
+  for (std::size_t number = 0; number < o.events(); ++number) {
+    bar.draw(number);
+    const auto from = static_cast<int>(number % world.count());
+    const outcome result =
+        from == 0 ? own.next() : outcome{world.receive(from), world.receive(from), world.receive(from)};
+    bar.erase();
+    if (!result.failure.empty())
+      throw std::runtime_error(result.failure);
+    if (output)
+      output->write(result.rows);
+    reports << result.report << std::flush;
+  }
+  if (output)
+    output->commit();
+}
+
+/// A failure is the first rank's to report, since it has the partial output to remove.
+void follow(const options &o, const ranks &world) {
+  worker own(o, world);
+  for (auto number = static_cast<std::size_t>(world.rank()); number < o.events(); number += world.count()) {
+    const outcome result = own.next();
+    for (const std::string *text : {&result.rows, &result.report, &result.failure})
+      world.send_to_first(*text);
+    if (!result.failure.empty())
+      return;
+  }
+}
+
+int failed(const std::exception &problem) {
+  std::cerr << "falx-seed: " << problem.what() << '\n';
+  return 1;
+}
+
+} // namespace
+} // namespace seeding
+
+int main(int argc, char **argv) try {
+  const seeding::options o = seeding::parse_options(argc, argv);
+  const seeding::ranks world;
+  try {
+    (world.rank() == 0 ? seeding::lead : seeding::follow)(o, world);
+  } catch (const std::exception &problem) {
+    return world.finish(seeding::failed(problem));
+  }
+  return world.finish(0);
+} catch (const std::exception &problem) {
+  return seeding::failed(problem);
+}

@@ -1,0 +1,116 @@
+#include "command/options.hpp"
+
+#include "analysis/generate.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include <filesystem>
+
+namespace seeding {
+namespace {
+
+void add_input_options(CLI::App &app, options &o) {
+  CLI::Option *hits =
+      app.add_option("hits", o.inputs, "Tables with the columns x, y and z in mm: one event each");
+  CLI::Option *generate =
+      app.add_option("--generate", o.generate, "Simulate an event of this many tracks instead");
+  generate->check(CLI::Range(0U, most_tracks))->excludes(hits);
+  app.add_option("--random-seed", o.random_seed, "Picks the simulated event")
+      ->needs(generate)
+      ->capture_default_str();
+  app.add_option("--save-event", o.save_event, "Save it as PREFIX-hits.csv, -truth.csv and -particles.csv")
+      ->type_name("PREFIX")
+      ->needs(generate);
+}
+
+void add_result_options(CLI::App &app, options &o) {
+  const auto per_event = [&](const char *flag, std::vector<std::string> &files, const std::string &meaning) {
+    return app.add_option(flag, files, meaning + "; give it once for each event")
+        ->type_name("FILE")
+        ->allow_extra_args(false);
+  };
+  app.add_option("-o,--output", o.output, "Where to write the seeds; - is standard output")
+      ->type_name("FILE");
+  app.add_option("--mode", o.mode, "All give the same seeds")
+      ->check(CLI::IsMember({"fused", "staged", "serial"}))
+      ->capture_default_str();
+  per_event("--compare", o.compare, "Print the match rate with these seeds");
+  CLI::Option *truth =
+      per_event("--truth", o.truth, "Print efficiency and fake rate, from each hit's particle_id");
+  CLI::Option *particles = per_event("--particles", o.particles, "The px and py of those particles");
+  truth->needs(particles);
+  particles->needs(truth);
+  app.add_option("--plot", o.plot, "Draw the hits and seeds of one event")->type_name("FILE.svg");
+  CLI::Option *timing = app.add_flag("--timing", o.timing, "Print the time of each stage");
+  app.add_option("--repeat", o.repeat, "Times are the best of this many warm runs")
+      ->check(CLI::Range(1U, 100000U))
+      ->needs(timing)
+      ->capture_default_str();
+}
+
+std::string hyphenated(std::string name) {
+  std::replace(name.begin(), name.end(), '_', '-');
+  return name;
+}
+
+void add_parameters(CLI::App &app, config &c) {
+#define ADD_PARAMETER(type, name, value, meaning)                                                            \
+  app.add_option("--" + hyphenated(#name), c.name, meaning)                                                  \
+      ->capture_default_str()                                                                                \
+      ->group("Parameters, in mm, GeV, radians and tesla");
+  SEEDING_PARAMETERS(ADD_PARAMETER)
+#undef ADD_PARAMETER
+}
+
+/// Takes `pt_min` for `pt-min`.
+struct parameter_file : CLI::ConfigTOML {
+  std::vector<CLI::ConfigItem> from_config(std::istream &input) const override {
+    std::vector<CLI::ConfigItem> items = CLI::ConfigTOML::from_config(input);
+    for (CLI::ConfigItem &item : items)
+      item.name = hyphenated(item.name.substr(item.name.starts_with("\xef\xbb\xbf") ? 3 : 0));
+    return items;
+  }
+};
+
+void check_combination(const options &o) {
+  if (o.events() == 0)
+    throw CLI::ValidationError("give a table of hits, or try --generate 1000");
+  for (const auto &[flag, files] :
+       {std::pair("--compare", o.compare), {"--truth", o.truth}, {"--particles", o.particles}})
+    if (!files.empty() && files.size() != o.events())
+      throw CLI::ValidationError(flag, std::to_string(files.size()) + " given for " +
+                                           std::to_string(o.events()) + " events; give one for each");
+  if (!o.plot.empty() && o.events() > 1)
+    throw CLI::ValidationError("--plot", "it draws one event, and there are " + std::to_string(o.events()));
+  if (!o.plot.empty() && o.plot == o.output)
+    throw CLI::ValidationError("--plot", "it names the same file as --output");
+  for (const auto &files : {o.inputs, o.compare, o.truth, o.particles})
+    for (const std::string &file : files)
+      for (const std::string &written : {o.output, o.plot})
+        if (std::error_code absent; std::filesystem::equivalent(file, written, absent))
+          throw CLI::ValidationError(written, "it is also an input, and would be overwritten");
+}
+
+} // namespace
+
+options parse_options(int argc, char **argv) {
+  options o;
+  CLI::App app("Finds the triples of detector hits that may lie on one particle's helix.\n"
+               "FALX_DEVICE=cpu|cuda picks the device. Under mpirun, the ranks share the events.");
+  add_input_options(app, o);
+  add_result_options(app, o);
+  add_parameters(app, o.parameters);
+  app.set_config("--config", "", "A file of lines such as 'pt-min = 1'; flags override it")
+      ->type_name("FILE");
+  app.config_formatter(std::make_shared<parameter_file>());
+  app.allow_config_extras(CLI::config_extras_mode::error);
+  try {
+    app.parse(argc, argv);
+    check_combination(o);
+  } catch (const CLI::ParseError &problem) {
+    std::exit(app.exit(problem) == 0 ? 0 : 2);
+  }
+  return o;
+}
+
+} // namespace seeding

@@ -1,0 +1,147 @@
+// The fused mode: three small kernels build an index, and one takes each middle all the way to its seeds.
+#include <sycl/sycl.hpp>
+
+#include "finders/fused/search.hpp"
+
+namespace seeding::fused {
+namespace {
+
+/// Consecutive tasks for each team.
+struct division {
+  index tasks, each;
+
+  index teams() const { return (tasks + each - 1) / each; }
+  template <class Visit> void for_each_task(std::size_t team, Visit visit) const {
+    const auto first = static_cast<index>(team * each);
+    for (index task = first; task < sycl::min(first + each, tasks); ++task)
+      visit(task);
+  }
+};
+
+/// Runs `kernel` on `teams` work-groups.
+template <class Team, class Kernel>
+void launch_teams(sycl::handler &handler, index teams, index size, Kernel kernel) {
+  const sycl::nd_range<1> range(std::size_t{teams} * size, size);
+  if constexpr (std::is_same_v<Team, lone_team>)
+    handler.parallel_for(range, [=](sycl::nd_item<1> item)
+                                    [[sycl::reqd_work_group_size(1)]] { kernel(item.get_group()); });
+  else
+    handler.parallel_for(range, [=](sycl::nd_item<1> item) { kernel(item.get_group()); });
+}
+
+template <class T> T *start_of(const sycl::local_accessor<T> &memory) {
+  return memory.template get_multi_ptr<sycl::access::decorated::no>().get();
+}
+
+class pipeline final : public device_finder<sycl_device> {
+public:
+  pipeline(const constants &c, unsigned gpu, fused_tuning tuning) : device_finder(c, gpu), tuning_(tuning) {
+    const bool cpu = device().queue().get_device().is_cpu();
+    if (tuning_.team_size == 0)
+      tuning_.team_size = cpu ? 1 : 32;
+    if (tuning_.capacity == 0)
+      tuning_.capacity = cpu ? 512 : 152;
+    tasks_each_ = cpu ? 64 : 1;
+  }
+
+private:
+  index choose_seeds(const event_view &uploaded) override {
+    view v(uploaded);
+    const index hits = v.tally.hits;
+    const std::size_t entries = std::size_t{hits} * (v.c.neighbours_below + v.c.neighbours_above + 1);
+    if (entries > std::numeric_limits<index>::max() / 2)
+      throw std::runtime_error("this event has too many hits for so many neighbour bins; use staged mode");
+    v.progress = progress_.zeroed(1);
+    v.boundaries = boundaries_.zeroed(v.c.phi_bins * rows_per_bin * row_length);
+    v.crowded = crowded_.reserve(hits);
+    v.r = r_.reserve(entries);
+    v.z = z_.reserve(entries);
+    v.hit = hit_.reserve(entries);
+    return tuning_.team_size == 1 ? run_kernels<lone_team>(v) : run_kernels<group_team>(v);
+  }
+
+  template <class Team> index run_kernels(const view &v) {
+    device().launch<count_entries>(v.tally.hits, v);
+    place_rows<Team>(v);
+    device().launch<fill_entries>(v.tally.hits, v);
+    lap("indexing");
+
+    search_all<Team>(v);
+    const status *progress = reported_.copy_of(v.progress, 1);
+    const index seeds = fetch(v.tally.total());
+    lap("seed finding");
+    if (progress->crowded == 0)
+      return seeds;
+    search_crowded<Team>(v, progress->crowded, progress->most_tops);
+    lap("crowded middles");
+    return fetch(v.tally.total());
+  }
+
+  template <class Team> void place_rows(const view &v) {
+    const division rows = {v.c.phi_bins * rows_per_bin, tasks_each_};
+    device().queue().submit([&](sycl::handler &handler) {
+      const sycl::local_accessor<index> shared(1, handler);
+      launch_teams<Team>(handler, rows.teams(), tuning_.team_size, [=](sycl::group<1> group) {
+        const Team team(group, start_of(shared));
+        rows.for_each_task(group.get_group_linear_id(), [&](index row) { place_row(v, team, row); });
+      });
+    });
+  }
+
+  template <class Team> void search_all(const view &v) {
+    const division middles = {v.tally.hits, tasks_each_};
+    const index capacity = tuning_.capacity;
+    device().queue().submit([&](sycl::handler &handler) {
+      const sycl::local_accessor<float> floats(workspace::floats(capacity), handler);
+      const sycl::local_accessor<index> indices(workspace::indices(capacity), handler);
+      launch_teams<Team>(handler, middles.teams(), tuning_.team_size, [=](sycl::group<1> group) {
+        const workspace memory(start_of(floats), start_of(indices), capacity);
+        Team team(group, memory.shared);
+        middles.for_each_task(group.get_group_linear_id(), [&](index hit) {
+          if (const point middle = v.points[hit]; middle.valid())
+            search<Team>(v, team, memory, middle).run();
+        });
+      });
+    });
+  }
+
+  /// The same search in device memory, with room for the largest middle.
+  template <class Team> void search_crowded(const view &v, index count, index capacity) {
+    const std::size_t budget = std::size_t{tasks_each_ == 1 ? 256U : 32U} << 20;
+    const std::size_t bytes = 4 * (workspace::floats(capacity) + workspace::indices(capacity));
+    const auto most_teams = static_cast<index>(budget / bytes + 1);
+    const division middles = {count, (count + most_teams - 1) / most_teams};
+    float *floats = spare_floats_.reserve(middles.teams() * workspace::floats(capacity));
+    index *indices = spare_indices_.reserve(middles.teams() * workspace::indices(capacity));
+    device().queue().submit([&](sycl::handler &handler) {
+      launch_teams<Team>(handler, middles.teams(), tuning_.team_size, [=](sycl::group<1> group) {
+        const std::size_t id = group.get_group_linear_id();
+        const workspace memory(floats + id * workspace::floats(capacity),
+                               indices + id * workspace::indices(capacity), capacity);
+        Team team(group, memory.shared);
+        middles.for_each_task(id,
+                              [&](index i) { search<Team>(v, team, memory, v.points[v.crowded[i]]).run(); });
+      });
+    });
+  }
+
+  fused_tuning tuning_;
+  index tasks_each_;
+  array<status> progress_{device()};
+  device_array<sycl_device, status, true> reported_{device()};
+  array<index> boundaries_{device()};
+  array<index> crowded_{device()};
+  array<float> r_{device()};
+  array<float> z_{device()};
+  array<index> hit_{device()};
+  array<float> spare_floats_{device()};
+  array<index> spare_indices_{device()};
+};
+
+} // namespace
+} // namespace seeding::fused
+
+std::unique_ptr<seeding::finder> seeding::make_fused_finder(const constants &c, unsigned gpu,
+                                                            fused_tuning tuning) {
+  return std::make_unique<fused::pipeline>(c, gpu, tuning);
+}

@@ -1,0 +1,112 @@
+// An index that gives a middle its possible partners as a few runs of consecutive entries.
+//
+// Each azimuthal bin has a copy of all the points that its middles may pair with. These are divided into rows
+// by radius, and each row is counting-sorted by z. Within a row, the collision region allows one interval of
+// z.
+#pragma once
+
+#include "finders/device_finder.hpp"
+#include "finders/fused/team.hpp"
+#include "finders/sycl_device.hpp"
+
+namespace seeding::fused {
+
+inline constexpr index rows_per_bin = 20;
+inline constexpr index cells_per_row = 128;
+/// A row has one more boundary than cells.
+inline constexpr index row_length = cells_per_row + 1;
+
+struct status {
+  index entries;
+  index crowded;   ///< How many middles had more tops than there was room for.
+  index most_tops; ///< Of those.
+};
+
+struct view : event_view {
+  axis rows, cells;
+  status *progress = nullptr;
+  index *crowded = nullptr;
+  /// For each cell: first its size, then its end, and at last its start.
+  index *boundaries = nullptr;
+  // The entries.
+  float *r = nullptr;
+  float *z = nullptr;
+  index *hit = nullptr;
+
+  explicit view(const event_view &uploaded)
+      : event_view(uploaded), rows(0, c.r_max, rows_per_bin), cells(c.z_min, c.z_max, cells_per_row) {}
+
+  index *row(index phi_bin, index number) const {
+    return boundaries + (phi_bin * rows_per_bin + number) * row_length;
+  }
+};
+
+template <class Visit> void for_each_cell_of(const view &v, const point &p, Visit visit) {
+  if (p.valid())
+    for (int offset = -v.c.neighbours_below; offset <= v.c.neighbours_above; ++offset)
+      visit(v.row(wrap_phi_bin(v.c, p.phi_bin - offset), v.rows.cell(p.r)) + v.cells.cell(p.z));
+}
+
+inline void count_entries(const view &v, index hit) {
+  const point p = v.points[hit] = make_point(v.c, v.hits, v.variances, hit);
+  for_each_cell_of(v, p, [](index *size) { sycl_device::add(size, index{1}); });
+}
+
+template <class Team> void place_row(const view &v, const Team &team, index number) {
+  index *sizes = v.row(0, number);
+  index own = 0;
+  share(team, 0, row_length, [&](index cell) { own += sizes[cell]; });
+  const index size = team.sum(own);
+  if (size != 0)
+    team.accumulate(sizes, row_length,
+                    team.broadcast(team.lane() == 0 ? sycl_device::add(&v.progress->entries, size) : 0));
+}
+
+inline void fill_entries(const view &v, index hit) {
+  const point p = v.points[hit];
+  for_each_cell_of(v, p, [&](index *end) {
+    const index entry = sycl_device::atomic(end).fetch_sub(1U) - 1;
+    v.r[entry] = p.r;
+    v.z[entry] = p.z;
+    v.hit[entry] = hit;
+  });
+}
+
+/// Bounds dz/dr of the doublets of a middle. Like every bound here it is generous enough to cover rounding.
+struct slope_range {
+  float low, high;
+
+  slope_range(const constants &c, const point &middle) {
+    const float margin =
+        1e-5F * (sycl::fabs(middle.z) + sycl::fabs(c.collision_min) + sycl::fabs(c.collision_max));
+    low = sycl::max(-c.cot_theta_max, (middle.z - c.collision_max - margin) / middle.r);
+    high = sycl::min(c.cot_theta_max, (middle.z - c.collision_min + margin) / middle.r);
+  }
+};
+
+/// Calls `visit(first, end)` for runs of entries that include all partners on one side of `middle`.
+template <class Visit>
+void for_each_run(const view &v, const point &middle, slope_range slopes, float side, Visit visit) {
+  const constants &c = v.c;
+  const float margin = 1e-5F * (c.r_max + middle.r + sycl::fabs(middle.z) + c.delta_z_max);
+  const float nearest = middle.r + side * c.delta_r_min;
+  const float furthest = middle.r + side * c.delta_r_max;
+  const float r_low = sycl::min(nearest, furthest) - margin;
+  const float r_high = sycl::max(nearest, furthest) + margin;
+  const float height = c.r_max / rows_per_bin;
+  const index last = v.rows.cell(r_high);
+  for (index number = v.rows.cell(r_low); number <= last; ++number) {
+    const float inner = sycl::max(r_low, height * static_cast<int>(number) - margin) - middle.r;
+    const float outer = (number == last ? r_high : height * static_cast<int>(number + 1) + margin) - middle.r;
+    const float a = sycl::min(inner * slopes.low, inner * slopes.high);
+    const float b = sycl::max(inner * slopes.low, inner * slopes.high);
+    const float p = sycl::min(outer * slopes.low, outer * slopes.high);
+    const float q = sycl::max(outer * slopes.low, outer * slopes.high);
+    const float z_low = middle.z + sycl::max(sycl::min(a, p), -c.delta_z_max) - margin;
+    const float z_high = middle.z + sycl::min(sycl::max(b, q), c.delta_z_max) + margin;
+    const index *row = v.row(middle.phi_bin, number);
+    visit(row[v.cells.cell(z_low)], row[v.cells.cell(z_high) + 1]);
+  }
+}
+
+} // namespace seeding::fused

@@ -1,0 +1,48 @@
+// Reads a text file line by line, whatever compressed, encoded and saved it.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+struct gzFile_s;
+
+namespace seeding {
+
+/// The message starts with the file and the line.
+struct input_error : std::runtime_error {
+  using runtime_error::runtime_error;
+};
+
+inline constexpr std::size_t longest_line = 1 << 16;
+
+/// Takes plain or gzip data, UTF-8 or UTF-16 with a byte-order mark, and lines that end in LF, CRLF or CR.
+class line_reader {
+public:
+  explicit line_reader(std::string path);
+
+  /// False at the end. `line` is valid until the next call.
+  bool next(std::string_view &line);
+
+  std::uint64_t line_number() const { return line_number_; }
+  /// Blames the line last read.
+  [[noreturn]] void fail(const std::string &cause) const;
+
+private:
+  enum class encoding { unknown, bytes, utf16_little, utf16_big };
+
+  bool refill();
+  void decode(std::string &chunk);
+
+  std::string path_;
+  std::unique_ptr<gzFile_s, int (*)(gzFile_s *)> file_;
+  encoding encoding_ = encoding::unknown;
+  std::string text_;
+  std::size_t start_ = 0; ///< Of what is unread in `text_`.
+  bool after_return_ = false;
+  std::uint64_t line_number_ = 0;
+};
+
+} // namespace seeding

@@ -1,0 +1,196 @@
+#include "io/table.hpp"
+
+#include "algorithm/types.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <utility>
+
+namespace seeding {
+namespace {
+
+constexpr std::string_view delimiters = ",;\t| ";
+constexpr std::uint64_t last_header_line = 100;
+/// Bounds the time spent on a file of nothing but empty lines.
+constexpr std::uint64_t most_lines = std::uint64_t{4} * most_hits;
+
+std::string_view trimmed(std::string_view text) {
+  constexpr std::string_view no_break_space = "\xc2\xa0";
+  const auto padding = [](char c) { return c == ' ' || c == '\t' || c == '"' || c == '\x1a'; };
+  while (!text.empty() && (padding(text.front()) || text.starts_with(no_break_space)))
+    text.remove_prefix(padding(text.front()) ? 1 : 2);
+  while (!text.empty() && (padding(text.back()) || text.ends_with(no_break_space)))
+    text.remove_suffix(padding(text.back()) ? 1 : 2);
+  return text;
+}
+
+std::string canonical(std::string_view name) {
+  std::string letters;
+  for (const char c : name)
+    if (std::string_view(" _-#'").find(c) == std::string_view::npos)
+      letters += c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  if (letters.ends_with("[mm]") || letters.ends_with("(mm)"))
+    letters.resize(letters.size() - 4);
+  return letters;
+}
+
+/// Short, and harmless on a terminal.
+std::string shown(std::string_view text) {
+  std::string start(text.substr(0, 40));
+  std::replace_if(start.begin(), start.end(), [](char c) { return c < ' ' || c > '~'; }, '?');
+  return "'" + start + (text.size() > 40 ? "...'" : "'");
+}
+
+} // namespace
+
+table::table(const std::string &path, const std::vector<std::string_view> &required) : lines_(path) {
+  std::vector<std::string_view> fewest_missing = required;
+  std::uint64_t nearest_line = 1;
+  for (std::string_view line; lines_.line_number() < last_header_line && lines_.next(line);) {
+    for (const char delimiter : delimiters) {
+      if (delimiter == ' ' && line.find_first_of(",;:()") != line.npos)
+        continue; // The words of a title are no columns.
+      delimiter_ = delimiter;
+      std::vector<std::string_view> missing = try_header(line, required);
+      if (missing.empty())
+        return;
+      if (missing.size() < fewest_missing.size()) {
+        fewest_missing = std::move(missing);
+        nearest_line = lines_.line_number();
+      }
+    }
+  }
+  std::string names;
+  for (const std::string_view name : required)
+    names.append(names.empty() ? "" : ", ").append(name);
+  throw input_error(path + ":" + std::to_string(nearest_line) + ": " +
+                    (fewest_missing == required
+                         ? "there is no header"
+                         : "the header has no column " + shown(fewest_missing.front())) +
+                    "; these columns are needed: " + names);
+}
+
+std::vector<std::string_view> table::try_header(std::string_view line,
+                                                const std::vector<std::string_view> &required) {
+  split(line.substr(line.starts_with('#') ? 1 : 0));
+  while (!fields_.empty() && fields_.back().empty())
+    fields_.pop_back();
+  titles_.assign(fields_.begin(), fields_.end());
+  names_.resize(fields_.size());
+  std::transform(fields_.begin(), fields_.end(), names_.begin(), canonical);
+  std::vector<std::string_view> missing = required;
+  std::erase_if(missing, [&](std::string_view name) {
+    return std::count(names_.begin(), names_.end(), canonical(name)) != 0;
+  });
+  return missing;
+}
+
+std::optional<std::size_t> table::find(std::string_view name) const {
+  const auto found = std::find(names_.begin(), names_.end(), canonical(name));
+  if (found == names_.end())
+    return std::nullopt;
+  if (std::find(found + 1, names_.end(), *found) != names_.end())
+    lines_.fail("there are two columns named " + shown(name) + "; remove or rename one");
+  return found - names_.begin();
+}
+
+bool table::split(std::string_view line) {
+  fields_.clear();
+  bool in_quotes = false;
+  std::size_t start = 0;
+  for (std::size_t i = 0; i <= line.size(); ++i) {
+    if (i == line.size() || (line[i] == delimiter_ && !in_quotes)) {
+      if (i > start || delimiter_ != ' ') // Spaces align columns, so several count as one.
+        fields_.push_back(trimmed(line.substr(start, i - start)));
+      start = i + 1;
+    } else if (line[i] == '"') {
+      in_quotes = !in_quotes;
+    }
+  }
+  return !in_quotes;
+}
+
+void table::split_row(std::string_view line) {
+  if (split(line))
+    return;
+  const std::string opened = std::to_string(lines_.line_number());
+  joined_ = line;
+  for (bool open = true; open; open = std::count(line.begin(), line.end(), '"') % 2 == 0) {
+    if (joined_.size() > longest_line || !lines_.next(line))
+      lines_.fail("the quote opened on line " + opened + " is not closed");
+    joined_.append(" ").append(line);
+  }
+  split(joined_);
+}
+
+bool table::next() {
+  for (std::string_view line; lines_.next(line);) {
+    if (lines_.line_number() > most_lines)
+      lines_.fail("the file has more than " + std::to_string(most_lines) + " lines");
+    if (line.starts_with("# ") || line == "#")
+      continue;
+    split_row(line);
+    const auto last =
+        std::find_if(fields_.rbegin(), fields_.rend(), [](auto field) { return !field.empty(); });
+    const auto used = static_cast<std::size_t>(fields_.rend() - last);
+    if (used == 0)
+      continue;
+    if (used > names_.size() || fields_.size() < names_.size())
+      lines_.fail("the row has " + std::to_string(fields_.size()) + " fields, but the header has " +
+                  std::to_string(names_.size()) +
+                  (used > names_.size() && delimiter_ == ','
+                       ? "; decimal commas need semicolons between fields"
+                       : ""));
+    if (++rows_ > most_hits)
+      lines_.fail("the file has more than " + std::to_string(most_hits) + " rows, which is the limit");
+    return true;
+  }
+  return false;
+}
+
+void table::fail(std::size_t column, const std::string &cause) const {
+  lines_.fail("column " + shown(titles_[column]) + " has " + shown(fields_[column]) + ", which " + cause);
+}
+
+float table::number(std::size_t column) {
+  std::string text(fields_[column]);
+  if (text.starts_with("\xe2\x88\x92")) // The minus sign of typesetting.
+    text.replace(0, 3, "-");
+  if (text.starts_with('+') && !text.starts_with("+-"))
+    text.erase(0, 1);
+  const auto mark = std::find_if(text.begin(), text.end(), [](char c) { return c == '.' || c == ','; });
+  const char used = mark == text.end() ? decimal_mark_ : std::exchange(*mark, '.');
+
+  float value = 0;
+  auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (double wide = 1; status == std::errc::result_out_of_range) {
+    std::from_chars(text.data(), end, wide);
+    status = std::fabs(wide) < 1 ? std::errc() : status; // Too small for a float is zero.
+  }
+  if (status != std::errc() || end != text.data() + text.size() || !std::isfinite(value))
+    fail(column, *end == '.' || *end == ',' ? "has two separators; save numbers without grouping their digits"
+                                            : "is not a finite number");
+  // In a file with both marks, one of them groups thousands, and 1,502 could be either.
+  if (decimal_mark_ != 0 && used != decimal_mark_)
+    fail(column,
+         "does not have the decimal mark of earlier numbers; save numbers without grouping their digits");
+  decimal_mark_ = used;
+  return value;
+}
+
+std::uint64_t table::id(std::size_t column) const {
+  std::string_view text = fields_[column];
+  text.remove_prefix(text.starts_with('+') ? 1 : 0);
+  std::uint64_t value = 0;
+  const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), value);
+  // 7.0 is how some programs write 7, but 7.000 may be seven thousand.
+  const std::string_view rest(end, text.data() + text.size());
+  const bool zero_fraction =
+      rest.size() != 4 && rest.find_first_of(".,") == 0 && rest.find_first_not_of('0', 1) == rest.npos;
+  if (status != std::errc() || !(rest.empty() || zero_fraction))
+    fail(column, "is not a whole number from 0 to 2^64 - 1, written in plain digits");
+  return value;
+}
+
+} // namespace seeding

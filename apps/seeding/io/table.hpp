@@ -1,0 +1,47 @@
+// Reads named columns of numbers from a delimited text file, as people and spreadsheets save it.
+#pragma once
+
+#include "io/lines.hpp"
+
+#include <optional>
+#include <vector>
+
+namespace seeding {
+
+class table {
+public:
+  /// The header is the first line that has all of `required`, under one of the usual delimiters.
+  table(const std::string &path, const std::vector<std::string_view> &required);
+
+  /// Case, spaces, underscores and hyphens do not count.
+  std::optional<std::size_t> find(std::string_view name) const;
+  std::size_t column(std::string_view required) const { return *find(required); }
+
+  /// Moves to the next row that is neither empty nor a comment. False at the end.
+  bool next();
+
+  /// A finite number.
+  float number(std::size_t column);
+  std::uint64_t id(std::size_t column) const;
+
+  [[noreturn]] void fail(std::size_t column, const std::string &cause) const;
+
+private:
+  /// Returns false if a quote is still open at the end of the line.
+  bool split(std::string_view line);
+  void split_row(std::string_view line);
+  /// Takes `line` for the header, and returns the columns that it lacks.
+  std::vector<std::string_view> try_header(std::string_view line,
+                                           const std::vector<std::string_view> &required);
+
+  line_reader lines_;
+  char delimiter_ = ',';
+  char decimal_mark_ = 0; ///< Unknown until a number has one.
+  std::vector<std::string> titles_; ///< As written.
+  std::vector<std::string> names_;
+  std::vector<std::string_view> fields_;
+  std::string joined_; ///< A row with a line break inside quotes.
+  std::size_t rows_ = 0;
+};
+
+} // namespace seeding
