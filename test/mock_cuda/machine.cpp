@@ -56,7 +56,7 @@ void require(bool condition, const char *rule) {
   throw refusal{status{invalid_value}};
 }
 
-status call(const char *function, needs need, const std::function<void()> &body) {
+status enter(const char *function, needs need, const std::function<void()> &body) {
   const visit inside;
   current_function = function;
   ++state().calls[function];
@@ -123,6 +123,8 @@ void stop_failing() {
   const visit inside;
   state().failures.clear();
 }
+
+void leave_context() { current_context() = nullptr; }
 
 void lose_devices() {
   const visit inside;

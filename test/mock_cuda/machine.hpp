@@ -92,7 +92,12 @@ void require(bool condition, const char *rule);
 enum class needs { nothing, driver, gpu, context };
 
 /// Counts the call, applies failures and checks what it needs; then runs `body`, which may throw a `refusal`.
-status call(const char *function, needs need, const std::function<void()> &body);
+status enter(const char *function, needs need, const std::function<void()> &body);
+
+/// By reference, because tests count the allocations that are made outside `enter`.
+template <class Body> status call(const char *function, needs need, const Body &body) {
+  return enter(function, need, std::cref(body));
+}
 
 /// The stream that a handle means; null is the default stream of the current context.
 CUstream_st &stream_of(CUstream_st *handle);

@@ -41,6 +41,9 @@ std::vector<std::string> take_violations();
 void fail(const std::string &function, error result, int skip = 0, int times = 1);
 void stop_failing();
 
+/// Leaves this thread with no current context, as a new thread is.
+void leave_context();
+
 /// From now on every call that touches a GPU fails, as after a kernel's fault.
 void lose_devices();
 /// What the driver's own exit handler does.

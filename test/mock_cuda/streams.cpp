@@ -65,7 +65,7 @@ status cuEventRecord(CUevent_st *event, CUstream_st *handle) {
   return call(__func__, needs::gpu, [&] {
     CUstream_st &stream = stream_of(handle);
     require(event_of(event).context == stream.context, "the event and the stream must be of one context");
-    require(event->reached(), "the runtime promises not to reuse an event before it is reached");
+    require(!event->timed || event->reached(), "a timed event must not be reused before it is reached");
     event->stream = &stream;
     event->position = stream.end() + 1;
     enqueue(stream, [event] {

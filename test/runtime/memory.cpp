@@ -300,6 +300,19 @@ TEST(interop, sycl_objects_are_made_over_the_users_own) {
   cuMemFree_v2(memory);
 }
 
+TEST(interop, the_users_current_context_is_left_as_it_was) {
+  CUctx_st *own = sycl::get_native<cuda>(sycl::context(gpu(1))), *current = nullptr;
+  sycl::queue queue(gpu(0));
+  const pinned count(queue);
+  const auto count_once = [&] { launch(queue, [at = count.get()] { ++*at; }).wait(); };
+  count_once();
+  cuCtxSetCurrent(own);
+  count_once();
+  cuCtxGetCurrent(&current);
+  EXPECT_EQ(current, own);
+  EXPECT_EQ(*count, 2);
+}
+
 TEST(interop, the_cpu_has_no_cuda_handles) {
   std::string messages;
   sycl::queue queue(cpu(), noting(messages));

@@ -47,6 +47,7 @@ namespace {
 class driver_rules : public ::testing::EmptyTestEventListener {
   void OnTestEnd(const ::testing::TestInfo & /*test*/) override {
     mock_cuda::stop_failing();
+    mock_cuda::leave_context();
     EXPECT_EQ(mock_cuda::take_violations(), std::vector<std::string>());
   }
 };
