@@ -5,8 +5,7 @@
 
 namespace falx::detail {
 
-/// No device runs larger work-groups.
-inline constexpr std::uint32_t max_group_size = 1024;
+using abi::max_group_size;
 
 FALX_HD inline std::uint32_t local_linear_id() noexcept {
   using namespace primitive;

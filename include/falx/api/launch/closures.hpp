@@ -9,6 +9,15 @@
 #include <falx/api/launch/shape.hpp>
 #include <falx/device/nd_item.hpp>
 
+// Below -O3, GCC vectorises only loops whose length it knows.
+#if defined(__GNUC__) && !defined(__clang__) && !defined(__NVCOMPILER) && defined(__OPTIMIZE__) &&           \
+    !defined(__OPTIMIZE_SIZE__)
+#define FALX_ITEM_LOOP                                                                                       \
+  __attribute__((hot, optimize("vect-cost-model=dynamic", "peel-loops", "split-loops", "unswitch-loops")))
+#else
+#define FALX_ITEM_LOOP
+#endif
+
 namespace falx::detail {
 
 template <int D> FALX_HD sycl::range<D> count_of(const abi::geometry &shape) {
@@ -79,8 +88,9 @@ template <class Kernel, class Item, class Offset> struct range_closure {
     run_at({item_id(0), item_id(1), item_id(2)}, {item_count(0), item_count(1), item_count(2)});
   }
 
-  static void run_portable(const void *__restrict closure, const abi::geometry *shape, std::uint64_t first,
-                           std::uint64_t last, const abi::cpu_worker * /*worker*/) {
+  FALX_ITEM_LOOP static void run_portable(const void *__restrict closure, const abi::geometry *shape,
+                                          std::uint64_t first, std::uint64_t last,
+                                          const abi::cpu_worker * /*worker*/) {
     const auto &self = *static_cast<const range_closure *>(closure);
     const sycl::range<dimensions> extent = count_of<dimensions>(*shape);
     for (row_cursor<dimensions> row(extent, first, last); row.left != 0; row.next())
@@ -103,11 +113,13 @@ template <class Kernel, int D> struct nd_range_closure {
     kernel(item);
   }
 
-  static void run_row(const void *__restrict closure, std::uint32_t first, std::uint32_t last) {
+  FALX_ITEM_LOOP static void run_row(const void *__restrict closure, std::uint32_t first,
+                                     std::uint32_t last) {
     const auto &self = *static_cast<const nd_range_closure *>(closure);
     const row_of_group<D> row;
+    auto item = row.enter(first, self.offset); // If its life ended in the loop, GCC would not vectorise that.
     for (std::size_t x = first; x < last; ++x) {
-      auto item = row.enter(x, self.offset);
+      item = row.enter(x, self.offset);
       self.kernel(item);
       if (row.interrupted())
         return;
@@ -135,8 +147,9 @@ template <class Kernel, int D> struct hierarchical_closure {
 
   FALX_HD void run_item() const { run_group(this_group_id<D>(), this_group_range<D>()); }
 
-  static void run_portable(const void *__restrict closure, const abi::geometry *shape, std::uint64_t first,
-                           std::uint64_t last, const abi::cpu_worker * /*worker*/) {
+  FALX_ITEM_LOOP static void run_portable(const void *__restrict closure, const abi::geometry *shape,
+                                          std::uint64_t first, std::uint64_t last,
+                                          const abi::cpu_worker * /*worker*/) {
     const sycl::range<D> count = count_of<D>(*shape);
     for (; first < last; ++first)
       static_cast<const hierarchical_closure *>(closure)->run_group(delinearize(first, count), count);

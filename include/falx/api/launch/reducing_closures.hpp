@@ -78,8 +78,9 @@ template <class Kernel, class Item, class Variables> struct reducing_range_closu
   }
 
   /// Consecutive items add to different sums, so the loop vectorises without reordering any arithmetic.
-  static void run_portable(const void *__restrict closure, const abi::geometry * /*shape*/,
-                           std::uint64_t group, std::uint64_t last, const abi::cpu_worker * /*worker*/) {
+  FALX_ITEM_LOOP static void run_portable(const void *__restrict closure, const abi::geometry * /*shape*/,
+                                          std::uint64_t group, std::uint64_t last,
+                                          const abi::cpu_worker * /*worker*/) {
     constexpr std::size_t most_lanes = Variables::row_bytes <= 32 ? 128 : 1;
     const auto &self = *static_cast<const reducing_range_closure *>(closure);
     const std::size_t lanes = self.split.share < 8 * most_lanes ? (most_lanes + 7) / 8 : most_lanes;
@@ -136,7 +137,7 @@ template <class Kernel, int D, class Variables> struct reducing_nd_range_closure
     sums *held;
   };
 
-  static void run_row(const void *state, std::uint32_t first, std::uint32_t last) {
+  FALX_ITEM_LOOP static void run_row(const void *state, std::uint32_t first, std::uint32_t last) {
     const auto [self, held] = *static_cast<const thread_state *>(state);
     const row_of_group<D> row;
     for (std::size_t x = first; x < last; ++x) {

@@ -2,11 +2,13 @@
 // They depend on neither the dimensions of a kernel nor its group object.
 #pragma once
 
-#include <falx/device/collective/lanes.hpp>
+#include <falx/device/collective/on_fibers.hpp>
 
 namespace falx::detail {
 
 struct sub_group_team {
+  static constexpr std::uint64_t fiber_key = 4;
+
   FALX_HD static std::uint32_t rank() noexcept { return primitive::lane(); }
   FALX_HD static std::uint32_t size() noexcept { return sub_group_size(); }
   FALX_HD static void barrier() noexcept { primitive::sub_group_barrier(); }
@@ -19,6 +21,9 @@ struct sub_group_team {
   /// Combines the values of the first `count` items, of which there is at least one.
   template <class T, class Op>
   FALX_HD static T reduce(const T &value, const Op &op, std::uint32_t count = size()) {
+    if (!reduces_natively<T, Op> && !primitive::in_image()) {
+      FALX_ON_HOST(return on_fibers<sub_group_team, T>::reduce(value, op, count);)
+    }
     return reduce_lanes(value, op, count);
   }
 
@@ -26,6 +31,9 @@ struct sub_group_team {
   /// if `Inclusive`. Unless it is null, `*total` gets the combination of the values of all items.
   template <bool Inclusive, class T, class Op>
   FALX_HD static T scan(const T &value, const Op &op, const T *start, T *total = nullptr) {
+    if (!primitive::in_image()) {
+      FALX_ON_HOST(return on_fibers<sub_group_team, T>::template scan<Inclusive>(value, op, start, total);)
+    }
     const T within = scan_lanes(value, op);
     if (total)
       overwrite(*total, broadcast(within, size() - 1));
@@ -47,6 +55,8 @@ struct sub_group_team {
 /// Each collective has two barriers. Items write `inbox` before the first; between the two, one sub-group
 /// turns it into `outbox`; items read that after the second. So the next collective can start at once.
 struct work_group_team : work_group_items {
+  static constexpr std::uint64_t fiber_key = 5;
+
   FALX_HD static void barrier() noexcept { primitive::barrier(); }
   FALX_HD static bool any(bool vote) noexcept { return reduce(vote, sycl::logical_or<>()); }
 
@@ -62,6 +72,9 @@ struct work_group_team : work_group_items {
 
   template <class T, class Op>
   FALX_HD static T reduce(const T &value, const Op &op, std::uint32_t count = size()) {
+    if (!primitive::in_image()) {
+      FALX_ON_HOST(return on_fibers<work_group_team, T>::reduce(value, op, count);)
+    }
     T *const inbox = slots<T, inbox_key>();
     T *const outbox = static_cast<T *>(primitive::local_block<sizeof(T), alignof(T), result_key>());
     const std::uint32_t width = primitive::sub_group_width(), lane = primitive::lane();
@@ -85,6 +98,9 @@ struct work_group_team : work_group_items {
 
   template <bool Inclusive, class T, class Op>
   FALX_HD static T scan(const T &value, const Op &op, const T *start, T *total = nullptr) {
+    if (!primitive::in_image()) {
+      FALX_ON_HOST(return on_fibers<work_group_team, T>::template scan<Inclusive>(value, op, start, total);)
+    }
     T *const inbox = slots<T, inbox_key>(), *const outbox = slots<T, outbox_key>();
     const std::uint32_t index = primitive::sub_group_id(), partials = sub_group_count();
     const T within = scan_lanes(value, op);
