@@ -21,8 +21,9 @@ public:
       : base(dim0, dim1, dim2) {}
 
   FALX_HD constexpr id(const range<Dimensions> &extent) noexcept : base() {
-    for (int d = 0; d < Dimensions; ++d)
-      this->values_[d] = extent[d];
+    this->values_[0] = extent[0];
+    this->values_[Dimensions / 2] = extent[Dimensions / 2];
+    this->values_[Dimensions - 1] = extent[Dimensions - 1];
   }
   template <bool WithOffset>
   FALX_HD constexpr id(const item<Dimensions, WithOffset> &item) noexcept : id(item.get_id()) {}

@@ -45,12 +45,12 @@ public:
   FALX_HD constexpr std::size_t &operator[](int dimension) noexcept { return values_[dimension]; }
   FALX_HD constexpr std::size_t operator[](int dimension) const noexcept { return values_[dimension]; }
 
+  // No operator has a loop, because GCC leaves in memory what a loop indexes.
+#define FALX_AT(d, op) (index_element<Index>(lhs, d) op index_element<Index>(rhs, d))
+
   template <class L, class R, if_operands<L, R> = nullptr>
   FALX_HD friend constexpr bool operator==(const L &lhs, const R &rhs) noexcept {
-    bool same = true;
-    for (int d = 0; d < Dimensions; ++d)
-      same &= index_element<Index>(lhs, d) == index_element<Index>(rhs, d);
-    return same;
+    return FALX_AT(0, ==) && (Dimensions < 2 || FALX_AT(1, ==)) && (Dimensions < 3 || FALX_AT(2, ==));
   }
   template <class L, class R, if_operands<L, R> = nullptr>
   FALX_HD friend constexpr bool operator!=(const L &lhs, const R &rhs) noexcept {
@@ -60,10 +60,12 @@ public:
 #define FALX_BINARY(op)                                                                                      \
   template <class L, class R, if_operands<L, R> = nullptr>                                                   \
   FALX_HD friend constexpr Index operator op(const L &lhs, const R &rhs) noexcept {                          \
-    Index result;                                                                                            \
-    for (int d = 0; d < Dimensions; ++d)                                                                     \
-      result[d] = index_element<Index>(lhs, d) op index_element<Index>(rhs, d);                              \
-    return result;                                                                                           \
+    if constexpr (Dimensions == 1)                                                                           \
+      return Index(FALX_AT(0, op));                                                                          \
+    else if constexpr (Dimensions == 2)                                                                      \
+      return Index(FALX_AT(0, op), FALX_AT(1, op));                                                          \
+    else                                                                                                     \
+      return Index(FALX_AT(0, op), FALX_AT(1, op), FALX_AT(2, op));                                          \
   }
 #define FALX_ARITHMETIC(op)                                                                                  \
   FALX_BINARY(op)                                                                                            \
@@ -77,6 +79,7 @@ public:
   FALX_BINARY(&&) FALX_BINARY(||) FALX_BINARY(<) FALX_BINARY(>) FALX_BINARY(<=) FALX_BINARY(>=)
 #undef FALX_ARITHMETIC
 #undef FALX_BINARY
+#undef FALX_AT
 
   FALX_HD friend constexpr Index operator+(const Index &index) noexcept { return index; }
   // clang-format on

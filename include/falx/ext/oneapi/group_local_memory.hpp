@@ -43,8 +43,10 @@ template <class T> FALX_HD local_object<T> *local_object_at(const group_at_site 
   static_assert(std::is_trivially_destructible_v<T>, "nothing destroys an object in local memory");
 #ifdef FALX_FLOW_NVCC
   static_assert(sizeof(T) == 0, "the nvcc flow has no group_local_memory; use a local_accessor");
-#endif
+  return nullptr;
+#else
   return static_cast<local_object<T> *>(primitive::local_static(sizeof(T), alignof(T), site.key));
+#endif
 }
 
 } // namespace falx::detail
