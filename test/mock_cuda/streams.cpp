@@ -118,3 +118,8 @@ status cuLaunchKernel(CUfunc_st *function, unsigned grid_x, unsigned grid_y, uns
     }
   });
 }
+
+status cuLaunchKernelEx(const early_launch *call, CUfunc_st *function, void **parameters, void **extra) {
+  return cuLaunchKernel(function, call->blocks[0], call->blocks[1], call->blocks[2], call->block[0],
+                        call->block[1], call->block[2], call->shared_bytes, call->stream, parameters, extra);
+}

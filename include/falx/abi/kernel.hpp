@@ -73,7 +73,11 @@ struct variant {
   /// GPU: writes the `divisor_count` values for which the entry expects `gpu_arguments::dividers`.
   void (*find_divisors)(const void *closure, const gpu_arguments *arguments, std::uint64_t *divisors);
   std::uint32_t divisor_count;
-  std::uint32_t reserved;
+  bool waits_for_previous; ///< GPU: the entry may be launched before the previous kernel is done.
+  /// GPU: a block of any size runs a work-group of this hierarchical kernel, whose closure starts with the
+  /// work-group's range. Otherwise one thread does.
+  bool shares_groups;
+  std::uint16_t reserved;
 };
 
 /// What a kernel's `[[sycl::...]]` attributes ask for. Zero means that they do not ask.

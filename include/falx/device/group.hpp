@@ -4,6 +4,7 @@
 #include <falx/device/device_event.hpp>
 #include <falx/device/h_item.hpp>
 #include <falx/device/memory_order.hpp>
+#include <falx/primitives/item_scope.hpp>
 
 namespace falx::detail {
 
@@ -59,12 +60,26 @@ public:
   }
 
   template <class Function> FALX_HD void parallel_for_work_item(const Function &function) const noexcept {
+    if (falx::primitive::on_cuda())
+      return share_items(function, [&](const Function &own, const id_type &local) {
+        own(member(local, local_range_, local));
+      });
     falx::detail::for_each_id(local_range_,
                               [&](const id_type &local) { function(member(local, local_range_, local)); });
   }
 
   template <class Function>
   FALX_HD void parallel_for_work_item(range_type logical_range, const Function &function) const noexcept {
+    // The logical items of one physical item share its private memory, so they stay on one thread.
+    if (falx::primitive::on_cuda())
+      return share_items(function, [&](const Function &own, const id_type &physical) {
+        range_type turns = logical_range;
+        for (int d = 0; d < Dimensions; ++d)
+          turns[d] = (logical_range[d] + local_range_[d] - 1 - physical[d]) / local_range_[d];
+        falx::detail::for_each_id(turns, [&](const id_type &turn) {
+          own(member(physical + turn * local_range_, logical_range, physical));
+        });
+      });
     falx::detail::for_each_id(logical_range, [&](const id_type &logical) {
       function(member(logical, logical_range, logical % local_range_));
     });
@@ -80,6 +95,20 @@ private:
   FALX_HD group(const id_type &index, const range_type &count, const id_type &local_id,
                 const range_type &local_range) noexcept
       : id_(index), range_(count), local_id_(local_id), local_range_(local_range) {}
+
+  /// Visits the physical items of this thread. With its own copy of `function`, the optimiser sees which
+  /// variables the captures refer to.
+  template <class Function, class Visit>
+  FALX_HD void share_items(const Function &function, Visit visit) const {
+    const std::conditional_t<std::is_class_v<Function> && std::is_trivially_copy_constructible_v<Function>,
+                             Function, const Function &>
+        own = function;
+    const range_type size = local_range_;
+    for (std::uint32_t i = falx::primitive::enter_items(reinterpret_cast<const void *>(&function));
+         i < size.size(); i += falx::primitive::item_threads())
+      visit(own, falx::detail::delinearize(i, size));
+    falx::primitive::leave_items();
+  }
 
   FALX_HD h_item<Dimensions> member(const id_type &logical, const range_type &logical_range,
                                     const id_type &physical) const noexcept {

@@ -21,18 +21,17 @@ template <abi::attribute What, auto... Values> constexpr void attribute() noexce
 
 } // namespace falx::primitive
 
-#define FALX_CARRY(marker, annotation) _Pragma("falx_attribute")(marker)(annotation)
-#define FALX_MARKER(name, ...)                                                                               \
-  (::falx::primitive::attribute<::falx::abi::attribute::name __VA_OPT__(, ) __VA_ARGS__>)
-#define FALX_ATTRIBUTE(marker)                                                                               \
-  FALX_CARRY(marker();, __attribute__((annotate("falx.attribute", static_cast<void (*)()>(marker)))))
+#define FALX_CARRY(marker, annotation) _Pragma("falx_attribute") marker annotation
+#define FALX_ATTRIBUTE(...)                                                                                  \
+  FALX_CARRY((::falx::primitive::attribute<::falx::abi::attribute::__VA_ARGS__>();),                         \
+             (__attribute__((annotate("falx.attribute", ::falx::abi::attribute::__VA_ARGS__)))))
 
 // clang-format off
-#define reqd_work_group_size(...) FALX_ATTRIBUTE(FALX_MARKER(required_local, __VA_ARGS__)) reqd_work_group_size(__VA_ARGS__)
-#define work_group_size_hint(...) FALX_ATTRIBUTE(FALX_MARKER(hinted_local, __VA_ARGS__)) work_group_size_hint(__VA_ARGS__)
-#define reqd_sub_group_size(...) FALX_ATTRIBUTE(FALX_MARKER(required_sub_group_size, __VA_ARGS__)) reqd_sub_group_size(__VA_ARGS__)
-#define device_has(...) FALX_ATTRIBUTE(FALX_MARKER(required_aspects, __VA_ARGS__)) device_has(__VA_ARGS__)
-#define vec_type_hint(...) FALX_CARRY(, ) vec_type_hint(__VA_ARGS__)
+#define reqd_work_group_size(...) FALX_ATTRIBUTE(required_local, __VA_ARGS__) reqd_work_group_size(__VA_ARGS__)
+#define work_group_size_hint(...) FALX_ATTRIBUTE(hinted_local, __VA_ARGS__) work_group_size_hint(__VA_ARGS__)
+#define reqd_sub_group_size(...) FALX_ATTRIBUTE(required_sub_group_size, __VA_ARGS__) reqd_sub_group_size(__VA_ARGS__)
+#define device_has(...) FALX_ATTRIBUTE(required_aspects __VA_OPT__(,) __VA_ARGS__) device_has(__VA_ARGS__)
+#define vec_type_hint(...) FALX_CARRY((), ()) vec_type_hint(__VA_ARGS__)
 // clang-format on
 
 #define SYCL_EXTERNAL __attribute__((annotate("falx.external")))

@@ -20,7 +20,9 @@ bool take(const Constant &entry, annotations &taken) {
     taken.external.insert(function);
   if (text == "falx.attribute") {
     const Constant *arguments = cast<GlobalVariable>(entry.getOperand(arguments_field))->getInitializer();
-    taken.markers[function].push_back(cast<Function>(arguments->getOperand(0)));
+    attribute_words &words = taken.attributes[function].emplace_back();
+    for (unsigned index = 0; const Constant *argument = arguments->getAggregateElement(index); ++index)
+      words.push_back(cast<ConstantInt>(argument)->getZExtValue());
   }
   return text.starts_with("falx.");
 }

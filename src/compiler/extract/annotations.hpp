@@ -7,10 +7,13 @@
 
 namespace falx::compiler::extract {
 
+/// An `abi::attribute`, then its arguments.
+using attribute_words = llvm::SmallVector<std::uint32_t, 4>;
+
 struct annotations {
   llvm::SetVector<llvm::Function *> external; ///< Marked `SYCL_EXTERNAL`.
-  /// The markers of the `[[sycl::...]]` attributes on a declaration that is not the definition.
-  llvm::DenseMap<const llvm::Function *, llvm::SmallVector<const llvm::Function *, 2>> markers;
+  /// The `[[sycl::...]]` attributes on a declaration that is not the definition.
+  llvm::DenseMap<const llvm::Function *, llvm::SmallVector<attribute_words, 2>> attributes;
 };
 
 /// Reads Falx's annotations and removes them, since they would keep their functions alive.

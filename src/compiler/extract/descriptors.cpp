@@ -45,22 +45,25 @@ SmallVector<const Function *> user_functions(const Function &item) {
   return {};
 }
 
-void read_marker(const Function &marker, abi::attributes &asks) {
-  abi::attribute what = {};
-  SmallVector<std::uint32_t> values;
+attribute_words words_of_marker(const Function &marker) {
+  attribute_words words(1);
   for (const CallBase *call : direct_calls(marker))
     if (primitive_name(*call->getCalledFunction()) == "ask") {
-      what = static_cast<abi::attribute>(cast<ConstantInt>(call->getArgOperand(0))->getZExtValue());
-      values.push_back(cast<ConstantInt>(call->getArgOperand(1))->getZExtValue());
+      words.front() = cast<ConstantInt>(call->getArgOperand(0))->getZExtValue();
+      words.push_back(cast<ConstantInt>(call->getArgOperand(1))->getZExtValue());
     }
+  return words;
+}
+
+void apply(ArrayRef<std::uint32_t> words, abi::attributes &asks) {
+  const ArrayRef<std::uint32_t> values = words.drop_front();
   if (values.empty())
     return;
-
   const auto set_axes = [&](std::uint32_t (&sizes)[abi::axes]) {
     for (unsigned axis = 0; axis < abi::axes; ++axis)
       sizes[axis] = axis < values.size() ? values[values.size() - 1 - axis] : 1;
   };
-  switch (what) {
+  switch (static_cast<abi::attribute>(words.front())) {
   case abi::attribute::required_local:
     return set_axes(asks.required_local);
   case abi::attribute::hinted_local:
@@ -78,11 +81,11 @@ void read_marker(const Function &marker, abi::attributes &asks) {
 abi::attributes read_attributes(const Function &item, const annotations &annotated) {
   abi::attributes asks = {};
   for (const Function *function : user_functions(item)) {
-    for (const Function *marker : annotated.markers.lookup(function))
-      read_marker(*marker, asks);
+    for (const attribute_words &words : annotated.attributes.lookup(function))
+      apply(words, asks);
     for (const CallBase *call : direct_calls(*function))
       if (primitive_name(*call->getCalledFunction()) == "attribute")
-        read_marker(*call->getCalledFunction(), asks);
+        apply(words_of_marker(*call->getCalledFunction()), asks);
   }
   return asks;
 }

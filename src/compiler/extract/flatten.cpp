@@ -5,6 +5,7 @@
 #include "model/copy.hpp"
 #include "model/pipeline.hpp"
 #include "model/primitive.hpp"
+#include "model/scoped_option.hpp"
 #include "model/slots.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
@@ -25,7 +26,11 @@ constexpr StringLiteral simplification =
     "instcombine<no-verify-fixpoint>,simplifycfg,loop(loop-unroll-full),sroa,sccp,gvn,dse,"
     "instcombine<no-verify-fixpoint>,adce,simplifycfg),globaldce";
 
-bool writes_closure(Function &entry) {
+/// Whether the kernel writes a `mutable` member, or may ask which memory the closure is in.
+bool needs_private_closure(Function &entry) {
+  for (const CallBase *question : calls_of(entry, primitive::points_into))
+    if (getUnderlyingObject(question->getArgOperand(1), 0) == entry.getArg(0))
+      return true;
   for (Instruction &instruction : instructions(entry)) {
     if (!isa<StoreInst, MemIntrinsic>(instruction))
       continue;
@@ -36,12 +41,12 @@ bool writes_closure(Function &entry) {
   return false;
 }
 
-/// Says that the closure is constant. A kernel that writes a `mutable` member gets a copy for each item.
+/// Says that the closure is constant. A kernel that needs it to be private gets a copy for each item.
 void describe_closure(kernel &code) {
   Argument *closure = code.entry->getArg(0);
   const Align alignment(code.info.closure_alignment);
   IRBuilder<> builder(&code.entry->getEntryBlock().front());
-  if (writes_closure(*code.entry)) {
+  if (needs_private_closure(*code.entry)) {
     AllocaInst *copy = builder.CreateAlloca(ArrayType::get(builder.getInt8Ty(), code.info.closure_size));
     copy->setAlignment(alignment);
     closure->replaceAllUsesWith(copy);
@@ -73,12 +78,14 @@ void settle_kind(kernel &code) {
     return;
   }
   redefine(local_id, [](auto &b, auto) { return b.getInt32(0); });
+  redefine(local_size, [](auto &b, auto) { return b.getInt32(1); });
   if (code.info.kind == abi::kernel_kind::hierarchical) {
+    if (!calls_of(*code.entry, item_id).empty()) // A stream, whose buffers are one for each work-group.
+      keep_items_on_one_thread(*code.entry);
     redefine(item_id, [](auto &, auto read) { return read(group_id); });
     redefine(item_count, [](auto &, auto read) { return read(group_count); });
     return;
   }
-  redefine(local_size, [](auto &b, auto) { return b.getInt32(1); });
   redefine(group_id, [](auto &, auto read) { return read(item_id); });
   redefine(group_count, [](auto &, auto read) { return read(item_count); });
 }
@@ -121,6 +128,18 @@ void settle_axes(kernel &code) {
   }
 }
 
+/// To LLVM, a `__restrict` parameter also promises that no call in its function touches its memory. Programs
+/// mean no such thing of a barrier, and would lose the stores of the other items.
+void let_barriers_see_everything(Function &entry) {
+  for (Instruction &instruction : instructions(entry)) {
+    const std::optional<primitive> called = called_primitive(instruction);
+    if (instruction.isAtomic() || (called && is_collective(*called))) {
+      instruction.setMetadata(LLVMContext::MD_noalias, nullptr);
+      instruction.setMetadata(LLVMContext::MD_alias_scope, nullptr);
+    }
+  }
+}
+
 } // namespace
 
 void inline_everything(Module &device) { run_passes(device, inlining); }
@@ -135,6 +154,8 @@ kernel isolate(Function &item, kernel_info info) {
   settle_axes(code);
   find_device_globals(code);
   lower_atomic_primitives(*code.entry);
+  let_barriers_see_everything(*code.entry);
+  const scoped_option early_loads = keep_loads_in_place();
   run_passes(*code.module, simplification);
   code.info.slots = find_slots(*code.entry);
   return code;

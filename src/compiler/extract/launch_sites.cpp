@@ -229,7 +229,11 @@ std::vector<abi::fact> guess_facts(const kernel &code, GlobalVariable *descripto
   }
   for (const auto &[index, slot] : enumerate(code.info.slots)) {
     const auto is_integer = [](const LoadInst *load) { return load->getType()->isIntegerTy(); };
-    if (all_of(loads_of_slot(*code.entry, slot), is_integer))
+    // The closure starts with the nd_range's deprecated offset, which hardly any program uses.
+    if (code.info.kind == abi::kernel_kind::nd_range &&
+        slot.offset < code.info.dimensions * sizeof(std::size_t))
+      facts.push_back({slot_equals, static_cast<std::uint32_t>(index), 0});
+    else if (all_of(loads_of_slot(*code.entry, slot), is_integer))
       add(slot_equals, index, closure_operand, slot.offset, slot.size);
   }
   return facts;

@@ -6,7 +6,7 @@
 //   [[sycl::reqd_sub_group_size(N)]] (nd_item<1> it) {
 //   [[sycl::reqd_sub_group_size]] (nd_item<1> it) { ::falx::primitive::attribute<..., N>();
 //
-// A declaration without a body gets an annotation that points to the same function. What is left of the
+// A declaration without a body gets an annotation with the same values. What is left of the
 // attribute is one that clang ignores.
 #include <clang/Basic/ParsedAttrInfo.h>
 #include <clang/Lex/Pragma.h>

@@ -116,6 +116,14 @@ void assume(Function &entry, ArrayRef<abi::slot> slots, ArrayRef<abi::fact> fact
 
 void assume(kernel &code, ArrayRef<abi::fact> facts) { assume(*code.entry, code.info.slots, facts); }
 
+void keep_items_on_one_thread(Function &entry) {
+  replace_calls(entry, primitive::enter_items,
+                [](CallBase &call) { return ConstantInt::get(call.getType(), 0); });
+  replace_calls(entry, primitive::item_threads,
+                [](CallBase &call) { return ConstantInt::get(call.getType(), 1); });
+  replace_calls(entry, primitive::leave_items, [](CallBase &) { return nullptr; });
+}
+
 void inline_math_primitives(kernel &code) {
   SmallVector<CallBase *> calls;
   for (Instruction &instruction : instructions(*code.entry))

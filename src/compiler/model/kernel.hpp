@@ -71,6 +71,9 @@ void assume(llvm::Function &entry, llvm::ArrayRef<abi::slot> slots, llvm::ArrayR
 /// The size of a work-group along `axis` according to `facts`, or 0.
 std::uint32_t known_local_size(llvm::ArrayRef<abi::fact> facts, unsigned axis);
 
+/// Makes one thread run all the items of a hierarchical kernel's work-group.
+void keep_items_on_one_thread(llvm::Function &entry);
+
 /// Inlines the portable bodies of the math primitives that are still called.
 void inline_math_primitives(kernel &code);
 

@@ -21,6 +21,7 @@ cl::opt<std::string> devicelib_option("falx-devicelib", cl::desc("The folder of 
 cl::opt<std::string> keep_option("falx-keep", cl::desc("The folder for each kernel's IR and PTX"));
 cl::opt<std::string> link_option("falx-link", cl::desc("The linked program whose open kernels to finish"));
 cl::opt<bool> report_option("falx-report", cl::desc("Say what became of each kernel"));
+cl::opt<bool> lineinfo_option("falx-lineinfo", cl::desc("Put source lines into GPU images"));
 cl::list<std::string> disabled_option("falx-disabled", cl::CommaSeparated,
                                       cl::desc("Optimisations to leave out"));
 
@@ -38,6 +39,7 @@ const options &options::from_command_line() {
                                  .keep = keep_option,
                                  .link = link_option,
                                  .report = report_option,
+                                 .lineinfo = lineinfo_option,
                                  .disabled = disabled_option};
   return parsed;
 }

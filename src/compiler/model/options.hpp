@@ -22,6 +22,7 @@ struct options {
   std::string keep;                         ///< The folder for intermediate files, or empty.
   std::string link; ///< A linked program whose open kernels are to be finished, or empty.
   bool report = false;
+  bool lineinfo = false;             ///< Put source lines into GPU images.
   std::vector<std::string> disabled; ///< Names of optimisations to leave out.
 
   /// Every optimisation asks this first.

@@ -46,6 +46,9 @@ constexpr signature signatures[] = {
     {"local_static", "plll", effect::none},
     {"points_into", "bip", effect::none},
     {"read_only", "pp", effect::none},
+    {"enter_items", "ip", effect::barrier},
+    {"item_threads", "i", effect::none},
+    {"leave_items", "v", effect::barrier},
 };
 
 const signature &signature_of(primitive which) { return signatures[static_cast<unsigned>(which)]; }

@@ -34,6 +34,9 @@ enum class primitive : std::uint8_t {
   local_static,      // ptr (i64 size, i64 alignment, i64 key)
   points_into,       // i1 (i32 space, ptr)
   read_only,         // ptr (ptr)
+  enter_items,       // i32 (ptr captures); these three are called only where `on_cuda` is true
+  item_threads,      // i32 ()
+  leave_items,       // void ()
 };
 
 /// Synchronisation scopes of atomics and fences. A scope below the work-group's is widened to it, and the

@@ -24,10 +24,19 @@ bool acquires(const Instruction &instruction) {
   return instruction.isVolatile() || (instruction.isAtomic() && !isa<StoreInst>(instruction));
 }
 
+/// Where `touch` goes, as far as the launch has checked it. The roles of the slots were found before this
+/// code was simplified, which may since have brought more accesses to light.
+provenance checked_origin(const access &touch, ArrayRef<abi::slot> slots) {
+  provenance origin = trace(*touch.address, slots);
+  const std::uint32_t needed = touch.writes ? abi::slot::written : abi::slot::pointer;
+  origin.unknown |= any_of(origin.slots, [&](unsigned slot) { return (slots[slot].roles & needed) == 0; });
+  return origin;
+}
+
 bool sees_all_writes(Function &entry, ArrayRef<abi::slot> slots) {
   return none_of(instructions(entry), [&](Instruction &instruction) {
     return acquires(instruction) || any_of(accesses_of(instruction), [&](const access &touch) {
-             return touch.writes && trace(*touch.address, slots).unknown;
+             return touch.writes && checked_origin(touch, slots).unknown;
            });
   });
 }
@@ -52,7 +61,7 @@ void separate_allocations(Function &entry, ArrayRef<abi::slot> slots) {
   for (Instruction &instruction : instructions(entry)) {
     if (!isa<LoadInst, StoreInst, AtomicRMWInst>(instruction))
       continue;
-    const provenance origin = trace(*accesses_of(instruction).front().address, slots);
+    const provenance origin = checked_origin(accesses_of(instruction).back(), slots);
     if (origin.unknown || origin.unshared || origin.slots.empty())
       continue;
     SmallSetVector<Metadata *, 8> own, others = all_scopes;

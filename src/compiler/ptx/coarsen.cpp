@@ -53,8 +53,7 @@ bool pays(Function &entry, const divergence &found) {
   const LoopInfo loops{DominatorTree(entry)};
   const auto gains = [&](Instruction &instruction) {
     const SmallVector<access, 2> touches = accesses_of(instruction);
-    if (touches.empty() || isa<CallBase>(instruction) ||
-        !isa<LoadInst>(getUnderlyingObject(touches.front().address)))
+    if (touches.empty() || isa<CallBase>(instruction) || trace(*touches.front().address, {}).unshared)
       return false;
     return found.varying.contains(&instruction) ||
            (isa<LoadInst>(instruction) && loops.getLoopFor(instruction.getParent()));

@@ -19,11 +19,15 @@ namespace {
 
 using block_set = SetVector<BasicBlock *>;
 
+bool is_annotation(const Instruction &instruction) {
+  const auto *intrinsic = dyn_cast<IntrinsicInst>(&instruction);
+  return intrinsic && intrinsic->isAssumeLikeIntrinsic();
+}
+
 /// Whether each work-group must do it for itself even with the same operands. A store need not.
 bool counts_each_time(const Instruction &instruction) {
   if (isa<CallBase>(instruction))
-    return instruction.mayHaveSideEffects() && !called_primitive(instruction) &&
-           !isa<AssumeInst>(instruction);
+    return instruction.mayHaveSideEffects() && !called_primitive(instruction) && !is_annotation(instruction);
   return isa<AllocaInst, AtomicRMWInst>(instruction);
 }
 
@@ -48,8 +52,7 @@ bool is_visible(const Instruction &instruction) {
         // A region returns its results through its last arguments.
         return is_visible(inner) && !(store && store->getMetadata("falx.result"));
       });
-  return instruction.mayHaveSideEffects() && !instruction.isLifetimeStartOrEnd() &&
-         !isa<AssumeInst>(instruction);
+  return instruction.mayHaveSideEffects() && !is_annotation(instruction);
 }
 
 bool has_visible_effect(const BasicBlock *block) { return any_of(*block, is_visible); }

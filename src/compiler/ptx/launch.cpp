@@ -1,7 +1,7 @@
 // Connects a kernel's ids to CUDA's grid, and makes its entry a PTX kernel. abi/gpu.hpp is the other side.
 //
 // A work-group is a block and axis 0 is x. A range kernel first becomes a kernel with work-groups, whose size
-// the runtime picks, behind a test for the items past the end. A hierarchical kernel has one thread a block.
+// the runtime picks, behind a test for the items past the end.
 #include "model/primitive.hpp"
 #include "ptx/steps.hpp"
 

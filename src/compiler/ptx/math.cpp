@@ -131,6 +131,10 @@ void lower_all(Function &entry) {
     }
 }
 
+void flush_denormals(Function &function) {
+  function.addFnAttr("denormal-fp-math-f32", "preserve-sign,preserve-sign");
+}
+
 bool flushes_denormals(const Function &function) {
   return function.getDenormalMode(APFloat::IEEEsingle()).Output == DenormalMode::PreserveSign;
 }
@@ -138,6 +142,10 @@ bool flushes_denormals(const Function &function) {
 } // namespace
 
 void lower_math(kernel &code) {
+  // nvcc's fast math flushes denormals, which spares each approximate instruction a test and two scalings.
+  const auto is_fast = [](const Instruction &each) { return isa<FPMathOperator>(each) && each.isFast(); };
+  if (any_of(instructions(*code.entry), is_fast))
+    flush_denormals(*code.entry);
   lower_all(*code.entry);
   inline_math_primitives(code);
   lower_all(*code.entry);
@@ -168,6 +176,8 @@ void link_libdevice(Module &module, StringRef path, unsigned architecture, bool 
     }
 
   for (Function &function : module) {
+    if (flush)
+      flush_denormals(function);
     if (!contract || !function.hasLocalLinkage())
       continue;
     for (Instruction &instruction : instructions(function))

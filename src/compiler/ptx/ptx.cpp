@@ -67,8 +67,12 @@ public:
     for (variant &each : variants)
       finish(*module.getFunction(each.symbol), each);
     gpu_.run(module, tidying);
-    for (const variant &each : variants)
-      trim_arguments(*module.getFunction(each.symbol));
+    for (variant &each : variants) {
+      Function &entry = *module.getFunction(each.symbol);
+      if (gpu_.architecture() >= first_with_early_launch && settings_.enabled("early-launch"))
+        each.layout.waits_for_previous = wait_for_previous_kernel(entry);
+      trim_arguments(entry);
+    }
     if (verifyModule(module, &errs()))
       reportFatalInternalError("Falx made invalid GPU code for the kernel " + Twine(info_.name));
 
@@ -87,10 +91,12 @@ private:
     replace_calls(entry, primitive::on_cuda,
                   [](CallBase &call) { return ConstantInt::getTrue(call.getType()); });
     demote_long_double(entry);
-    gpu_.run(*code_.module, "function(scalarizer)");
+    gpu_.run(*code_.module, "function(simplifycfg,scalarizer)");
     lower_math(code_);
     lower_printing(entry);
-    derive_lanes(entry, info_.dimensions);
+    derive_lanes(entry, info_.kind == abi::kernel_kind::nd_range ? info_.dimensions : 0);
+    shares_groups_ = settings_.enabled("group-sharing") && share_groups(entry, info_.slots);
+    keep_items_on_one_thread(entry);
     fixed_local_bytes_ = lay_out_local_memory(entry);
     mark_read_only_loads(entry);
     pass_device_globals(entry, info_.globals);
@@ -142,6 +148,8 @@ private:
         return std::nullopt;
       gpu_.run(*part.module, "always-inline,function(sroa)");
     }
+    if (!general && settings_.enabled("unrolling"))
+      request_unrolling(entry);
     lower_launch(entry, info_, /*in_pieces=*/general);
     lower_collectives(entry, gpu_.architecture());
     lower_address_spaces(entry);
@@ -152,6 +160,7 @@ private:
     result.layout.architecture = gpu_.architecture();
     result.layout.items_per_thread = plan.items_per_thread;
     result.layout.fixed_bytes = fixed_local_bytes_;
+    result.layout.shares_groups = shares_groups_;
     result.facts = plan.facts;
     result.symbol = info_.symbol + "_" + plan.name.str();
     entry.setName(result.symbol);
@@ -173,6 +182,7 @@ private:
   const options &settings_;
   const target &gpu_;
   std::uint32_t fixed_local_bytes_ = 0;
+  bool shares_groups_ = false;
 };
 
 /// Without a named architecture, one image serves every GPU, unless newer ones have a better instruction.

@@ -29,6 +29,8 @@ void demote_long_double(llvm::Function &entry);
 void lower_math(kernel &code);
 /// printing.cpp
 void lower_printing(llvm::Function &entry);
+/// hierarchy.cpp. If it returns false, it has changed nothing.
+bool share_groups(llvm::Function &entry, llvm::ArrayRef<abi::slot> slots);
 /// collectives.cpp. Expresses lanes and sub-group ids by local ids.
 void derive_lanes(llvm::Function &entry, unsigned dimensions);
 /// contraction.cpp
@@ -50,6 +52,9 @@ void separate_allocations(llvm::Function &entry, llvm::ArrayRef<abi::slot> slots
 /// coarsen.cpp. If it returns false, the entry is spoilt. `local_stride` is 0 unless it is a known constant.
 bool coarsen(llvm::Function &entry, unsigned copies, std::uint32_t local_stride);
 
+/// unrolling.cpp
+void request_unrolling(llvm::Function &entry);
+
 /// launch.cpp. With `in_pieces`, the grid may be one piece of the launch.
 void lower_launch(llvm::Function &entry, const kernel_info &info, bool in_pieces);
 /// collectives.cpp
@@ -70,6 +75,8 @@ void use_dividers(llvm::Function &entry, const llvm::Module &host_like, variant 
 void narrow_arithmetic(llvm::Function &entry);
 /// atomics.cpp
 void lower_atomics(llvm::Function &entry);
+/// overlap.cpp. Returns whether the entry may now be launched early.
+bool wait_for_previous_kernel(llvm::Function &entry);
 /// launch.cpp
 void trim_arguments(llvm::Function &entry);
 

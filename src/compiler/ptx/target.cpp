@@ -1,6 +1,7 @@
 #include "ptx/target.hpp"
 
 #include "model/pipeline.hpp"
+#include "model/scoped_option.hpp"
 
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/InstIterator.h>
@@ -8,7 +9,6 @@
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
 #include <llvm/MC/TargetRegistry.h>
-#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/FileUtilities.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Program.h>
@@ -26,26 +26,6 @@ struct generation {
 };
 constexpr generation generations[] = {{70, 78}, {75, 78}, {80, 78},  {86, 78},
                                       {89, 78}, {90, 78}, {100, 86}, {120, 87}};
-
-/// Sets one of LLVM's hidden options while it lives, unless the user has. The host's passes share them.
-class scoped_option {
-public:
-  scoped_option(StringRef name, StringRef value) : option_(cl::getRegisteredOptions().lookup(name)) {
-    if (option_ && option_->getNumOccurrences() == 0)
-      option_->addOccurrence(0, name, value);
-    else
-      option_ = nullptr;
-  }
-  scoped_option(const scoped_option &) = delete;
-  scoped_option &operator=(const scoped_option &) = delete;
-  ~scoped_option() {
-    if (option_)
-      option_->reset();
-  }
-
-private:
-  cl::Option *option_;
-};
 
 bool has_private_arrays(const Module &module) {
   return any_of(module, [](const Function &function) {
@@ -97,6 +77,7 @@ void target::run(Module &module, StringRef pipeline) const {
   const scoped_option full("unroll-threshold", has_private_arrays(module) ? "4000" : "800");
   const scoped_option partial("unroll-partial-threshold", "240");
   const scoped_option counted_by_simulation("unroll-max-upperbound", "12");
+  const scoped_option early_loads = keep_loads_in_place();
   run_passes(module, pipeline, machine_.get());
 }
 

@@ -18,6 +18,7 @@ inline constexpr unsigned global_space = 1, shared_space = 3;
 /// The oldest GPUs whose atomics have orders and scopes.
 inline constexpr unsigned oldest_architecture = 70;
 inline constexpr unsigned first_with_redux = 80;
+inline constexpr unsigned first_with_early_launch = 90;
 
 class target {
 public:

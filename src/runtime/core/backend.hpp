@@ -147,6 +147,8 @@ public:
   /// Called once for each kernel, before its first launch or query, after core has checked the required
   /// aspects and sizes. Throws `errc::kernel_not_supported` if there is no code for this device.
   virtual std::unique_ptr<loaded_kernel> load(const abi::kernel_descriptor &kernel) = 0;
+  /// Whether `load` has work to do for this kernel, but little enough to do it before it is needed.
+  virtual bool loads_quickly(const abi::kernel_descriptor & /*kernel*/) { return false; }
 
   /// Makes the device current on this thread, for a host task that calls the native API.
   virtual void activate() {}

@@ -1,8 +1,10 @@
 #include "core/kernel.hpp"
 
+#include "core/async_errors.hpp"
 #include "core/exit.hpp"
 #include "core/graph.hpp"
 #include "core/platform.hpp"
+#include "core/settings.hpp"
 
 #include <algorithm>
 #include <array>
@@ -156,6 +158,16 @@ loaded_kernel &load_kernel(device_state &device, abi::kernel_descriptor &kernel)
             static_cast<kernel_state *>(state)->loaded[device.index].load(std::memory_order_acquire))
       return *loaded;
   return load_first_time(device, kernel);
+}
+
+void preload_kernels(device_state &device) {
+  constexpr std::uint64_t budget_ns = 30'000'000; // Little beside the time that starting a GPU takes.
+  if (!enabled("preloading"))
+    return;
+  const std::uint64_t deadline = now_ns() + budget_ns;
+  for (abi::kernel_descriptor *kernel : registered_kernels())
+    if (device.backend->loads_quickly(*kernel) && now_ns() < deadline)
+      ignoring_errors([&] { load_kernel(device, *kernel); }); // A launch would report them.
 }
 
 bool check_shape(const device_state &device, const abi::kernel_descriptor &kernel,

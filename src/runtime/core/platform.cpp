@@ -3,6 +3,7 @@
 #include "core/async_errors.hpp"
 #include "core/device_filter.hpp"
 #include "core/exit.hpp"
+#include "core/kernel.hpp"
 #include "core/settings.hpp"
 #include "core/trace.hpp"
 
@@ -113,6 +114,7 @@ timeline &device_state::take_timeline() {
     }
   }
   std::unique_ptr<stream> made = backend->make_stream();
+  std::call_once(preloaded_, preload_kernels, *this);
   const std::scoped_lock lock(mutex_);
   return *timelines_.emplace_back(new timeline(*this, std::move(made)));
 }

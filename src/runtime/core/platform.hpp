@@ -45,6 +45,7 @@ struct device_state {
   block_pool host_scratch;
 
 private:
+  std::once_flag preloaded_;
   std::mutex mutex_;
   std::vector<timeline *> timelines_;
   std::vector<timeline *> spare_timelines_;

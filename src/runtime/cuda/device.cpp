@@ -155,6 +155,11 @@ std::unique_ptr<loaded_kernel> gpu::load(const abi::kernel_descriptor &kernel) {
   return std::make_unique<gpu_kernel>(*this, kernel);
 }
 
+bool gpu::loads_quickly(const abi::kernel_descriptor &kernel) {
+  const abi::variant *best = best_image(kernel, architecture_);
+  return best && best->runs_on == abi::target::cubin;
+}
+
 void gpu::activate() { check(driver.set_context(context_.handle()), "making a context current"); }
 
 void *gpu::native() { return reinterpret_cast<void *>(static_cast<std::intptr_t>(context_.device())); }

@@ -21,6 +21,7 @@ public:
   std::unique_ptr<stream> make_stream() override;
   std::unique_ptr<marker> make_marker(bool timed) override;
   std::unique_ptr<loaded_kernel> load(const abi::kernel_descriptor &kernel) override;
+  bool loads_quickly(const abi::kernel_descriptor &kernel) override;
 
   void activate() override;
   void *native() override;

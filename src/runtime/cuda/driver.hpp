@@ -67,6 +67,19 @@ struct copy_2d {
   std::size_t row_bytes, rows;
 };
 
+/// `CUlaunchConfig`, with the one attribute that lets a kernel start before the previous one is done.
+struct early_launch {
+  struct attribute {
+    int id = 6;
+    alignas(8) int allowed = 1;
+    int rest_of_union[15] = {};
+  };
+  unsigned blocks[3], block[3], shared_bytes;
+  CUstream_st *stream;
+  const attribute *attributes;
+  unsigned attribute_count = 1;
+};
+
 // Each entry is a member, the driver's versioned symbol, and the parameters.
 #define FALX_CUDA_FUNCTIONS(X)                                                                               \
   X(init, cuInit, unsigned)                                                                                  \
@@ -114,6 +127,7 @@ struct copy_2d {
   X(query_function, cuFuncGetAttribute, int *, function_attribute, CUfunc_st *)                              \
   X(configure_function, cuFuncSetAttribute, CUfunc_st *, function_attribute, int)                            \
   X(resident_blocks, cuOccupancyMaxActiveBlocksPerMultiprocessor, int *, CUfunc_st *, int, std::size_t)      \
+  X(launch_early, cuLaunchKernelEx, const early_launch *, CUfunc_st *, void **, void **)                     \
   X(launch, cuLaunchKernel, CUfunc_st *, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,         \
     unsigned, CUstream_st *, void **, void **)
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
+#include <span>
 
 namespace falx::runtime::cuda {
 namespace {
@@ -27,10 +29,18 @@ std::array<std::uint32_t, abi::axes> range_block(const abi::geometry &shape, std
   return block;
 }
 
+/// The items in a work-group of a hierarchical kernel.
+std::uint64_t hierarchical_size(const kernel_launch &launch) {
+  const std::span sizes(static_cast<const std::size_t *>(launch.closure), launch.kernel.dimensions);
+  return std::reduce(sizes.begin(), sizes.end(), std::size_t{1}, std::multiplies<>());
+}
+
 } // namespace
 
-grid arrange(const abi::kernel_descriptor &kernel, const abi::geometry &shape, const abi::variant &code,
-             std::uint32_t range_threads, std::uint32_t multiprocessors) {
+grid arrange(const kernel_launch &launch, const abi::variant &code, std::uint32_t threads,
+             std::uint32_t multiprocessors) {
+  const abi::kernel_descriptor &kernel = launch.kernel;
+  const abi::geometry &shape = launch.shape;
   grid result = {{shape.local[0], shape.local[1], shape.local[2]},
                  {shape.count[0], shape.count[1], shape.count[2]},
                  {},
@@ -40,13 +50,16 @@ grid arrange(const abi::kernel_descriptor &kernel, const abi::geometry &shape, c
   if (kernel.kind == abi::kernel_kind::range) {
     // A short range gets small blocks, so that every multiprocessor has some.
     const std::uint64_t items = shape.count[0] * shape.count[1] * shape.count[2];
-    while (range_threads > warp && items < std::uint64_t{2} * multiprocessors * range_threads)
-      range_threads /= 2;
+    while (threads > warp && items < std::uint64_t{2} * multiprocessors * threads)
+      threads /= 2;
     result.block = copies > 1 && kernel.dimensions == 1 ? std::array{abi::range_block_size, 1U, 1U}
-                                                        : range_block(shape, range_threads);
+                                                        : range_block(shape, threads);
     for (int axis = 0; axis < abi::axes; ++axis)
       result.groups[axis] = ((shape.count[axis] - 1) >> std::countr_zero(result.block[axis])) + 1;
   }
+  if (code.shares_groups)
+    result.block = {
+        static_cast<std::uint32_t>(std::clamp<std::uint64_t>(hierarchical_size(launch), 1, threads)), 1, 1};
   result.blocks = result.groups;
   result.shared_bytes = code.fixed_bytes + shape.local_bytes;
   if (copies > 1) {

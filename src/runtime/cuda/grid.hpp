@@ -1,7 +1,7 @@
 // Arranges a launch as a CUDA grid. abi/gpu.hpp says what the kernel's entry expects.
 #pragma once
 
-#include <falx/abi/kernel.hpp>
+#include "core/backend.hpp"
 
 #include <array>
 
@@ -20,9 +20,10 @@ struct grid {
   std::uint64_t block_count() const { return blocks[0] * blocks[1] * blocks[2]; }
 };
 
-/// A block of a range kernel has at most `range_threads` threads, a power of two.
-grid arrange(const abi::kernel_descriptor &kernel, const abi::geometry &shape, const abi::variant &code,
-             std::uint32_t range_threads, std::uint32_t multiprocessors);
+/// Where the size of a block is the backend's choice, it has at most `threads` threads: a power of two for a
+/// range kernel.
+grid arrange(const kernel_launch &launch, const abi::variant &code, std::uint32_t threads,
+             std::uint32_t multiprocessors);
 
 abi::divider divider_for(std::uint64_t divisor);
 

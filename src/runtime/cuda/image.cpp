@@ -17,14 +17,10 @@ bool runs_on(const abi::variant &code, unsigned architecture) {
          code.architecture <= architecture;
 }
 
-/// The first variant of the best image: images are listed newest first, and machine code before its PTX.
 const abi::variant &choose_image(const gpu &device, const abi::kernel_descriptor &kernel) {
+  if (const abi::variant *best = best_image(kernel, device.architecture()))
+    return *best;
   const abi::compiled_kernel *compiled = kernel.compiled;
-  if (compiled)
-    for (const abi::variant &code : std::span(compiled->variants, compiled->variant_count))
-      if (runs_on(code, device.architecture()))
-        return code;
-
   std::string reason = "it was compiled in the library flow";
   if (compiled)
     reason = compiled->why_no_gpu ? compiled->why_no_gpu
@@ -63,6 +59,15 @@ CUfunc_st *ask_cuda_runtime(const abi::variant &code, const gpu &device) {
 }
 
 } // namespace
+
+const abi::variant *best_image(const abi::kernel_descriptor &kernel, unsigned architecture) {
+  // Images are listed newest first, and machine code before its PTX.
+  if (kernel.compiled && kernel.compiled->version == abi::compiled_kernel_version)
+    for (const abi::variant &code : std::span(kernel.compiled->variants, kernel.compiled->variant_count))
+      if (runs_on(code, architecture))
+        return &code;
+  return nullptr;
+}
 
 void entry::load() {
   const std::lock_guard lock(loading_);

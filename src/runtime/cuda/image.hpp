@@ -13,6 +13,9 @@ namespace falx::runtime::cuda {
 
 class gpu;
 
+/// The first variant of the best image for a GPU of this compute capability, or null.
+const abi::variant *best_image(const abi::kernel_descriptor &kernel, unsigned architecture);
+
 /// One variant in the module. The driver loads its code on first use, so that is when it is asked about it.
 class entry {
 public:

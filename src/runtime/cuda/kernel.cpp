@@ -26,6 +26,17 @@ bool is_allowed(const abi::variant &code) {
   return variants && (coarsening || code.items_per_thread == 1);
 }
 
+constexpr early_launch::attribute start_early;
+
+status enqueue(entry &variant, const early_launch &call, void **parameters) {
+  static const bool may_start_early = enabled("early-launch");
+  CUfunc_st *function = variant.loaded().handle;
+  if (variant.code().waits_for_previous && may_start_early)
+    return driver.launch_early(&call, function, parameters, nullptr);
+  return driver.launch(function, call.blocks[0], call.blocks[1], call.blocks[2], call.block[0], call.block[1],
+                       call.block[2], call.shared_bytes, call.stream, parameters, nullptr);
+}
+
 void fill_dividers(const abi::variant &code, const void *closure, abi::gpu_arguments &arguments) {
   std::uint64_t divisors[abi::gpu_arguments::max_dividers];
   code.find_divisors(closure, &arguments, divisors);
@@ -54,6 +65,9 @@ gpu_kernel::gpu_kernel(gpu &device, const abi::kernel_descriptor &kernel)
             .sub_group_size = abi::default_sub_group_size,
             .max_local_bytes = all_bytes - fixed_bytes,
             .private_bytes = candidates_.front()->loaded().stack_bytes};
+  // The first is the coarse variant, if there is one, and a small launch takes the second.
+  if (candidates_.front()->code().items_per_thread > 1)
+    candidates_[1]->loaded();
   if (entry &only = *candidates_.back(); only.code().runs_on == abi::target::cuda_function) {
     limits.max_group_size = only.loaded().max_threads;
     limits.max_local_bytes -= only.loaded().declared_bytes;
@@ -85,8 +99,9 @@ gpu_kernel::choice gpu_kernel::choose(const kernel_launch &launch) {
     if ((coarse && size < multiprocessors && forced_variant().empty()) || !facts_hold(code, launch))
       continue;
     const entry::function &function = variant->loaded();
-    const choice next{variant,
-                      arrange(launch.kernel, launch.shape, code, function.range_threads, multiprocessors)};
+    const choice next{variant, arrange(launch, code,
+                                       code.shares_groups ? function.max_threads : function.range_threads,
+                                       multiprocessors)};
     if (variant == candidates_.back() ||
         (next.shape.threads() <= function.max_threads && (!coarse || pays(next))))
       return next;
@@ -136,11 +151,13 @@ void gpu_kernel::run_grid(const choice &chosen, const kernel_launch &launch, voi
   for (z = 0; z < shape.blocks[2]; z += piece(2))
     for (y = 0; y < shape.blocks[1]; y += piece(1))
       for (x = 0; x < shape.blocks[0]; x += piece(0)) {
-        const status result = device_.primary_context().run([&] {
-          return driver.launch(chosen.variant->loaded().handle, piece(0), piece(1), piece(2), shape.block[0],
-                               shape.block[1], shape.block[2], shape.shared_bytes, stream, parameters,
-                               nullptr);
-        });
+        const early_launch call{{piece(0), piece(1), piece(2)},
+                                {shape.block[0], shape.block[1], shape.block[2]},
+                                shape.shared_bytes,
+                                stream,
+                                &start_early};
+        const status result =
+            device_.primary_context().run([&] { return enqueue(*chosen.variant, call, parameters); });
         if (result != status::success)
           fail_while("launching the kernel " + display_name(launch.kernel), result);
       }

@@ -155,8 +155,8 @@ template <class Kernel, int D> struct hierarchical_closure {
       static_cast<const hierarchical_closure *>(closure)->run_group(delinearize(first, count), count);
   }
 
+  sycl::range<D> local; ///< First, where a backend can find it.
   Kernel kernel;
-  sycl::range<D> local;
 };
 
 } // namespace FALX_FLOW

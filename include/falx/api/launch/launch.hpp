@@ -128,7 +128,7 @@ FALX_INLINE void launch_groups(sycl::handler &cgh, const sycl::range<D> &groups,
                                bool given, const Kernel &kernel) {
   using closure = hierarchical_closure<user_kernel_for<Kernel, sycl::group<D>>, D>;
   runtime::settle_hierarchical_size(group_of(cgh), primitive::descriptor<Name, closure>, given, size.count);
-  submit_kernel<Name>(cgh, closure{{kernel, cgh}, count_of<D>(size)}, geometry_of(groups));
+  submit_kernel<Name>(cgh, closure{count_of<D>(size), {kernel, cgh}}, geometry_of(groups));
 }
 
 template <class Name, int D, class Kernel>
