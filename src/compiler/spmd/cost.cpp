@@ -24,7 +24,10 @@ constexpr double shuffled_cost = 0.6;
 constexpr double divergence_factor = 1.5;
 /// A loop that is contiguous across lanes uses a fraction of each cache line when one item runs it alone.
 constexpr double scattered_penalty = 6;
-constexpr unsigned large_kernel = 1500;
+constexpr unsigned light_bytes = 24;
+// In instructions. Compile time grows with the width.
+constexpr unsigned small_kernel = 400;
+constexpr unsigned large_kernel = 2500;
 
 unsigned bytes_of(const Instruction &value) {
   Type *type = value.getType();
@@ -58,7 +61,6 @@ public:
     for (BasicBlock *block : shapes_.flow.order()) {
       const Loop *loop = shapes_.flow.loop_of(block);
       const bool divergent = loop && shapes_.divergent(loop);
-      result_.has_loop |= loop != nullptr;
       result_.has_divergent_loop |= divergent;
       result_.instructions += block->size();
       for (Instruction &instruction : *block)
@@ -131,15 +133,12 @@ private:
 } // namespace
 
 unsigned estimate::width(abi::target target, unsigned limit) const {
-  const bool wide = target == abi::target::x86_64_v4;
-  const unsigned one_register = wide ? 16 : 8;
-  // Some spilling is cheaper than the latency that it hides.
-  const unsigned register_bytes = wide ? 32 * 64 : 24 * 32;
-  unsigned best = std::min(limit, has_divergent_loop ? 2 * one_register : 32);
-  while (best > one_register &&
-         (best * live_bytes > register_bytes || best * instructions > one_register * large_kernel))
-    best /= 2;
-  return best;
+  const unsigned one_register = target == abi::target::x86_64_v4 ? 16 : 8;
+  if (instructions > large_kernel)
+    return std::min(limit, one_register);
+  // A second register for each value hides more latency than its spills cost. More pay only if they fit.
+  const bool light = !has_divergent_loop && instructions <= small_kernel && live_bytes <= light_bytes;
+  return std::min(limit, light ? 32 : 2 * one_register);
 }
 
 estimate estimate_cost(Function &kernel, const plan &trial) { return estimator(kernel, trial).run(kernel); }

@@ -13,7 +13,7 @@ struct estimate {
   double vector = 0;
   /// The size in one lane of the values that are alive together in the busiest code.
   unsigned live_bytes = 0;
-  bool has_loop = false;
+
   bool has_divergent_loop = false;
   unsigned instructions = 0;
 

@@ -11,9 +11,9 @@ namespace falx::compiler::spmd {
 namespace {
 
 // In the order of the enumeration.
-constexpr StringLiteral marker_names[] = {"any",           "surely",       "pick",    "active",
-                                          "origin",        "row_begin",    "row_end", "group_memory",
-                                          "vector_memory", "launch_items", "yield"};
+constexpr StringLiteral marker_names[] = {"any",           "surely",      "pick",    "active",
+                                          "origin",        "row_begin",   "row_end", "group_memory",
+                                          "vector_memory", "launch_items"};
 
 Type *result_type(IRBuilderBase &builder, marker which, ArrayRef<Value *> operands) {
   switch (which) {
@@ -22,7 +22,7 @@ Type *result_type(IRBuilderBase &builder, marker which, ArrayRef<Value *> operan
   case marker::pick:
     return operands.front()->getType();
   case marker::active:
-  case marker::yield:
+
     return builder.getVoidTy();
   case marker::group_memory:
   case marker::vector_memory:

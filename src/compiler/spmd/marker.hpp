@@ -22,7 +22,7 @@ enum class marker : std::uint8_t {
   group_memory, // ptr (): static local memory
   vector_memory, // ptr (): memory that belongs to the running vector
   launch_items,  // i64 (): how many work-items the launch has
-  yield,         // void (): lets the other vectors of the work-group catch up
+
 };
 
 llvm::CallInst *emit(llvm::IRBuilderBase &builder, marker which, llvm::ArrayRef<llvm::Value *> operands = {});

@@ -198,7 +198,8 @@ void normalise(Function &kernel, const plan &chosen) {
   keep_barrier_loops(kernel);
   run_passes(module,
              "function(instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(loop-rotate,licm),"
-             "loop(loop-unroll-full),sroa<modify-cfg>,early-cse<memssa>,instcombine<no-verify-fixpoint>,"
+             "loop(loop-unroll-full),sroa<modify-cfg>,early-cse<memssa>,mldst-motion<split-footer-bb>,"
+             "instcombine<no-verify-fixpoint>,"
              "simplifycfg<bonus-inst-threshold=6>,lower-switch,fix-irreducible)");
   for (Instruction *instruction : to_vector(make_pointer_range(instructions(kernel))))
     simplify(*instruction);

@@ -7,6 +7,7 @@
 #include "spmd/marker.hpp"
 #include "spmd/steps.hpp"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 
 using namespace llvm;
@@ -38,6 +39,30 @@ bool polls(const Instruction &instruction) {
   }
   const auto *load = dyn_cast<LoadInst>(&instruction);
   return load && !load->isSimple();
+}
+
+/// Whether `value` changes by the same amount in each iteration of `loop`.
+bool is_counter(const Value *value, const Loop &loop) {
+  if (const auto *step = dyn_cast<Instruction>(value);
+      isa_and_present<CastInst>(step) ||
+      (isa_and_present<BinaryOperator>(step) && loop.isLoopInvariant(step->getOperand(1))))
+    return is_counter(step->getOperand(0), loop);
+  const auto *phi = dyn_cast<PHINode>(value);
+  BinaryOperator *update = nullptr;
+  Value *start = nullptr;
+  Value *amount = nullptr;
+  return phi && phi->getParent() == loop.getHeader() && matchSimpleRecurrence(phi, update, start, amount) &&
+         update->getOpcode() == Instruction::Add && loop.isLoopInvariant(amount);
+}
+
+/// Such a loop ends whatever other work-items do.
+bool is_counted(const Loop &loop) {
+  const BasicBlock *latch = loop.getLoopLatch();
+  const ICmpInst *test = latch && loop.isLoopExiting(latch) ? loop.getLatchCmpInst() : nullptr;
+  return test && any_of(seq(2), [&](unsigned side) {
+           return is_counter(test->getOperand(side), loop) &&
+                  loop.isLoopInvariant(test->getOperand(1 - side));
+         });
 }
 
 /// Whether some branch in `loop` depends on a value that the loop polls. A branch that is no exit counts, as
@@ -82,7 +107,7 @@ bool has_vector_form(const Instruction &instruction) {
 std::optional<std::string> find_obstacle(Function &kernel) {
   const control_flow flow(kernel);
   for (const Loop *loop : flow.loops.getLoopsInPreorder())
-    if (may_wait(*loop))
+    if (!is_counted(*loop) && may_wait(*loop))
       return "a loop may spin on a lock";
   for (const Instruction &instruction : instructions(kernel))
     if (!has_vector_form(instruction))

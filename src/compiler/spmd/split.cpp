@@ -28,6 +28,10 @@ namespace {
 constexpr unsigned recomputation_budget = 24;
 constexpr unsigned vector_cost = 6;
 
+Align natural_alignment(std::uint64_t size) {
+  return Align(std::clamp<std::uint64_t>(PowerOf2Ceil(size), 1, cache_line));
+}
+
 BasicBlock *place_of(const Use &use) {
   auto *user = cast<Instruction>(use.getUser());
   const auto *phi = dyn_cast<PHINode>(user);
@@ -51,21 +55,13 @@ public:
   }
 
 private:
-  /// A yield comes before any barrier, as a ragged group runs the waiting region with the lowest number.
   void find_starts() {
     BasicBlock &entry = kernel_.getEntryBlock();
     starts_.insert(entry.splitBasicBlock(entry.getFirstNonPHIOrDbgOrAlloca(), "start"));
-    const auto cut = [&](CallBase &call) {
+    replace_calls(kernel_, primitive::barrier, [&](CallBase &call) {
       starts_.insert(call.getParent()->splitBasicBlock(&call, "resume"));
       return nullptr;
-    };
-    const auto all = to_vector(make_pointer_range(instructions(kernel_)));
-    for (Instruction *instruction : all)
-      if (called_marker(*instruction) == marker::yield) {
-        cut(cast<CallBase>(*instruction));
-        instruction->eraseFromParent();
-      }
-    replace_calls(kernel_, primitive::barrier, cut);
+    });
   }
 
   bool crosses_barrier(const Instruction &value) const {
@@ -130,8 +126,7 @@ private:
   /// Gives each vector room for a `type`, and gives its offset.
   std::uint64_t reserve(Type *type) {
     const std::uint64_t size = kernel_.getDataLayout().getTypeAllocSize(type);
-    const std::uint64_t offset =
-        alignTo(arena_.vector_bytes, std::min<std::uint64_t>(PowerOf2Ceil(size), 64));
+    const std::uint64_t offset = alignTo(arena_.vector_bytes, natural_alignment(size));
     arena_.vector_bytes = offset + size;
     return offset;
   }
@@ -300,7 +295,7 @@ private:
   }
 
   void build_regions() {
-    arena_.vector_bytes = alignTo(arena_.vector_bytes, std::min<std::uint64_t>(64, 16 * chosen_.width));
+    arena_.vector_bytes = alignTo(arena_.vector_bytes, natural_alignment(arena_.vector_bytes));
     SmallVector<BasicBlock *> heads;
     for (unsigned number = 0; number <= starts_.size(); ++number)
       heads.push_back(new_block(number < starts_.size() ? "region" : "group.done"));

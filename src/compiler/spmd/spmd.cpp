@@ -41,9 +41,19 @@ bool calls(Function &function, std::initializer_list<primitive> wanted) {
   return any_of(wanted, [&](primitive which) { return !calls_of(function, which).empty(); });
 }
 
+bool observes_sub_groups(Function &function) {
+  using enum primitive;
+  return calls(function,
+               {lane, sub_group_id, sub_group_width, sub_group_barrier, shuffle, ballot, sub_group_reduce});
+}
+
+bool cooperates(Function &function) {
+  return observes_sub_groups(function) || calls(function, {primitive::barrier});
+}
+
 /// The steps up to the point where a kernel's shapes can be judged.
 void bind(Function &kernel, const plan &chosen, arena_layout &arena) {
-  if (chosen.width > 1 || calls(kernel, {primitive::barrier}))
+  if (chosen.width > 1 || cooperates(kernel))
     place_private_arrays(kernel, chosen, arena);
   bind_ids(kernel, chosen);
   if (chosen.width > 1 && chosen.enabled("index-extension"))
@@ -63,17 +73,15 @@ class translator {
 public:
   translator(const kernel &original, const options &settings)
       : source_(original.clone()), settings_(settings) {
-    using enum primitive;
     link_vector_math(source_, settings);
-    replace_calls(*source_.entry, on_cuda,
+    replace_calls(*source_.entry, primitive::on_cuda,
                   [](CallBase &call) { return ConstantInt::getFalse(call.getType()); });
     run_passes(*source_.module, "function(instsimplify,simplifycfg,early-cse)");
-    if (calls(*source_.entry,
-              {lane, sub_group_id, sub_group_width, sub_group_barrier, shuffle, ballot, sub_group_reduce})) {
+    if (observes_sub_groups(*source_.entry)) {
       const unsigned required = source_.info.asks.required_sub_group_size;
       sub_group_size_ = required ? required : abi::default_sub_group_size;
     }
-    cooperates_ = sub_group_size_ != 0 || calls(*source_.entry, {barrier});
+    cooperates_ = cooperates(*source_.entry);
   }
 
   translation run() {
@@ -184,7 +192,7 @@ private:
 
     arena_layout arena = from.arena;
     bind(*code.entry, chosen, arena);
-    if (chosen.width > 1 || sub_group_size_ != 0)
+    if (chosen.width > 1 || observes_sub_groups(*code.entry))
       vectorise(*code.entry, chosen);
     unlock_atomics(*code.entry);
     if (chosen.kind == abi::kernel_kind::nd_range)
@@ -236,8 +244,23 @@ private:
     return formatv("vectorised, {0} lanes with AVX2 and {1} with AVX-512", widths[0], widths[1]).str();
   }
 
+  bool add_general_variant(const std::vector<abi::fact> &usual) {
+    std::optional<draft> general = prepare(cooperates_ ? std::vector<abi::fact>() : usual);
+    if (!general)
+      return false;
+    general->common.fallback = true;
+    scalar_ = why_scalar(*general, general->obstacle ? estimate() : judge(*general)).has_value();
+    return add_variant(*general, with_width(general->common, sub_group_size_ ? sub_group_size_
+                                                             : scalar_       ? 1
+                                                                             : narrowest));
+  }
+
   translation across_items() {
     const std::vector<abi::fact> usual = no_offset(source_);
+    if (!settings_.enabled("fast-variants"))
+      return add_general_variant(usual)
+                 ? translation{std::move(result_.variants), scalar_ ? "scalar" : "vectorised for any launch"}
+                 : decline(why_not_);
     std::vector<abi::fact> facts = useful_facts(source_);
     append_range(facts, usual);
     const std::optional<draft> fast = prepare(facts);
@@ -250,15 +273,9 @@ private:
 
     // Without barriers, the portable entry is scalar code already, and good enough for a rare offset.
     const std::size_t assumed = result_.variants.back().facts.size();
-    if (cooperates_ ? assumed == 0 : scalar_ || assumed == usual.size())
-      return std::move(result_);
-    if (std::optional<draft> general = prepare(cooperates_ ? std::vector<abi::fact>() : usual)) {
-      general->common.fallback = true;
-      const bool scalar = why_scalar(*general, general->obstacle ? estimate() : judge(*general)).has_value();
-      add_variant(*general, with_width(general->common, sub_group_size_ ? sub_group_size_
-                                                        : scalar        ? 1
-                                                                        : narrowest));
-    }
+    const bool covered = cooperates_ ? assumed == 0 : scalar_ || assumed == usual.size();
+    if (!covered && settings_.enabled("general-variants"))
+      add_general_variant(usual);
     return std::move(result_);
   }
 

@@ -155,10 +155,32 @@ Value *vector_builder::choose(Value *condition, emitter usual, emitter otherwise
   return result;
 }
 
+Value *vector_builder::spill(Value *value, Instruction *before) {
+  const InsertPointGuard guard(*this);
+  if (before)
+    SetInsertPoint(before);
+  Value *lanes = vector(value);
+  Value *memory = scratch(stored_type(lanes->getType()));
+  CreateAlignedStore(CreateZExt(lanes, stored_type(lanes->getType())), memory, vector_alignment);
+  return memory;
+}
+
+Value *vector_builder::load_lane(Value *memory, Type *type, Value *lane) {
+  return CreateTrunc(CreateLoad(stored_type(type), CreateGEP(stored_type(type), memory, lane)), type);
+}
+
 Value *vector_builder::unrolled(Instruction &original) {
+  // A load takes half the work of an extraction from a register.
+  DenseMap<Value *, Value *> spilled;
   Value *result = original.use_empty() ? nullptr : PoisonValue::get(vector_type(original.getType()));
   for (unsigned lane = 0; lane < width; ++lane) {
-    Value *one = copy_for(original, [&](Value *input) { return in_lane(input, getInt32(lane)); });
+    const auto extract = [&](Value *value) {
+      Value *&memory = spilled[value];
+      if (!memory)
+        memory = spill(value, nullptr);
+      return load_lane(memory, value->getType(), getInt32(lane));
+    };
+    Value *one = copy_for(original, [&](Value *input) { return in_lane(input, getInt32(lane), extract); });
     if (result)
       result = CreateInsertElement(result, one, lane);
   }
@@ -180,17 +202,7 @@ Value *vector_builder::each_lane(Instruction &original) {
   PHINode *left = CreatePHI(getInt32Ty(), 2, "left");
   Value *lane = CreateBinaryIntrinsic(Intrinsic::cttz, left, getTrue());
 
-  const auto extract = [&](Value *value) {
-    Value *memory = scratch(stored_type(vector_type(value->getType())));
-    {
-      const InsertPointGuard guard(*this);
-      SetInsertPoint(before);
-      Value *lanes = vector(value);
-      CreateAlignedStore(CreateZExt(lanes, stored_type(lanes->getType())), memory, vector_alignment);
-    }
-    Type *stored = stored_type(value->getType());
-    return CreateTrunc(CreateLoad(stored, CreateGEP(stored, memory, lane)), value->getType());
-  };
+  const auto extract = [&](Value *value) { return load_lane(spill(value, before), value->getType(), lane); };
   Value *one = copy_for(original, [&](Value *input) { return in_lane(input, lane, extract); });
   const auto fields = original.use_empty() ? SmallVector<Type *, 2>() : fields_of(original.getType());
   const bool is_struct = original.getType()->isStructTy();

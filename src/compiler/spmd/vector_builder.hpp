@@ -62,6 +62,9 @@ private:
                        llvm::function_ref<llvm::Value *(llvm::Value *)> extract);
   llvm::Instruction *copy_for(llvm::Instruction &original,
                               llvm::function_ref<llvm::Value *(llvm::Value *)> operand);
+  /// Puts the lanes of `value` on the stack, `before` some instruction or else here.
+  llvm::Value *spill(llvm::Value *value, llvm::Instruction *before);
+  llvm::Value *load_lane(llvm::Value *memory, llvm::Type *type, llvm::Value *lane);
   llvm::Value *unrolled(llvm::Instruction &original);
 
   llvm::Function &kernel_;

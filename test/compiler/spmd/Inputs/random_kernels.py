@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Compiles random kernels, and compares what their vectorised and portable entries compute.
 
-Each kernel depends only on its seed, and is free of races and undefined behaviour. To look into a failure, run
+Each kernel depends only on its seed and the size, and is free of races and undefined behaviour. To look into a failure, run
 with `--first SEED --count 1 --keep DIR`.
 """
 
@@ -18,7 +18,7 @@ WORDS = 4  # Of output for each work-item.
 
 
 class Kernel:
-    def __init__(self, seed):
+    def __init__(self, seed, size):
         self.seed = seed
         self.rng = rng = random.Random(seed)
         self.grouped = rng.random() < 0.75
@@ -27,7 +27,9 @@ class Kernel:
         self.dimensions = rng.choice([1, 1, 2, 2, 3])
         self.counters = []  # The loop counters in scope, with who agrees on each.
         self.names = 0
-        self.budget = rng.randint(4, 12)
+        self.size = size
+        self.budget = rng.randint(size // 2, size)
+        self.has_notes = False
 
     def pick(self, *choices):
         return self.rng.choice(choices)
@@ -108,6 +110,7 @@ class Kernel:
         return f"{array}[{self.pick('g', 'unsigned(g)', 'size_t(g)')}] {self.pick('=', '+=')} {self.value()};"
 
     def private(self, agreed, loop):
+        self.has_notes = True
         element = f"notes[{self.value(self.pick(ITEM, GROUP))} % 5]"
         return self.pick(f"{element} += {self.value()};", f"{self.variable()} ^= {element};",
                          f"{self.variable()} += reinterpret_cast<unsigned char *>(notes)[{self.value()} % 20];")
@@ -185,19 +188,19 @@ class Kernel:
             f"{target} += sycl::{self.pick('any', 'all')}_of_group(sg, {self.condition()});",
         )
 
-    def block(self, agreed, loop, most=3):
+    def block(self, agreed, loop, most=2):
         simple = [self.assign, self.load, self.load, self.store, self.private, self.atomic, self.leave]
         simple += [self.exchange] * 3 * self.barriers + [self.collective] * 3 * self.collectives
         compound = [self.branch] * 5 + [self.repeat] * 4 + [self.tangle] * (self.seed % 8 == 0)
         statements = []
         for _ in range(self.number((most + 1) // 2, most)):
             self.budget -= 1
-            statements.append(self.rng.choice(simple + compound * (self.budget > 0))(agreed, loop))
+            statements.append(self.rng.choice(simple + compound * (self.budget > 0) * 2)(agreed, loop))
         return "{\n" + "\n".join(statements) + "\n}"
 
     def source(self):
         row = self.pick(*[8, 16, 32, 64] * 2, 1, 3, 13, 24, 37, 100)
-        local = [self.pick(1, 2, 3, 4) for _ in range(self.dimensions - 1)] + [row]
+        local = [self.pick(1, 2, 3) for _ in range(self.dimensions - 1)] + [row]
         groups = [self.pick(1, 2) for _ in range(self.dimensions - 1)] + [self.pick(1, 2, 3)]
         hidden = "opaque" if self.rng.random() < 0.4 else "size_t"
         extent = f"sycl::range<{self.dimensions}>"
@@ -217,18 +220,20 @@ class Kernel:
                     "const unsigned lane = sg.get_local_linear_id(), lanes = sg.get_local_linear_range();\n")
         if self.barriers:
             ids += "shared[l] = g; it.barrier();\n"
-        shared = "sycl::local_accessor<unsigned> shared(1600, h);\n" if self.barriers else ""
+        width = self.pick(4, 8, 16, None, None, None) if self.collectives else None
+        attribute = f"[[sycl::reqd_sub_group_size({width})]]" if width else ""
+        shared = "sycl::local_accessor<unsigned> shared(900, h);\n" if self.barriers else ""
         return (f"check({self.seed}, [](sycl::handler &h, const arrays &data) {{\n"
-                f"UNPACK(data);\n{shared}h.parallel_for({launch}, [=]({item} it) {{\n{ids}"
+                f"UNPACK(data);\n{shared}h.parallel_for({launch}, [=]({item} it) {attribute} {{\n{ids}"
                 "unsigned a = g, b = u, c = input[l], notes[5] = {1, 2, 3, a, c};\n"
-                f"{self.block(GROUP, None, most=5)}\n"
-                "dense[g] += a + 3 * b + 5 * c + notes[u % 5];\n});\n});\n")
+                f"{self.block(GROUP, None, most=self.size // 2)}\n"
+                f"dense[g] += a + 3 * b + 5 * c{' + notes[u % 5]' * self.has_notes};\n}});\n}});\n")
 
 
-def compare(seeds, compiler, folder):
+def compare(seeds, size, compiler, folder):
     """Gives the seeds whose kernels differ, and the compiler's report."""
     source, program = folder / f"kernels_{seeds[0]}.cpp", folder / f"kernels_{seeds[0]}"
-    functions = "".join(f"void kernel_{seed}() {{\n{Kernel(seed).source()}}}\n" for seed in seeds)
+    functions = "".join(f"void kernel_{seed}() {{\n{Kernel(seed, size).source()}}}\n" for seed in seeds)
     calls = "".join(f"kernel_{seed}();\n" for seed in seeds)
     source.write_text(f'#include <sycl/sycl.hpp>\n#include "random_kernels.hpp"\n{functions}int main() {{\n{calls}}}\n')
     command = [*compiler, "-O1", "-w", "--falx-targets=cpu", "--falx-report", "-I", pathlib.Path(__file__).parent]
@@ -255,6 +260,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--count", type=int, default=20, help="how many kernels")
+    parser.add_argument("--size", type=int, default=10, help="about how many statements a kernel has")
     parser.add_argument("--batch", type=int, default=50, help="how many kernels go into one program")
     parser.add_argument("--keep", type=pathlib.Path, help="a folder in which to leave the programs")
     parser.add_argument("compiler", nargs=argparse.REMAINDER, help="falx++ and any further flags")
@@ -265,7 +271,8 @@ def main():
         folder = arguments.keep or pathlib.Path(scratch)
         folder.mkdir(parents=True, exist_ok=True)
         for start in range(0, len(seeds), arguments.batch):
-            wrong, report = compare(seeds[start:start + arguments.batch], arguments.compiler or ["falx++"], folder)
+            batch = seeds[start:start + arguments.batch]
+            wrong, report = compare(batch, arguments.size, arguments.compiler or ["falx++"], folder)
             vectorised += report.count("cpu: vectorised")
             failures += len(wrong)
             for seed in wrong:

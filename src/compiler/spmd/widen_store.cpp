@@ -1,226 +1,28 @@
-// Widens loads and stores. From best to worst, an access becomes
-//
-//   one scalar access              if all lanes have one address,
-//   vector accesses                if the lanes, or runs of them, are contiguous,
-//   vector accesses and shuffles   if they are close together, as in an array of small structs,
-//   scalar accesses                if they are at constant distances, or else
-//   a gather or a scatter.
+// Widens stores; memory_access.hpp lists the forms.
 //
 // AVX2 has no scatter, and its masked stores are slow on AMD processors. So a store first tests whether all
 // lanes are active, and in a worker's own memory it blends with what was there.
-#include "spmd/access_pattern.hpp"
+//
+//   store %x, (%pairs + 8 * id);  store %y, (%pairs + 8 * id + 4)    =>    two shuffles, two vector stores
 #include "spmd/marker.hpp"
+#include "spmd/memory_access.hpp"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
-
-#include <map>
 
 using namespace llvm;
 
 namespace falx::compiler::spmd {
 namespace {
 
-/// Beyond this many elements from one lane to the next, shuffles cost more than scalar accesses.
-constexpr unsigned most_fields = 4;
-constexpr unsigned shortest_run = 4;
 /// A launch that moves this much pushes its own results out of the cache.
 constexpr std::uint64_t streaming_bytes = 24 << 20;
 
-/// What loads and stores have in common.
-class access {
-protected:
-  access(vector_builder &builder, Instruction &original)
-      : builder_(builder), original_(original), pointer_(getLoadStorePointerOperand(&original)),
-        type_(getLoadStoreType(&original)), size_(original.getDataLayout().getTypeStoreSize(type_)),
-        alignment_(commonAlignment(getLoadStoreAlignment(&original), size_)),
-        pattern_(pointer_, builder.shapes, builder.chosen.enabled("stride-tests")) {
-    const auto [least, most] = std::ranges::minmax(offsets());
-    close_ = isInt<32>(least) && isInt<32>(most);
-    owned_ = is_owned(memory_of(pointer_)) && close_ &&
-             most - least + (most_fields + builder.width) * size_ <= memory_slack &&
-             builder.chosen.enabled("blended-stores");
-  }
-
-  /// Whether vectors of the type have the layout of arrays, and the access may be split or merged.
-  bool is_plain() const {
-    return !original_.isVolatile() && !original_.isAtomic() && isPowerOf2_64(size_) && size_ <= 8 &&
-           original_.getDataLayout().typeSizeEqualsStoreSize(type_);
-  }
-
-  lane_offsets offsets() const {
-    return pattern_.lanes.spread() ? pattern_.lanes.offsets : lane_offsets(builder_.width, 0);
-  }
-
-  /// The length of the longest equal runs of lanes in which `step` bytes lie between neighbours, or zero.
-  unsigned run_length(std::int64_t step) const {
-    const lane_offsets bytes = offsets();
-    unsigned length = builder_.width;
-    for (unsigned lane = 1; lane < builder_.width; ++lane)
-      if (!close_ || bytes[lane] != bytes[lane - 1] + step)
-        length = MinAlign(length, lane);
-    return length >= std::min(shortest_run, builder_.width) ? length : 0;
-  }
-
-  Value *slice(Value *lanes, unsigned first, unsigned length) {
-    return !lanes || length == builder_.width
-               ? lanes
-               : builder_.CreateShuffleVector(lanes, createSequentialMask(first, length, 0));
-  }
-
-  bool has_masked_form() const { return builder_.chosen.has_mask_registers() || size_ >= 4; }
-
-  /// Keeps what alias analysis knows of the original.
-  Instruction *tagged(Instruction *wide) const {
-    wide->copyMetadata(original_, LLVMContext::MD_tbaa);
-    return wide;
-  }
-
-  /// Emits `code` for the case that all lanes are active, and `otherwise` for the rest.
-  Value *if_full(vector_builder::emitter code, vector_builder::emitter otherwise) {
-    const auto unmasked = [&] {
-      const mask_scope scope(builder_, nullptr);
-      return code();
-    };
-    return builder_.choose(builder_.mask ? builder_.all(builder_.mask) : nullptr, unmasked, otherwise);
-  }
-
-  /// The accesses in the same block to other fields of the same struct, and this one, by distance in
-  /// elements.
-  std::map<std::int64_t, Instruction *> siblings(std::int64_t fields) const {
-    std::map<std::int64_t, Instruction *> found = {{0, &original_}};
-    const address own(pointer_, builder_.shapes);
-    for (Instruction &other : *original_.getParent()) {
-      if (other.getOpcode() != original_.getOpcode() || other.isAtomic() || other.isVolatile() ||
-          original_.getDataLayout().getTypeSizeInBits(getLoadStoreType(&other)) != 8 * std::uint64_t(size_))
-        continue;
-      const auto distance = own.distance_to(address(getLoadStorePointerOperand(&other), builder_.shapes));
-      if (!distance || *distance % size_ != 0)
-        continue;
-      // Two for one field would make it unclear which belong together.
-      if (&other != &original_ && isa<StoreInst>(other) && found.contains(*distance / size_))
-        return {{0, &original_}};
-      if (isa<StoreInst>(other) || std::abs(*distance / size_) < fields)
-        found.try_emplace(*distance / size_, &other);
-    }
-    return found;
-  }
-
-  vector_builder &builder_;
-  Instruction &original_;
-  Value *pointer_;
-  Type *type_;
-  std::int64_t size_;
-  Align alignment_;
-  access_pattern pattern_;
-  bool close_ = false; ///< Whether arithmetic on the offsets cannot overflow.
-  bool owned_ = false; ///< Whether inactive lanes may be read and rewritten.
-};
-
-class load_widener : access {
-public:
-  load_widener(vector_builder &builder, LoadInst &original) : access(builder, original) {}
-
-  Value *run() {
-    if (!is_plain())
-      return builder_.each_lane(original_);
-    const bool guessed = builder_.shapes.of(pointer_).varying;
-    if (pattern_.lanes.varying || (guessed && !run_length(size_) && !run_length(0) && !is_compact()))
-      return gather();
-    const auto [base, holds] = pattern_.place(builder_);
-    return builder_.choose(holds, [&] { return regular(base); }, [&] { return gather(); });
-  }
-
-private:
-  bool is_compact() const {
-    const auto [least, most] = std::ranges::minmax(offsets());
-    return builder_.chosen.enabled("shuffled-accesses") && close_ &&
-           most - least < most_fields * builder_.width * size_ &&
-           all_of(offsets(), [&](std::int64_t offset) { return offset % size_ == 0; });
-  }
-
-  Value *regular(Value *base) {
-    const bool masked = builder_.mask && !owned_;
-    if (pattern_.lanes.uniform())
-      return builder_.CreateVectorSplat(builder_.width,
-                                        tagged(builder_.CreateAlignedLoad(type_, base, alignment_)));
-    if (masked && run_length(size_) && has_masked_form())
-      return in_runs(base, builder_.mask);
-    const auto unmasked = [&]() -> Value * {
-      if (run_length(size_))
-        return in_runs(base, nullptr);
-      return is_compact() && !run_length(0) ? shuffled(base) : one_by_one(base);
-    };
-    return masked ? if_full(unmasked, [&] { return gather(); }) : unmasked();
-  }
-
-  Value *in_runs(Value *base, Value *mask) {
-    const unsigned length = run_length(size_);
-    auto *type = FixedVectorType::get(type_, length);
-    SmallVector<Value *> runs;
-    for (unsigned first = 0; first < builder_.width; first += length) {
-      Value *start = builder_.advance(base, pattern_.lanes.offset(first));
-      if (mask)
-        runs.push_back(tagged(builder_.CreateMaskedLoad(type, start, alignment_, slice(mask, first, length),
-                                                        Constant::getNullValue(type))));
-      else
-        runs.push_back(tagged(builder_.CreateAlignedLoad(type, start, alignment_)));
-    }
-    return runs.size() == 1 ? runs.front() : concatenateVectors(builder_, runs);
-  }
-
-  /// The fields of one struct all load the same vectors, so that LLVM keeps only one set of them. Nothing is
-  /// read before the first byte that some lane wants, or after the last.
-  Value *shuffled(Value *base) {
-    auto [first, last] = std::ranges::minmax(offsets());
-    first /= size_;
-    last /= size_;
-    const auto fields = siblings(std::abs(pattern_.lanes.stride().value_or(0) / size_));
-    if (fields.rbegin()->first - fields.begin()->first < most_fields) {
-      first += fields.begin()->first;
-      last += fields.rbegin()->first;
-    }
-    const std::int64_t length =
-        std::min<std::int64_t>(builder_.width, llvm::bit_floor<std::uint64_t>(last - first + 1));
-    const std::int64_t count = divideCeil(last - first + 1, length);
-    const std::int64_t overlap = owned_ ? 0 : count * length - (last - first + 1);
-    SmallVector<Value *> pieces;
-    for (std::int64_t piece = 0; piece < count; ++piece) {
-      const std::int64_t start = first + piece * length - (piece + 1 == count ? overlap : 0);
-      pieces.push_back(builder_.CreateAlignedLoad(FixedVectorType::get(type_, length),
-                                                  builder_.advance(base, start * size_), alignment_));
-    }
-    const auto sources = map_to_vector(offsets(), [&](std::int64_t offset) -> int {
-      const std::int64_t index = offset / size_ - first;
-      return index >= (count - 1) * length ? index + overlap : index;
-    });
-    return builder_.CreateShuffleVector(count == 1 ? pieces.front() : concatenateVectors(builder_, pieces),
-                                        sources);
-  }
-
-  Value *one_by_one(Value *base) {
-    Value *result = PoisonValue::get(builder_.vector_type(type_));
-    for (const auto &[lane, offset] : enumerate(offsets()))
-      result = builder_.CreateInsertElement(
-          result, tagged(builder_.CreateAlignedLoad(type_, builder_.advance(base, offset), alignment_)),
-          lane);
-    return result;
-  }
-
-  Value *gather() {
-    if (size_ < 4)
-      return builder_.each_lane(original_);
-    Type *type = builder_.vector_type(type_);
-    return tagged(builder_.CreateMaskedGather(type, pattern_.gather_addresses(builder_), alignment_,
-                                              builder_.mask, Constant::getNullValue(type)));
-  }
-};
-
-class store_widener : access {
+class store_widener : memory_access {
 public:
   store_widener(vector_builder &builder, StoreInst &original)
-      : access(builder, original), value_(original.getValueOperand()) {}
+      : memory_access(builder, original), value_(original.getValueOperand()) {}
 
   void run() {
     if (!is_plain()) {
@@ -347,6 +149,9 @@ private:
     DenseMap<const Value *, std::uint64_t> bytes;
     for (BasicBlock *block : builder_.shapes.flow.order())
       for (Instruction &other : *block) {
+        // An atomic operation would not order a streaming store as it does others.
+        if (other.isAtomic() && getAtomicSyncScopeID(&other) != SyncScope::SingleThread)
+          return std::nullopt;
         const Value *pointer = getLoadStorePointerOperand(&other);
         if (!pointer || memory_of(pointer) != memory_kind::global)
           continue;
@@ -409,10 +214,6 @@ private:
 };
 
 } // namespace
-
-Value *widen_load(vector_builder &builder, LoadInst &original) {
-  return original.use_empty() && original.isSimple() ? nullptr : load_widener(builder, original).run();
-}
 
 void widen_store(vector_builder &builder, StoreInst &original) { store_widener(builder, original).run(); }
 
