@@ -29,12 +29,21 @@ if(FALX_CLANG)
 endif()
 add_subdirectory(tools)
 
+# All that is needed to compile and run a program.
+add_custom_target(falx_toolchain)
+add_dependencies(falx_toolchain falx falx_driver falx_info)
+if(FALX_CLANG)
+  add_dependencies(falx_toolchain falx_plugin)
+endif()
+
 add_library(Falx::falx ALIAS falx)
 set_property(GLOBAL PROPERTY FALX_ROOT "${PROJECT_BINARY_DIR}")
 include(cmake/add_sycl_to_target.cmake)
 include(cmake/package.cmake)
 
-add_subdirectory(apps/seeding)
+if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(apps/seeding)
+endif()
 
 if(FALX_TESTS)
   enable_testing()

@@ -69,6 +69,7 @@ obtain_test_tools() {
 }
 
 # Configures the build folder if it is new or options are given for CMake.
+# shellcheck disable=SC2120 # Other scripts pass the options.
 configure() {
   if [[ -f $build/build.ninja ]]; then
     (($# == 0)) || cmake "$build" --log-level=NOTICE "$@" >&2
@@ -87,4 +88,10 @@ configure() {
 # Builds the targets, silently if they are up to date.
 make_targets() {
   ninja -C "$build" -j "$jobs" "$@" | { grep --line-buffered -Ev '^ninja: (Entering|no work)|Re-checking' || true; } >&2
+}
+
+build_toolchain() {
+  obtain_build_tools
+  configure
+  make_targets falx_toolchain
 }

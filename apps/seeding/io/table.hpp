@@ -36,7 +36,7 @@ private:
 
   line_reader lines_;
   char delimiter_ = ',';
-  char decimal_mark_ = 0; ///< Unknown until a number has one.
+  char decimal_mark_ = 0;           ///< Unknown until a number has one.
   std::vector<std::string> titles_; ///< As written.
   std::vector<std::string> names_;
   std::vector<std::string_view> fields_;

@@ -59,8 +59,9 @@ namespace elementwise {
   };
 #define FALX_ARITHMETIC_OPERATORS(X)                                                                         \
   X(add, +)                                                                                                  \
-  X(subtract, -) X(multiply, *) X(divide, /) X(modulo, %) X(conjoin, &) X(disjoin, |) X(differ, ^)           \
-      X(shift_left, <<) X(shift_right, >>)
+  X(subtract, -)                                                                                             \
+  X(multiply, *) X(divide, /) X(modulo, %) X(conjoin, &) X(disjoin, |) X(differ, ^) X(shift_left, <<)        \
+      X(shift_right, >>)
 #define FALX_PREDICATE_OPERATORS(X)                                                                          \
   X(equal, ==)                                                                                               \
   X(unequal, !=) X(less, <) X(greater, >) X(at_most, <=) X(at_least, >=) X(both, &&) X(either, ||)
