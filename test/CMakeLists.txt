@@ -57,6 +57,14 @@ if(FALX_CLANG)
   add_subdirectory(cases cases/compiler_flow)
 endif()
 
+# The CPU backend alone, crowded, without its optimisations, and without vector code.
+foreach(setting FALX_THREADS=1 FALX_THREADS=7 FALX_DISABLE=all FALX_CPU_ISA=x86-64)
+  foreach(name api_groups api_reductions)
+    add_test(NAME ${name}_${setting} COMMAND ${name}_${fastest_way})
+    set_tests_properties(${name}_${setting} PROPERTIES ENVIRONMENT "FALX_DEVICE=cpu;${setting}" TIMEOUT 600)
+  endforeach()
+endforeach()
+
 file(GLOB examples CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/examples/*.cpp")
 foreach(source IN LISTS examples)
   cmake_path(GET source STEM name)
