@@ -15,6 +15,14 @@ bool names_falx_headers(const request &asked, const installation &home) {
   });
 }
 
+bool wants_source_lines(const request &asked) {
+  bool wanted = false;
+  for (const argument &each : asked.arguments)
+    if (matches(each.spelling[0], "-g -g0 -g1 -g2 -g3 -ggdb* -gdwarf* -gline-*"))
+      wanted = !matches(each.spelling[0], "-g0 -ggdb0");
+  return wanted;
+}
+
 bool forbids_contraction(const request &asked) {
   bool forbidden = false;
   for (const argument &each : asked.arguments)
@@ -50,6 +58,7 @@ words plugin_flags(const request &asked, const toolchain &tools) {
   option("devicelib", tools.home.device_libraries());
   option("keep", asked.keep);
   option("report", asked.report ? "true" : "");
+  option("lineinfo", wants_source_lines(asked) ? "true" : "");
   option("disabled", join(disabled, ","));
   return flags;
 }

@@ -17,7 +17,7 @@ constexpr std::string_view needless_flags =
     "-fsycl-fp32-prec-sqrt";
 
 struct synonym {
-  std::string_view intel, clang;
+  std::string_view other, clang;
 };
 
 constexpr synonym synonyms[] = {
@@ -26,6 +26,7 @@ constexpr synonym synonyms[] = {
     {"-fp-model=precise", "-ffp-model=precise"},
     {"-fp-model=strict", "-ffp-model=strict"},
     {"-fp-model=fast", "-ffp-model=fast"},
+    {"-lineinfo", "-gline-tables-only"},
     {"-xHost", "-march=native"},
 };
 
@@ -41,8 +42,8 @@ bool take_architecture(const std::string &flag, target_set &into) {
 
 bool take_dpcpp_flag(const words &spelling, request &into) {
   const std::string &flag = spelling[0];
-  for (const auto &[intel, clang] : synonyms)
-    if (flag == intel) {
+  for (const auto &[other, clang] : synonyms)
+    if (flag == other) {
       into.arguments.push_back({argument::role::language, {std::string(clang)}, ""});
       return true;
     }

@@ -92,9 +92,10 @@ FALX_HD constexpr T choose(const Condition &condition, const T &if_true, const T
 
 } // namespace falx::detail
 
+// clang-format off
 /// The names from which the aliases of `vec` and `marray` are made, with their element types.
-#define FALX_ELEMENT_NAMES(X)                                                                                \
-  X(char, std::int8_t)                                                                                       \
-  X(uchar, std::uint8_t)                                                                                     \
-  X(short, std::int16_t) X(ushort, std::uint16_t) X(int, std::int32_t) X(uint, std::uint32_t)                \
-      X(long, std::int64_t) X(ulong, std::uint64_t) X(half, half) X(float, float) X(double, double)
+#define FALX_ELEMENT_NAMES(X) \
+  X(char, std::int8_t) X(uchar, std::uint8_t) X(short, std::int16_t) X(ushort, std::uint16_t) \
+  X(int, std::int32_t) X(uint, std::uint32_t) X(long, std::int64_t) X(ulong, std::uint64_t) \
+  X(half, half) X(float, float) X(double, double)
+// clang-format on

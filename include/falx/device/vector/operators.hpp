@@ -57,14 +57,15 @@ namespace elementwise {
       return a op b;                                                                                         \
     }                                                                                                        \
   };
-#define FALX_ARITHMETIC_OPERATORS(X)                                                                         \
-  X(add, +)                                                                                                  \
-  X(subtract, -)                                                                                             \
-  X(multiply, *) X(divide, /) X(modulo, %) X(conjoin, &) X(disjoin, |) X(differ, ^) X(shift_left, <<)        \
-      X(shift_right, >>)
-#define FALX_PREDICATE_OPERATORS(X)                                                                          \
-  X(equal, ==)                                                                                               \
-  X(unequal, !=) X(less, <) X(greater, >) X(at_most, <=) X(at_least, >=) X(both, &&) X(either, ||)
+// clang-format off
+#define FALX_ARITHMETIC_OPERATORS(X) \
+  X(add, +) X(subtract, -) X(multiply, *) X(divide, /) \
+  X(modulo, %) X(conjoin, &) X(disjoin, |) X(differ, ^) \
+  X(shift_left, <<) X(shift_right, >>)
+#define FALX_PREDICATE_OPERATORS(X) \
+  X(equal, ==) X(unequal, !=) X(less, <) X(greater, >) \
+  X(at_most, <=) X(at_least, >=) X(both, &&) X(either, ||)
+// clang-format on
 
 // The operators mean the same for bool as for any integer, however unusual that looks to the compiler.
 #pragma GCC diagnostic push

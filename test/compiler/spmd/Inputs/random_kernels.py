@@ -120,7 +120,7 @@ class Kernel:
         return self.pick(
             f"atomic(totals[{slot}]).fetch_add({self.value()});",
             f"atomic(totals[8 + {slot}]).fetch_max({self.value()});",
-            f"atomic(totals[16]).fetch_xor(atomic(totals[17]).fetch_add(1) * 2654435761u);",
+            "atomic(totals[16]).fetch_xor(atomic(totals[17]).fetch_add(1) * 2654435761u);",
             f"add_by_exchange(totals[18 + {slot}], {self.value()});",
         )
 
