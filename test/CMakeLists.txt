@@ -95,7 +95,7 @@ if(FALX_CLANG)
   set_target_properties(falx_passes PROPERTIES PREFIX "" OUTPUT_NAME passes LINKER_LANGUAGE CXX
     LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/test")
   add_dependencies(falx_tests falx_toolchain falx_passes)
-  foreach(suite compiler tools)
+  foreach(suite check compiler tools)
     add_test(NAME lit_${suite} COMMAND "${FALX_LIT}" -v -j1 "${CMAKE_CURRENT_BINARY_DIR}/${suite}")
     set_tests_properties(lit_${suite} PROPERTIES TIMEOUT 1200 COST 1000)
   endforeach()

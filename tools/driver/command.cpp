@@ -57,6 +57,7 @@ words plugin_flags(const request &asked, const toolchain &tools) {
   option("ptxas", tools.toolkit.ptxas);
   option("devicelib", tools.home.device_libraries());
   option("keep", asked.keep);
+  option("check", asked.check ? "true" : "");
   option("report", asked.report ? "true" : "");
   option("lineinfo", wants_source_lines(asked) ? "true" : "");
   option("disabled", join(disabled, ","));
@@ -96,6 +97,8 @@ words language_flags(const request &asked, const toolchain &tools) {
     append(flags, {"-DFALX_FLOW_COMPILER", "-fplugin=" + tools.home.plugin().string()});
   if (tools.chosen_flow == flow::nvcc)
     flags.emplace_back("-DFALX_FLOW_NVCC");
+  if (asked.check)
+    flags.emplace_back("-DFALX_CHECK");
   return flags;
 }
 

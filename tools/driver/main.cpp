@@ -21,6 +21,7 @@ It takes what clang++ takes, DPC++'s common -fsycl flags, and:
                          or nvcc (nvcc or nvc++; kernels need FALX_HD)
   --falx-cxx=COMPILER    the compiler to run; one other than clang 22 implies the library flow
   --falx-keep=FOLDER     keep each kernel's IR and PTX
+  --falx-check           build for the checking device, which names mistakes as the program runs
   --falx-report          say how each kernel was translated
   --falx-disable=LIST    leave out the named optimisations; 'pch' is the precompiled header
   --cuda-path=FOLDER     the CUDA toolkit

@@ -56,6 +56,8 @@ private:
       append(result_.disabled, split(*names, ","));
     else if (const auto toolkit = after("--cuda-path=", flag))
       result_.cuda_path = *toolkit;
+    else if (flag == "--falx-check")
+      result_.check = true;
     else if (flag == "--falx-report")
       result_.report = true;
     else if (flag == "--help")

@@ -41,7 +41,7 @@ struct request {
   target_set targets; ///< Empty if the user named none.
   std::string compiler, cuda_path, keep;
   words disabled;
-  bool report = false, help = false, version = false;
+  bool check = false, report = false, help = false, version = false;
 
   /// The subjects of the arguments of one kind.
   words subjects(argument::role kind) const;

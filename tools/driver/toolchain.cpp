@@ -70,6 +70,12 @@ void choose_compiler(const request &asked, toolchain &tools) {
 }
 
 void choose_targets(const request &asked, toolchain &tools) {
+  if (asked.check) { // The checking device is the only one, whatever the targets of the usual build.
+    if (tools.chosen_flow != flow::compiler)
+      throw std::runtime_error("--falx-check needs the compiler flow, with clang 22 and Falx's plugin");
+    tools.targets.cpu = true;
+    return;
+  }
   tools.targets = asked.targets;
   const bool needs_cuda =
       asked.targets.cuda || (asked.targets.empty() && !asked.targets.cuda_architectures.empty());

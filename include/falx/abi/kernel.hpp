@@ -50,6 +50,7 @@ enum class target : std::uint32_t {
   cubin,
   cuda_function, ///< The code is a `void *(*)()` in memory, which gives a `CUfunction` of the current
                  ///< context.
+  checker,       ///< The code is a `checked_entry`.
 };
 
 /// One translation of a kernel for one target.

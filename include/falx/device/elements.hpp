@@ -3,6 +3,7 @@
 // An accessor keeps a `Region`, which does not depend on the type of the elements. It has:
 //   dimensions    at least 1, even for an accessor of none
 //   contiguous    whether its elements always follow each other
+//   is_local      whether it is a whole array in local memory
 //   data()        the address of its first element
 //   extent()      its range
 //   pitch(d)      the length along dimension d > 0 of the array that it lies in
@@ -13,6 +14,7 @@
 #include <falx/device/access_mode.hpp>
 #include <falx/device/id.hpp>
 #include <falx/device/region_iterator.hpp>
+#include <falx/primitives/check.hpp>
 
 #include <cstdint>
 
@@ -26,17 +28,27 @@ struct by_reference {
   template <class T> FALX_HD static T &refer(T *element) noexcept { return *element; }
 };
 
+/// Tells the checker that `element` was found with this index along a dimension of this length.
+template <class T> FALX_HD T *marked(T *element, std::size_t index, std::size_t extent) noexcept {
+  return static_cast<T *>(const_cast<void *>(primitive::mark_element(element, index, extent)));
+}
+
 /// A row or a plane, which `accessor[i]` returns for the next subscript.
 template <class T, int Dimensions, class Refer> struct slice {
   FALX_HD decltype(auto) operator[](std::size_t index) const noexcept {
+    T *part = first + (Dimensions == 1 ? index : index * pitch);
+    if constexpr (primitive::checking)
+      part = marked(part, index, Dimensions == 1 ? width : height);
     if constexpr (Dimensions == 1)
-      return Refer::refer(first + index);
+      return Refer::refer(part);
     else
-      return slice<T, 1, Refer>{first + index * pitch, 0};
+      return slice<T, 1, Refer>{part, width};
   }
 
   T *first;
-  std::size_t pitch;
+  std::size_t width;
+  std::size_t height = 0;
+  std::size_t pitch = 0; ///< From one row to the next.
 };
 
 template <class T, class Region> class container {
@@ -87,7 +99,12 @@ protected:
   container() = default;
   FALX_HD explicit container(const Region &region) noexcept : state_(region) {}
 
-  FALX_HD T *first() const noexcept { return static_cast<T *>(state_.data()); }
+  FALX_HD T *first() const noexcept {
+    if constexpr (primitive::checking && Region::is_local)
+      return static_cast<T *>(const_cast<void *>(primitive::mark_array(state_.data(), byte_size())));
+    else
+      return static_cast<T *>(state_.data());
+  }
 
   FALX_HD std::size_t linear(const sycl::id<dimensions> &index) const noexcept {
     if constexpr (dimensions == 1)
@@ -110,18 +127,32 @@ protected:
 template <class T, int Dimensions, class Region, class Refer> class elements : public container<T, Region> {
 public:
   FALX_HD decltype(auto) operator[](sycl::id<Dimensions> index) const noexcept {
-    return Refer::refer(this->first() + this->linear(index));
+    T *element = this->first() + this->linear(index);
+    if constexpr (primitive::checking) {
+      const sycl::range<Dimensions> extent = this->get_range();
+      element = marked(element, index[0], extent[0]);
+      if constexpr (Dimensions > 1)
+        element = marked(element, index[1], extent[1]);
+      if constexpr (Dimensions > 2)
+        element = marked(element, index[2], extent[2]);
+    }
+    return Refer::refer(element);
   }
 
   /// A template, so that an `item<1>`, which converts to both kinds of index, picks the other.
   template <int D = Dimensions> FALX_HD decltype(auto) operator[](std::size_t index) const noexcept {
     const Region &region = this->state_;
+    T *part = this->first();
     if constexpr (D == 1)
-      return Refer::refer(this->first() + index);
-    else if constexpr (D == 2)
-      return slice<T, 1, Refer>{this->first() + index * region.pitch(1), 0};
+      part += index;
     else
-      return slice<T, 2, Refer>{this->first() + index * region.pitch(1) * region.pitch(2), region.pitch(2)};
+      part += index * region.pitch(1) * (D == 3 ? region.pitch(D - 1) : 1);
+    if constexpr (primitive::checking)
+      part = marked(part, index, region.extent()[0]);
+    if constexpr (D == 1)
+      return Refer::refer(part);
+    else
+      return slice<T, D - 1, Refer>{part, region.extent()[D - 1], region.extent()[1], region.pitch(D - 1)};
   }
 
 protected:

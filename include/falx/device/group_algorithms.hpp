@@ -19,6 +19,7 @@ template <class Op, class T> FALX_HD constexpr T identity_value() {
 
 template <class Team, class Pointer, class Predicate>
 FALX_HD bool joint_any(Pointer first, Pointer last, Predicate &predicate, bool wanted) {
+  must_agree<Team>(last - first);
   bool found = false;
   for (std::ptrdiff_t i = Team::rank(), count = last - first; i < count; i += Team::size())
     found |= static_cast<bool>(predicate(first[i])) == wanted;
@@ -28,6 +29,7 @@ FALX_HD bool joint_any(Pointer first, Pointer last, Predicate &predicate, bool w
 /// `count` is not zero.
 template <class Team, class T, class Pointer, class Op>
 FALX_HD T joint_reduce(Pointer first, std::ptrdiff_t count, const Op &op) {
+  must_agree<Team>(count);
   const std::ptrdiff_t rank = Team::rank(), size = Team::size();
   T sum = T(first[rank < count ? rank : 0]);
   for (std::ptrdiff_t base = size; base < count; base += size)
@@ -40,6 +42,7 @@ FALX_HD T joint_reduce(Pointer first, std::ptrdiff_t count, const Op &op) {
 template <class Team, bool Inclusive, class T, class In, class Out, class Op>
 FALX_HD Out joint_scan(In first, In last, Out result, const Op &op, const T *start) {
   const std::ptrdiff_t count = last - first;
+  must_agree<Team>(count);
   if (count <= 0)
     return result;
   T carry = start ? *start : T(first[0]);

@@ -4,6 +4,7 @@
 #include <falx/device/collective/team.hpp>
 #include <falx/device/group.hpp>
 #include <falx/device/sub_group.hpp>
+#include <falx/primitives/check.hpp>
 
 namespace falx::detail {
 
@@ -21,6 +22,13 @@ template <> struct team_for<sycl::sub_group> {
 template <class Group> using team_of = typename team_for<std::decay_t<Group>>::type;
 
 template <class Group> using joint_team_of = typename team_for<std::decay_t<Group>>::joint;
+
+/// Tells the checker of an argument that must be the same in the whole team.
+template <class Team> FALX_HD void must_agree([[maybe_unused]] std::uint64_t argument) noexcept {
+  if constexpr (primitive::checking)
+    primitive::mark_uniform(
+        std::is_same_v<Team, sub_group_team> ? abi::scope::sub_group : abi::scope::work_group, argument);
+}
 
 template <class Group, class T>
 using if_sub_group = std::enable_if_t<std::is_same_v<team_of<Group>, sub_group_team>, T>;
@@ -51,13 +59,14 @@ FALX_HD void group_barrier(Group /*g*/, memory_scope scope) {
 
 template <class Group, class T, class Team = falx::detail::team_of<Group>>
 FALX_HD T group_broadcast(Group /*g*/, T x, typename Group::linear_id_type local_linear_id = 0) {
+  falx::detail::must_agree<Team>(local_linear_id);
   return Team::broadcast(x, static_cast<std::uint32_t>(local_linear_id));
 }
 
 template <class Group, class T, class Team = falx::detail::team_of<Group>>
 FALX_HD T group_broadcast(Group g, T x, typename Group::id_type local_id) {
-  return Team::broadcast(x,
-                         static_cast<std::uint32_t>(falx::detail::linearize(local_id, g.get_local_range())));
+  return sycl::group_broadcast(
+      g, x, typename Group::linear_id_type(falx::detail::linearize(local_id, g.get_local_range())));
 }
 
 template <class Group, class T>

@@ -2,8 +2,10 @@
 // bitcode padded to the header's alignment.
 #include "extract/external.hpp"
 
+#include "check/check.hpp"
 #include "extract/flatten.hpp"
 #include "model/copy.hpp"
+#include "model/options.hpp"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Bitcode/BitcodeReader.h>
@@ -44,7 +46,10 @@ template <class T> StringRef bytes_of(const T &value) {
 std::string compiled_name(StringRef bitcode) { return "falx.compiled." + utohexstr(xxh3_64bits(bitcode)); }
 
 std::string store_record(Module &host, StringRef section, Module &code) {
-  StripDebugInfo(code);
+  if (options::from_command_line().check)
+    check::keep_lines(code);
+  else
+    StripDebugInfo(code);
   std::string bitcode;
   raw_string_ostream stream(bitcode);
   WriteBitcodeToFile(code, stream);

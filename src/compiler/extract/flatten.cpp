@@ -1,8 +1,10 @@
 #include "extract/flatten.hpp"
 
+#include "check/check.hpp"
 #include "extract/atomics.hpp"
 #include "extract/names.hpp"
 #include "model/copy.hpp"
+#include "model/options.hpp"
 #include "model/pipeline.hpp"
 #include "model/primitive.hpp"
 #include "model/scoped_option.hpp"
@@ -142,7 +144,11 @@ void let_barriers_see_everything(Function &entry) {
 
 } // namespace
 
-void inline_everything(Module &device) { run_passes(device, inlining); }
+void inline_everything(Module &device) {
+  if (options::from_command_line().check)
+    check::tag_copies(device);
+  run_passes(device, inlining);
+}
 
 kernel isolate(Function &item, kernel_info info) {
   kernel code{std::move(info), copy_reachable(&item)};
@@ -156,6 +162,9 @@ kernel isolate(Function &item, kernel_info info) {
   lower_atomic_primitives(*code.entry);
   let_barriers_see_everything(*code.entry);
   const scoped_option early_loads = keep_loads_in_place();
+  if (options::from_command_line().check)
+    code.literal = copy_reachable(code.entry);
+  check::remove_marks(*code.entry);
   run_passes(*code.module, simplification);
   code.info.slots = find_slots(*code.entry);
   return code;

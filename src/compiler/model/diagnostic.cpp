@@ -25,15 +25,19 @@ const DILocation *location_of(const Instruction &place) {
 
 } // namespace
 
+const DILocation *users_line(const Instruction &place) {
+  const DILocation *frame = location_of(place);
+  while (frame && is_library_code(*frame))
+    frame = frame->getInlinedAt();
+  return frame;
+}
+
 void diagnose(DiagnosticSeverity severity, const kernel_info &info, const Instruction &place,
               const Twine &what) {
   std::string message = "SYCL kernel " + what.str();
   raw_string_ostream text(message);
-  const DILocation *nearest = nullptr;
   const char *relation = "in";
   for (const DILocation *frame = location_of(place); frame; frame = frame->getInlinedAt()) {
-    if (!nearest && !is_library_code(*frame))
-      nearest = frame;
     if (is_falx_code(*frame))
       continue;
     text << "\n  " << std::exchange(relation, "called from") << " '"
@@ -42,7 +46,7 @@ void diagnose(DiagnosticSeverity severity, const kernel_info &info, const Instru
   }
   text << "\n  in the kernel " << info.name;
   place.getContext().diagnose(
-      DiagnosticInfoUnsupported(*place.getFunction(), message, DebugLoc(nearest), severity));
+      DiagnosticInfoUnsupported(*place.getFunction(), message, DebugLoc(users_line(place)), severity));
 }
 
 } // namespace falx::compiler

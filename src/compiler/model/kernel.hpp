@@ -41,6 +41,8 @@ struct kernel {
   kernel_info info;
   std::unique_ptr<llvm::Module> module;
   llvm::Function *entry = nullptr;
+  /// With `--falx-check`: the same before it was simplified, with every access of the source.
+  std::unique_ptr<llvm::Module> literal = nullptr;
 
   /// A copy without source locations, which only diagnostics need.
   kernel clone() const;

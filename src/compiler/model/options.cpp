@@ -22,6 +22,7 @@ cl::opt<std::string> keep_option("falx-keep", cl::desc("The folder for each kern
 cl::opt<std::string> link_option("falx-link", cl::desc("The linked program whose open kernels to finish"));
 cl::opt<bool> report_option("falx-report", cl::desc("Say what became of each kernel"));
 cl::opt<bool> lineinfo_option("falx-lineinfo", cl::desc("Put source lines into GPU images"));
+cl::opt<bool> check_option("falx-check", cl::desc("Instrument the program for the checking device"));
 cl::list<std::string> disabled_option("falx-disabled", cl::CommaSeparated,
                                       cl::desc("Optimisations to leave out"));
 
@@ -40,6 +41,7 @@ const options &options::from_command_line() {
                                  .link = link_option,
                                  .report = report_option,
                                  .lineinfo = lineinfo_option,
+                                 .check = check_option,
                                  .disabled = disabled_option};
   return parsed;
 }

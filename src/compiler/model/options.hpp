@@ -23,6 +23,7 @@ struct options {
   std::string link; ///< A linked program whose open kernels are to be finished, or empty.
   bool report = false;
   bool lineinfo = false;             ///< Put source lines into GPU images.
+  bool check = false;                ///< Translate for the checking device, and for no other.
   std::vector<std::string> disabled; ///< Names of optimisations to leave out.
 
   /// Every optimisation asks this first.

@@ -49,6 +49,9 @@ constexpr signature signatures[] = {
     {"enter_items", "ip", effect::barrier},
     {"item_threads", "i", effect::none},
     {"leave_items", "v", effect::barrier},
+    {"mark_element", "ppll", effect::none},
+    {"mark_array", "ppl", effect::none},
+    {"mark_uniform", "vil", effect::exchange},
 };
 
 const signature &signature_of(primitive which) { return signatures[static_cast<unsigned>(which)]; }

@@ -37,6 +37,10 @@ enum class primitive : std::uint8_t {
   enter_items,       // i32 (ptr captures); these three are called only where `on_cuda` is true
   item_threads,      // i32 ()
   leave_items,       // void ()
+  // Only in `kernel::literal`.
+  mark_element, // ptr (ptr, i64 index, i64 extent)
+  mark_array,   // ptr (ptr, i64 bytes)
+  mark_uniform, // void (i32 scope, i64 value)
 };
 
 /// Synchronisation scopes of atomics and fences. A scope below the work-group's is widened to it, and the

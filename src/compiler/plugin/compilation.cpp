@@ -1,6 +1,7 @@
 // The order of the plugin's steps. The back ends list their own in ptx/ptx.cpp and spmd/spmd.cpp.
 #include "plugin/compilation.hpp"
 
+#include "check/check.hpp"
 #include "extract/descriptors.hpp"
 #include "extract/device_module.hpp"
 #include "extract/external.hpp"
@@ -43,6 +44,8 @@ void compilation::extract_kernels(Module &host) {
     extract_from_source(host);
   else
     extract_from_program(host);
+  if (settings_.check)
+    check::instrument_host_calls(host);
 }
 
 void compilation::extract_from_source(Module &host) {
@@ -62,7 +65,7 @@ void compilation::extract_from_source(Module &host) {
 
   const std::unique_ptr<Module> device = extract::copy_device_code(roots, annotated, settings_);
   const auto on_device = [&](const Function *original) { return device->getFunction(original->getName()); };
-  const bool translating = vectorising_ || settings_.cuda || !settings_.keep.empty();
+  const bool translating = settings_.check || vectorising_ || settings_.cuda || !settings_.keep.empty();
   if (!translating) {
     // Inlining is then only for the sake of diagnostics, so the kernels that cannot have any are dropped.
     const DenseSet<const Function *> suspects = extract::find_suspects(*device);
@@ -103,6 +106,8 @@ void compilation::extract_from_program(Module &host) {
 }
 
 void compilation::translate_kernels(Module &host) {
+  if (settings_.check)
+    check::instrument_host_accesses(host);
   embedder output(host);
   for (pending_kernel &pending : kernels_)
     if (pending.state == linkage::finished || host.getNamedGlobal(pending.compiled_name))
@@ -121,7 +126,9 @@ void compilation::translate(pending_kernel &pending, Module &host, embedder &out
   if (code.module) {
     code.info.likely_facts = extract::guess_facts(code, descriptor);
     keep_module(settings_, code.info.symbol, ".ll", *code.module);
-    if (vectorising_)
+    if (settings_.check)
+      cpu = check::translate(code);
+    else if (vectorising_)
       cpu = spmd::translate(code, settings_);
     if (settings_.cuda)
       gpu = ptx::translate(code, settings_, optimising_);

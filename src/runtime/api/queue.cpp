@@ -1,6 +1,7 @@
 // Queues and events.
 #include "core/queue.hpp"
 
+#include "check/hooks.hpp"
 #include "core/async_errors.hpp"
 #include "core/graph.hpp"
 #include "core/platform.hpp"
@@ -13,6 +14,8 @@ using falx::runtime::stage;
 using maker = falx::detail::access;
 
 namespace sycl {
+
+namespace check = falx::runtime::check;
 namespace {
 
 const event_state &profiled(const event &of) {
@@ -25,7 +28,7 @@ const event_state &profiled(const event &of) {
 
 falx::runtime::interval run_time_of(const event &of) {
   const event_state &state = profiled(of);
-  state.wait();
+  of.wait();
   return falx::runtime::run_time(state.times.action ? *state.times.action : state);
 }
 
@@ -48,9 +51,18 @@ context queue::get_context() const { return maker::make<context>(state_->context
 device queue::get_device() const { return maker::make<device>(&state_->device); }
 const property_list &queue::properties() const noexcept { return state_->properties; }
 
-void queue::wait() const { state_->wait(); }
+void queue::wait() const {
+  state_->wait();
+  if (check::active)
+    check::note_idle(state_->id);
+}
 void queue::throw_asynchronous() const { falx::runtime::deliver_errors(state_->id); }
-bool queue::khr_empty() const { return state_->is_empty(); }
+bool queue::khr_empty() const {
+  const bool empty = state_->is_empty();
+  if (empty && check::active)
+    check::note_idle(state_->id);
+  return empty;
+}
 
 void queue::wait_and_throw() const {
   wait();
@@ -97,7 +109,11 @@ std::vector<event> event::get_wait_list() {
   return list;
 }
 
-void event::wait() const { state_->wait(); }
+void event::wait() const {
+  state_->wait();
+  if (check::active)
+    check::note_complete(*state_);
+}
 
 void event::wait(const std::vector<event> &event_list) {
   // The latest first: its wait usually covers the others.
@@ -121,7 +137,11 @@ info::event_command_status info::event::command_execution_status::query(const sy
   const event_state &state = state_of(event);
   if (state.progress.load(std::memory_order_acquire) == stage::deferred)
     return event_command_status::submitted;
-  return state.poll() ? event_command_status::complete : event_command_status::running;
+  if (!state.poll())
+    return event_command_status::running;
+  if (check::active)
+    check::note_complete(state);
+  return event_command_status::complete;
 }
 
 std::uint64_t info::event_profiling::command_submit::query(const sycl::event &event) {

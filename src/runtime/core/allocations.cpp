@@ -1,5 +1,6 @@
 #include "core/allocations.hpp"
 
+#include "check/hooks.hpp"
 #include "core/platform.hpp"
 
 #include <algorithm>
@@ -80,6 +81,8 @@ std::byte *allocate(device_state *device, memory_kind kind, std::size_t bytes, s
   if (!start)
     return nullptr;
 
+  if (context && check::active)
+    check::note_usm(start, bytes);
   if (context)
     retain(context);
   auto &all = immortal<registry>();

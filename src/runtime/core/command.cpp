@@ -1,6 +1,7 @@
 // Turns actions into the few operations that a stream has.
 #include "core/command.hpp"
 
+#include "check/hooks.hpp"
 #include "core/platform.hpp"
 #include "core/trace.hpp"
 
@@ -97,6 +98,8 @@ void enqueue(no_action /*nothing*/, command & /*work*/, stream & /*target*/) {}
 
 void enqueue_action(command &work, stream &target) {
   const annotation range(work);
+  if (check::active)
+    check::note_start(*work.event, false);
   std::visit([&](const auto &what) { enqueue(what, work, target); }, work.what);
 }
 

@@ -1,6 +1,7 @@
 // Fills a command group. Whatever can be refused is refused here, before anything is started.
 #include "core/command_group.hpp"
 
+#include "check/hooks.hpp"
 #include "core/allocations.hpp"
 #include "core/graph.hpp"
 #include "core/kernel.hpp"
@@ -91,7 +92,7 @@ context_state &context_of(const command_group &group) noexcept { return *group.q
 std::unique_ptr<group_attachment> &attachment(command_group &group) noexcept { return group.attached; }
 
 void depend_on(command_group &group, event_state &event) {
-  if (tracing || !event.known_done() || !event.failed_queues.empty())
+  if (tracing || check::active || !event.known_done() || !event.failed_queues.empty())
     group.named.emplace_back(event);
 }
 

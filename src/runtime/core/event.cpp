@@ -15,6 +15,7 @@ event_ref make_event(device_state *device, queue_id queue) {
   event->device = device;
   event->queue = queue;
   event->line = nullptr;
+  event->check_tag = 0;
   return event_ref::adopt(event);
 }
 

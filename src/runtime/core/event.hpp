@@ -60,6 +60,7 @@ struct event_state {
   // Set before anyone else sees the event.
   device_state *device = nullptr;
   queue_id queue = 0;
+  std::uint64_t check_tag = 0; ///< What the checker calls the command.
 
   // Set before the event is issued or complete.
   timeline *line = nullptr;

@@ -1,5 +1,6 @@
 #include "core/graph.hpp"
 
+#include "check/hooks.hpp"
 #include "core/async_errors.hpp"
 #include "core/platform.hpp"
 #include "core/trace.hpp"
@@ -103,6 +104,8 @@ void run_on_host(graph &all, command &work, function_action &task) {
   }
   event.times.started = event.times.ended = now_ns();
   work.line->owner().backend->activate();
+  if (check::active)
+    check::note_start(event, true);
   std::exception_ptr error;
   try {
     const annotation range(work);

@@ -1,4 +1,5 @@
 // The making and dropping of memory objects, and the host's access to them.
+#include "check/hooks.hpp"
 #include "core/async_errors.hpp"
 #include "core/graph.hpp"
 #include "core/memory_object.hpp"
@@ -21,6 +22,8 @@ void destroy(memory_object *memory) noexcept {
     live.objects.erase(memory);
   }
   memory->finish();
+  if (check::active)
+    check::note_host_access(*memory, true);
   delete memory;
 }
 
@@ -85,6 +88,8 @@ host_access::host_access(const requirement &need) : memory_(handle<memory_object
     throw;
   }
   hold_ = hold.leak();
+  if (check::active)
+    check::note_host_access(*memory_, access.writes);
 }
 
 host_access::~host_access() { end_hold(*event_ref::adopt(hold_)); }

@@ -1,5 +1,6 @@
 #include "core/platform.hpp"
 
+#include "check/hooks.hpp"
 #include "core/async_errors.hpp"
 #include "core/device_filter.hpp"
 #include "core/exit.hpp"
@@ -23,6 +24,8 @@ constexpr backend_entry backends[] = {
     {{"cuda", "gpu", {}}, sycl::backend::cuda, discover_cuda},
     {{"cpu", "cpu", {"opencl", "native_cpu"}}, sycl::backend::cpu, discover_cpu},
 };
+
+constexpr backend_entry checker = {backends[1].names, sycl::backend::cpu, check::discover};
 
 constinit std::atomic<const machine *> started{nullptr};
 
@@ -67,7 +70,8 @@ const machine *start_backends() {
 
   auto found = std::make_unique<machine>();
   unsigned count = 0;
-  for (const backend_entry &entry : backends)
+  for (const backend_entry &entry :
+       check::active ? std::span(&checker, 1) : std::span<const backend_entry>(backends))
     add_platform(*found, entry, filter, count);
   install_exit_handler();
   started.store(found.get(), std::memory_order_release);
@@ -95,7 +99,7 @@ const char *name_of(sycl::backend kind) noexcept {
 
 core_optimisations::core_optimisations()
     : lazy_markers(enabled("lazy_markers")), copy_streams(enabled("copy_streams")),
-      memory_pool(enabled("memory_pool")), in_place_buffers(enabled("in_place_buffers")) {}
+      memory_pool(enabled("memory_pool") && !check::active), in_place_buffers(enabled("in_place_buffers")) {}
 
 device_state::device_state(platform_state &owner, std::unique_ptr<device> found, unsigned number)
     : platform(owner), backend(std::move(found)), facts(backend->facts), index(number),

@@ -1,5 +1,6 @@
 // Turns a command group into commands. In the steady state this allocates nothing, and the one call to the
 // backend is the action's own.
+#include "check/hooks.hpp"
 #include "core/command_group.hpp"
 #include "core/exit.hpp"
 #include "core/graph.hpp"
@@ -61,6 +62,7 @@ event_ref schedule_hooks(command_group &group, const event_ref &action_event) {
   hooks.after.push_back(action_event);
   hooks.line = &group.queue->line;
   hooks.event = make_queue_event(*group.queue);
+  hooks.event->check_tag = action_event->check_tag;
   if (hooks.event->times.wanted) {
     hooks.event->times.submitted = action_event->times.submitted;
     hooks.event->times.action = action_event;
@@ -77,6 +79,8 @@ event_ref start(command_group &group) {
                                                            std::get<copy_action>(work.what).from.bytes())
                                 : &queue.line;
   work.event = make_queue_event(queue);
+  if (check::active)
+    check::note_submission(group);
   if (auto *function = std::get_if<function_action>(&work.what))
     for (const command_group::buffer_use &use : group.uses)
       if (use.where == side::device)

@@ -98,6 +98,7 @@ template <int Dimensions> class buffer_region : public buffer_use, public pitche
 public:
   static constexpr int dimensions = Dimensions;
   static constexpr bool contiguous = Dimensions == 1;
+  static constexpr bool is_local = false;
 
   buffer_region() = default;
   buffer_region(const runtime::storage &bytes, const sycl::range<Dimensions> &whole,

@@ -29,6 +29,7 @@ template <int Dimensions> class local_region {
 public:
   static constexpr int dimensions = Dimensions;
   static constexpr bool contiguous = true;
+  static constexpr bool is_local = true;
 
   local_region() = default;
   local_region(const sycl::range<Dimensions> &extent, sycl::handler &cgh, std::size_t element_bytes,

@@ -1,0 +1,154 @@
+// Turns a kernel into an `abi::checked_entry`, which runs one work-item on the checking device.
+//
+//   %x = call i32 @falx.local_id(i32 0)        becomes a load from the `abi::checked_item`;
+//   call void @falx.barrier()                  becomes @falx_check_collective(barrier, ..., @site).
+#include "check/calls.hpp"
+#include "check/check.hpp"
+#include "model/copy.hpp"
+#include "model/pipeline.hpp"
+#include "model/primitive.hpp"
+
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/InstIterator.h>
+
+using namespace llvm;
+
+namespace falx::compiler::check {
+namespace {
+
+using abi::checked_item;
+using abi::collective;
+
+/// Moves the body into a function that also takes the item.
+Function *add_item_parameter(Function &entry, StringRef name) {
+  Type *pointer = entry.getArg(0)->getType();
+  Function *widened = Function::Create(FunctionType::get(entry.getReturnType(), {pointer, pointer}, false),
+                                       GlobalValue::ExternalLinkage, name, entry.getParent());
+  widened->setAttributes(entry.getAttributes());
+  widened->addFnAttr("frame-pointer", "all");
+  widened->splice(widened->begin(), &entry);
+  entry.getArg(0)->replaceAllUsesWith(widened->getArg(0));
+  entry.eraseFromParent();
+  return widened;
+}
+
+void lower_places(Function &entry) {
+  static constexpr std::pair<primitive, std::size_t> fields[] = {
+      {primitive::item_id, offsetof(checked_item, index)},
+      {primitive::group_id, offsetof(checked_item, index)},
+      {primitive::item_count, offsetof(checked_item, count)},
+      {primitive::group_count, offsetof(checked_item, count)},
+      {primitive::local_id, offsetof(checked_item, local_id)},
+      {primitive::local_size, offsetof(checked_item, local_size)},
+      {primitive::lane, offsetof(checked_item, lane)},
+      {primitive::sub_group_id, offsetof(checked_item, sub_group_id)},
+      {primitive::sub_group_width, offsetof(checked_item, sub_group_width)},
+      {primitive::local_base, offsetof(checked_item, local_base)},
+  };
+  for (const auto &[which, offset] : fields)
+    replace_calls(entry, which, [&](CallBase &call) {
+      IRBuilder<> builder(&call);
+      Value *field = builder.CreatePtrAdd(entry.getArg(1), builder.getInt64(offset));
+      if (!call.arg_empty())
+        field = builder.CreateGEP(call.getType(), field, call.getArgOperand(0));
+      LoadInst *load = builder.CreateLoad(call.getType(), field);
+      load->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(entry.getContext(), {}));
+      return load;
+    });
+}
+
+void lower_collectives(Function &entry) {
+  constexpr unsigned none = ~0U;
+  /// Which arguments of the primitive are those of `falx_check_collective`.
+  static constexpr struct {
+    primitive which;
+    collective what;
+    unsigned how, value, operand;
+  } rules[] = {
+      {primitive::barrier, collective::barrier, none, none, none},
+      {primitive::mark_uniform, collective::same_in_group, none, 1, none},
+      {primitive::sub_group_barrier, collective::sub_group_barrier, none, none, none},
+      {primitive::shuffle, collective::shuffle, 0, 1, 2},
+      {primitive::ballot, collective::ballot, none, 0, none},
+      {primitive::sub_group_reduce, collective::reduce, 0, 1, none},
+  };
+  site_table sites(*entry.getParent());
+  for (const auto &rule : rules)
+    replace_calls(entry, rule.which, [&](CallBase &call) {
+      IRBuilder<> builder(&call);
+      const auto argument = [&](unsigned index, unsigned bits) {
+        // Padding that a shuffle carries along is undefined, which would make the whole call so.
+        return index == none ? builder.getIntN(bits, 0)
+                             : builder.CreateZExt(builder.CreateFreeze(call.getArgOperand(index)),
+                                                  builder.getIntNTy(bits));
+      };
+      collective what = rule.what;
+      if (what == collective::same_in_group && abi::scope(constant_operand(call, 0)) == abi::scope::sub_group)
+        what = collective::same_in_sub_group;
+      Value *result =
+          call_checker(builder, "collective", builder.getInt64Ty(),
+                       {builder.getInt32(std::uint32_t(what)), argument(rule.how, 32),
+                        argument(rule.value, 64), argument(rule.operand, 32), sites.distinct(call)});
+      return call.getType()->isVoidTy() ? nullptr : builder.CreateTrunc(result, call.getType());
+    });
+}
+
+void lower_memory(Function &entry) {
+  replace_calls(entry, primitive::local_static, [](CallBase &call) {
+    IRBuilder<> builder(&call);
+    CallInst *start =
+        call_checker(builder, "local_static", call.getType(), SmallVector<Value *>(call.args()));
+    start->setDoesNotAccessMemory(); // Within a launch it is a function of its arguments.
+    return start;
+  });
+  replace_calls(entry, primitive::points_into, [](CallBase &call) {
+    IRBuilder<> builder(&call);
+    return builder.CreateICmpEQ(call.getArgOperand(0), call_checker(builder, "space_of", builder.getInt32Ty(),
+                                                                    call.getArgOperand(1)));
+  });
+  for (Instruction &instruction : make_early_inc_range(instructions(entry)))
+    if (const auto *fence = dyn_cast<FenceInst>(&instruction)) {
+      IRBuilder<> builder(&instruction);
+      call_checker(builder, "fence", builder.getVoidTy(), builder.getInt32(flags_of(fence->getOrdering())));
+      instruction.eraseFromParent();
+    } else if (instruction.isAtomic()) {
+      setAtomicSyncScopeID(&instruction, SyncScope::System); // The host has no other.
+    }
+}
+
+} // namespace
+
+void keep_lines(Module &code) {
+  DebugInfoFinder finder;
+  finder.processModule(code);
+  NamedMDNode *units = code.getOrInsertNamedMetadata("llvm.dbg.cu");
+  for (DICompileUnit *unit : finder.compile_units())
+    units->addOperand(unit);
+  code.setModuleFlag(Module::Warning, "Debug Info Version", DEBUG_METADATA_VERSION);
+}
+
+translation translate(const kernel &code) {
+  kernel checked{code.info, copy_reachable(code.literal->getFunction(code.entry->getName()))};
+  checked.entry = checked.module->getFunction(code.entry->getName());
+  replace_calls(*checked.entry, primitive::on_cuda,
+                [](CallBase &call) { return ConstantInt::getFalse(call.getType()); });
+  replace_calls(*checked.entry, primitive::read_only, [](CallBase &call) { return call.getArgOperand(0); });
+  inline_math_primitives(checked);
+  instrument_accesses(*checked.entry);
+  lower_collectives(*checked.entry);
+  remove_marks(*checked.entry);
+  lower_memory(*checked.entry);
+
+  StripDebugInfo(*checked.module);
+  lower_places(*add_item_parameter(*checked.entry, code.info.symbol));
+  run_passes(*checked.module, "default<O2>");
+
+  translation result{{}, "checked"};
+  variant &only = result.variants.emplace_back();
+  only.layout.runs_on = abi::target::checker;
+  only.symbol = code.info.symbol;
+  only.native = std::move(checked.module);
+  return result;
+}
+
+} // namespace falx::compiler::check
