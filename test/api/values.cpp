@@ -183,6 +183,19 @@ TEST(pointers, what_a_kernel_captures_is_private) {
   sycl::free(result, q);
 }
 
+TEST(pointers, a_buffer_on_the_host_s_stack_is_global) {
+  int result = 0;
+  {
+    sycl::queue q;
+    buffer<int> memory(&result, 1);
+    q.submit([&](handler &group) {
+      const accessor out(memory, group);
+      group.single_task([=] { out[0] = khr::dynamic_addrspace_cast<addrspace_global>(&out[0]) != nullptr; });
+    });
+  }
+  EXPECT_EQ(result, 1);
+}
+
 TEST(pointers, spans_and_multi_ptrs_walk_their_elements) {
   on_host_and_device([](checker &check) {
     int numbers[] = {1, 2, 3, 4};

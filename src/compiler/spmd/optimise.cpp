@@ -43,7 +43,8 @@ void optimise(Function &function, const plan &chosen) {
   lower_vector_math(function, chosen.target, *chosen.settings);
 
   const bool has_own_loops =
-      chosen.kind == abi::kernel_kind::single_task || chosen.kind == abi::kernel_kind::hierarchical;
+      chosen.kind == abi::kernel_kind::single_task || chosen.kind == abi::kernel_kind::hierarchical ||
+      (chosen.kind == abi::kernel_kind::nd_range && chosen.group_size() == 1 && chosen.width == 1);
   run_passes(
       module,
       ("globaldce,function(" + cleaning + (has_own_loops ? "," + loop_vectorising.str() : "") + ")").str(),

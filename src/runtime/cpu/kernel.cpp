@@ -27,6 +27,7 @@ struct kernel_body {
                                      local_margin,
                                  space.arena.reserve(arena_bytes)};
     space.closure = {static_cast<const std::byte *>(closure), closure_size};
+    space.kernel_frame = __builtin_frame_address(0);
     this_thread.local_memory = worker.local_memory;
     this_thread.sub_group_width = sub_group_width;
     entry(closure, &shape, first, last, &worker);

@@ -31,7 +31,8 @@ void *workspace::local_static(std::size_t size, std::size_t alignment, std::uint
 abi::address_space workspace::space_of(const void *pointer) const noexcept {
   const std::uintptr_t offset =
       reinterpret_cast<std::uintptr_t>(pointer) - reinterpret_cast<std::uintptr_t>(closure.data());
-  if (offset < closure.size() || scheduler.on_running_stack(pointer))
+  const bool callers = scheduler.on_running_stack(kernel_frame) && pointer >= kernel_frame;
+  if (offset < closure.size() || (scheduler.on_running_stack(pointer) && !callers))
     return abi::address_space::private_;
   const auto holds = [&](const static_block &block) { return block.bytes.contains(pointer); };
   return local_memory.contains(pointer) || std::ranges::any_of(statics_, holds) ? abi::address_space::local

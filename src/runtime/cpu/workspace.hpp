@@ -17,6 +17,8 @@ public:
 
   /// Of the running kernel. Items share it, but to SYCL what a kernel captures is private.
   std::span<const std::byte> closure;
+  /// Where the kernel's part of the thread's stack starts. A buffer may use host memory above it.
+  const void *kernel_frame = nullptr;
   aligned_bytes local_memory;
   aligned_bytes arena;
   group_scheduler scheduler;
