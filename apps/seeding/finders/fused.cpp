@@ -48,7 +48,8 @@ private:
   index choose_seeds(const event_view &uploaded) override {
     view v(uploaded);
     const index hits = v.tally.hits;
-    const std::size_t entries = std::size_t{hits} * (v.c.neighbours_below + v.c.neighbours_above + 1);
+    const std::size_t entries =
+        std::size_t{hits} * (v.c.neighbours_below + v.c.neighbours_above + 1) + lone_team::stride;
     if (entries > std::numeric_limits<index>::max() / 2)
       throw std::runtime_error("this event has too many hits for so many neighbour bins; use staged mode");
     v.progress = progress_.zeroed(1);

@@ -96,6 +96,9 @@ void for_each_run(const view &v, const point &middle, slope_range slopes, float 
   const float height = c.r_max / rows_per_bin;
   const index last = v.rows.cell(r_high);
   for (index number = v.rows.cell(r_low); number <= last; ++number) {
+    const index *row = v.row(middle.phi_bin, number);
+    if (row[0] == row[cells_per_row])
+      continue;
     const float inner = sycl::max(r_low, height * static_cast<int>(number) - margin) - middle.r;
     const float outer = (number == last ? r_high : height * static_cast<int>(number + 1) + margin) - middle.r;
     const float a = sycl::min(inner * slopes.low, inner * slopes.high);
@@ -104,7 +107,6 @@ void for_each_run(const view &v, const point &middle, slope_range slopes, float 
     const float q = sycl::max(outer * slopes.low, outer * slopes.high);
     const float z_low = middle.z + sycl::max(sycl::min(a, p), -c.delta_z_max) - margin;
     const float z_high = middle.z + sycl::min(sycl::max(b, q), c.delta_z_max) + margin;
-    const index *row = v.row(middle.phi_bin, number);
     visit(row[v.cells.cell(z_low)], row[v.cells.cell(z_high) + 1]);
   }
 }

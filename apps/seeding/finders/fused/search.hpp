@@ -8,6 +8,8 @@
 
 #include "finders/fused/neighbours.hpp"
 
+#include <algorithm>
+
 namespace seeding::fused {
 
 /// Doublets of one middle, with an array for each member.
@@ -18,39 +20,39 @@ struct doublet_list {
 
 /// A team's memory.
 struct workspace {
-  /// Beyond the capacity: for appending without a branch, and for reading a whole stride.
+  /// Beyond the capacity, so that whole strides can be read and written.
   static constexpr index spare = lone_team::stride;
-  static constexpr index float_arrays = 7;
-  static constexpr index index_arrays = 6;
-  static std::size_t floats(index capacity) { return std::size_t{float_arrays} * (capacity + spare); }
-  static std::size_t indices(index capacity) { return std::size_t{index_arrays} * (capacity + spare) + 1; }
+  static std::size_t floats(index capacity) { return std::size_t{6} * (capacity + spare); }
+  static std::size_t indices(index capacity) { return std::size_t{4} * (capacity + spare) + 1; }
 
   index capacity;
-  doublet_list batch; ///< First the unsorted tops, and then each batch of bottoms.
+  doublet_list found; ///< First the unsorted tops, and then the hits of each batch of bottoms.
   doublet_list tops;
-  float *window; ///< For each of the batch, how far a partner's cot(theta) may differ.
-  index *first;  ///< For each of the batch, the first bucket of that window.
-  index *last;
   index *buckets;   ///< Where each starts among the tops.
-  index *promising; ///< Those of the batch that pass the screen.
+  index *promising; ///< The bottoms that pass the screen.
   index *shared;
 
   workspace(float *f, index *i, index room) : capacity(room) {
     const std::size_t n = capacity + spare;
-    batch = {f, f + n, f + 2 * n, i};
+    found = {f, f + n, f + 2 * n, i};
     tops = {f + 3 * n, f + 4 * n, f + 5 * n, i + n};
-    window = f + 6 * n;
-    first = i + 2 * n;
-    last = i + 3 * n;
-    buckets = i + 4 * n;
-    promising = i + 5 * n;
-    shared = i + 6 * n;
+    buckets = i + 2 * n;
+    promising = i + 3 * n;
+    shared = i + 4 * n;
   }
 };
 
 /// A bottom, as the screen needs it.
 struct probe {
-  float u, v, cot_theta, window;
+  float u, v, cot_theta;
+  float window;      ///< How far a top's cot(theta) may differ.
+  index first, last; ///< The buckets of that window.
+};
+
+/// A stride of doublets, laid out for vector instructions.
+template <index Size> struct doublet_stride {
+  float u[Size], v[Size], cot_theta[Size];
+  float error[Size]; ///< Of cot(theta). That of a kink is at most the sum of its two doublets'.
 };
 
 template <class Team> class search {
@@ -66,12 +68,18 @@ public:
   }
 
   void run() {
+    // The innermost points have no bottoms, and the most tops.
+    bool any_below = false;
+    for_each_run(v_, middle_, slopes_, below, [&](index first, index end) { any_below |= first < end; });
+    if (!any_below)
+      return;
     for_each_run(v_, middle_, slopes_, above, [&](index first, index end) { collect(first, end, above); });
     const index tops = team_.finish_list();
     if (tops > memory_.capacity)
       return postpone(tops);
     if (tops == 0)
       return;
+    transform_tops(tops);
     sort_tops(tops);
 
     shortlist best;
@@ -94,11 +102,14 @@ public:
   }
 
 private:
+  static constexpr index stride = Team::stride;
+
   void collect(index first, index end, float side) {
-    share(team_, first, end, [&](index entry) {
-      team_.append(points_at_collisions(c_, middle_, v_.r[entry], v_.z[entry], side), [&](index place) {
-        memory_.batch.hit[sycl::min(place, memory_.capacity)] = v_.hit[entry];
-      });
+    share_strides(team_, first, end, [&](std::size_t entry, index count) {
+      int keep[stride];
+      for (index k = 0; k < stride; ++k)
+        keep[k] = points_at_collisions(c_, middle_, v_.r[entry + k], v_.z[entry + k], side) & (k < count);
+      team_.append(memory_.found.hit, memory_.capacity, v_.hit + entry, keep);
     });
   }
 
@@ -109,54 +120,70 @@ private:
     sycl_device::atomic(&v_.progress->most_tops).fetch_max(tops);
   }
 
-  /// Sets `window` to the error of each doublet's cot(theta). The error of a kink is at most the sum of two.
-  void transform_batch(index size, float side) const {
-    const doublet_list &batch = memory_.batch;
+  static float error_of(const doublet &line) { return 1.01F * sycl::sqrt(line.error); }
+
+  /// The last of `count` hits fills the rest of the stride.
+  doublet_stride<stride> transform_stride(const index *hits, index count, float side) const {
+    const auto point_at = [&](index k) -> const point & { return v_.points[hits[sycl::min(k, count - 1)]]; };
+    doublet_stride<stride> lines;
     // Fetching is a loop of its own, so that the arithmetic is vectorised.
-    share(team_, 0, size, [&](index i) {
-      const point &p = v_.points[batch.hit[i]];
-      batch.u[i] = p.x;
-      batch.v[i] = p.y;
-      batch.cot_theta[i] = p.z;
-    });
-    share(team_, 0, size, [&](index i) {
-      const doublet line = transform(middle_, {batch.u[i], batch.v[i], batch.cot_theta[i]}, {}, side);
-      batch.u[i] = line.u;
-      batch.v[i] = line.v;
-      batch.cot_theta[i] = line.cot_theta;
-      memory_.window[i] = 0;
-    });
+    for (index k = 0; k < stride; ++k) {
+      const point &p = point_at(k);
+      lines.u[k] = p.x;
+      lines.v[k] = p.y;
+      lines.cot_theta[k] = p.z;
+    }
+    for (index k = 0; k < stride; ++k) {
+      const doublet line = transform(middle_, {lines.u[k], lines.v[k], lines.cot_theta[k]}, {}, side);
+      lines.u[k] = line.u;
+      lines.v[k] = line.v;
+      lines.cot_theta[k] = line.cot_theta;
+      lines.error[k] = 0;
+    }
     if (v_.variances)
-      share(team_, 0, size, [&](index i) {
-        memory_.window[i] = 1.01F * sycl::sqrt(transform(middle_, v_.points[batch.hit[i]], side).error);
-      });
+      for (index k = 0; k < stride; ++k)
+        lines.error[k] = error_of(transform(middle_, point_at(k), side));
+    return lines;
   }
 
-  void sort_tops(index count) {
-    const doublet_list &batch = memory_.batch;
-    const doublet_list &tops = memory_.tops;
-    transform_batch(count, above);
-    if (v_.variances) {
-      share(team_, 0, count, [&](index i) { top_error_ = sycl::max(top_error_, memory_.window[i]); });
+  void transform_tops(index size) {
+    const doublet_list &found = memory_.found;
+    share_strides(team_, 0, size, [&](std::size_t i, index count) {
+      const auto lines = transform_stride(found.hit + i, count, above);
+      std::copy_n(lines.u, stride, found.u + i);
+      std::copy_n(lines.v, stride, found.v + i);
+      std::copy_n(lines.cot_theta, stride, found.cot_theta + i);
+      for (index k = 0; v_.variances && k < stride; ++k)
+        top_error_ = sycl::max(top_error_, lines.error[k]);
+    });
+    if (v_.variances)
       top_error_ = team_.max(top_error_);
-    }
+  }
+
+  /// A counting sort.
+  void sort_tops(index count) {
+    const doublet_list &found = memory_.found;
+    const doublet_list &tops = memory_.tops;
     buckets_ = axis(slopes_.low, slopes_.high, count);
+    const auto bucket_of = [&](index i) -> index & {
+      return memory_.buckets[buckets_.cell(found.cot_theta[i])];
+    };
     share(team_, 0, count + 1, [&](index bucket) { memory_.buckets[bucket] = 0; });
     team_.sync();
-    share(team_, 0, count, [&](index i) { memory_.first[i] = buckets_.cell(batch.cot_theta[i]); });
-    share(team_, 0, count, [&](index i) { team_.add(memory_.buckets[memory_.first[i]], 1); });
+    share(team_, 0, count, [&](index i) { team_.add(bucket_of(i), 1); });
     team_.sync();
     team_.accumulate(memory_.buckets, count + 1, 0);
     share(team_, 0, count, [&](index i) {
-      const index place = team_.add(memory_.buckets[memory_.first[i]], ~index{0}) - 1;
-      tops.u[place] = batch.u[i];
-      tops.v[place] = batch.v[i];
-      tops.cot_theta[place] = batch.cot_theta[i];
-      tops.hit[place] = batch.hit[i];
+      const index place = team_.add(bucket_of(i), ~index{0}) - 1;
+      tops.u[place] = found.u[i];
+      tops.v[place] = found.v[i];
+      tops.cot_theta[place] = found.cot_theta[i];
+      tops.hit[place] = found.hit[i];
     });
     // No window includes these.
-    share(team_, count, count + Team::stride,
-          [&](index i) { tops.u[i] = tops.v[i] = tops.cot_theta[i] = INFINITY; });
+    share(team_, 0, stride, [&](std::size_t k) {
+      tops.u[count + k] = tops.v[count + k] = tops.cot_theta[count + k] = INFINITY;
+    });
     team_.sync();
   }
 
@@ -173,35 +200,44 @@ private:
     return straight & stiff & central;
   }
 
-  probe probe_of(index i) const {
-    return {memory_.batch.u[i], memory_.batch.v[i], memory_.batch.cot_theta[i], memory_.window[i]};
+  probe make_probe(float u, float v, float cot_theta, float error) const {
+    const float window = error + top_error_ + angle_ * sycl::sqrt(1 + cot_theta * cot_theta);
+    return {u, v, cot_theta, window, buckets_.cell(cot_theta - window), buckets_.cell(cot_theta + window)};
   }
 
-  bool is_promising(index i) const {
-    const probe bottom = probe_of(i);
-    const index end = memory_.buckets[memory_.last[i] + 1];
-    std::size_t top = memory_.buckets[memory_.first[i]];
+  bool is_promising(const probe &bottom) const {
+    const index end = memory_.buckets[bottom.last + 1];
+    std::size_t top = memory_.buckets[bottom.first];
     int passed = 0;
     do {
-      for (index k = 0; k < Team::stride; ++k)
+      for (index k = 0; k < stride; ++k)
         passed |= passes_screen(bottom, top + k);
-      top += Team::stride;
+      top += stride;
     } while (top < end);
     return passed != 0;
   }
 
+  void screen_stride(const index *hits, index count) {
+    const auto lines = transform_stride(hits, count, below);
+    float window[stride];
+    index first[stride];
+    index last[stride];
+    for (index k = 0; k < stride; ++k) {
+      const probe bottom = make_probe(lines.u[k], lines.v[k], lines.cot_theta[k], lines.error[k]);
+      window[k] = bottom.window;
+      first[k] = bottom.first;
+      last[k] = bottom.last;
+    }
+    int keep[stride] = {};
+    for (index k = 0; k < count; ++k)
+      keep[k] = is_promising({lines.u[k], lines.v[k], lines.cot_theta[k], window[k], first[k], last[k]});
+    team_.append(memory_.promising, memory_.capacity, hits, keep);
+  }
+
   void try_bottoms(index size, shortlist &best) {
-    transform_batch(size, below);
-    share(team_, 0, size, [&](index i) {
-      const float cot_theta = memory_.batch.cot_theta[i];
-      const float window = memory_.window[i] += top_error_ + angle_ * sycl::sqrt(1 + cot_theta * cot_theta);
-      memory_.first[i] = buckets_.cell(cot_theta - window);
-      memory_.last[i] = buckets_.cell(cot_theta + window);
-    });
-    index *promising = memory_.promising;
-    share(team_, 0, size,
-          [&](index i) { team_.append(is_promising(i), [&](index place) { promising[place] = i; }); });
-    share(team_, 0, team_.finish_list(), [&](index i) { try_bottom(promising[i], best); });
+    share_strides(team_, 0, size,
+                  [&](std::size_t i, index count) { screen_stride(memory_.found.hit + i, count); });
+    share(team_, 0, team_.finish_list(), [&](index i) { try_bottom(v_.points[memory_.promising[i]], best); });
     team_.sync();
   }
 
@@ -211,10 +247,10 @@ private:
     return step >= -c_.neighbours_below && step <= c_.neighbours_above && within_reach(c_, middle_, p);
   }
 
-  template <class Visit> void for_each_triplet(index i, const doublet &line, Visit visit) const {
-    const probe bottom = probe_of(i);
-    const index end = memory_.buckets[memory_.last[i] + 1];
-    for (index t = memory_.buckets[memory_.first[i]]; t < end; ++t) {
+  template <class Visit> void for_each_triplet(const doublet &line, Visit visit) const {
+    const probe bottom = make_probe(line.u, line.v, line.cot_theta, error_of(line));
+    const index end = memory_.buckets[bottom.last + 1];
+    for (index t = memory_.buckets[bottom.first]; t < end; ++t) {
       if (!passes_screen(bottom, t))
         continue;
       const point &top = v_.points[memory_.tops.hit[t]];
@@ -224,13 +260,12 @@ private:
   }
 
   /// Triplets are remembered if there are few, and otherwise found again whenever they are needed.
-  void try_bottom(index i, shortlist &best) const {
+  void try_bottom(const point &bottom, shortlist &best) const {
     constexpr index memory = 32;
-    const point &bottom = v_.points[memory_.batch.hit[i]];
     const doublet line = transform(middle_, bottom, below);
     triplet group[memory];
     index count = 0;
-    for_each_triplet(i, line, [&](const triplet &found) { group[count++ % memory] = found; });
+    for_each_triplet(line, [&](const triplet &found) { group[count++ % memory] = found; });
     if (count == 0 || !is_partner(bottom))
       return;
     const auto weigh = [&](auto for_each) {
@@ -242,7 +277,7 @@ private:
       });
     };
     if (count > memory)
-      return weigh([&](auto visit) { for_each_triplet(i, line, visit); });
+      return weigh([&](auto visit) { for_each_triplet(line, visit); });
     weigh([&](auto visit) {
       for (index k = 0; k < count; ++k)
         visit(group[k]);

@@ -10,7 +10,7 @@ namespace seeding::fused {
 
 class lone_team {
 public:
-  /// How many tops a bottom is tested against at once.
+  /// How many elements a member takes at once.
   static constexpr index stride = 8;
 
   lone_team(sycl::group<1>, index * /*shared*/) {}
@@ -30,10 +30,15 @@ public:
       counts[i] = start += counts[i];
   }
 
-  /// Calls `store` with the next place of a list, which must exist even if the element is not kept.
-  template <class Store> void append(bool keep, Store store) {
-    store(length_);
-    length_ += keep;
+  /// Appends the `values` to `keep`. Past `capacity` they are only counted, and overwrite a spare stride.
+  void append(index *list, index capacity, const index *values, const int *keep) {
+    index *end = list + sycl::min(length_, capacity);
+    std::size_t added = 0;
+    for (index k = 0; k < stride; ++k) {
+      end[added] = values[k];
+      added += static_cast<index>(keep[k]);
+    }
+    length_ += static_cast<index>(added);
   }
   /// The length of the list. The next `append` starts another.
   index finish_list() { return std::exchange(length_, 0); }
@@ -78,9 +83,9 @@ public:
     sync();
   }
 
-  template <class Store> void append(bool keep, Store store) {
-    if (keep)
-      store(add(*length_, 1));
+  void append(index *list, index capacity, const index *values, const int *keep) {
+    if (*keep)
+      list[sycl::min(add(*length_, 1), capacity)] = *values;
   }
   index finish_list() {
     sync();
@@ -105,6 +110,12 @@ private:
 template <class Team, class Visit> void share(const Team &team, index first, index end, Visit visit) {
   for (index i = first + team.lane(); i < end; i += team.size())
     visit(i);
+}
+
+/// As `share`, a stride at a time. `visit` gets its first index, and how many of its indices are in range.
+template <class Team, class Visit> void share_strides(const Team &team, index first, index end, Visit visit) {
+  for (index i = first + team.lane() * Team::stride; i < end; i += team.size() * Team::stride)
+    visit(std::size_t{i}, sycl::min(end - i, Team::stride));
 }
 
 /// Divides a range of values into equal cells, the outermost of which have no bound.
