@@ -21,7 +21,7 @@ set_target_properties(falx PROPERTIES
 # A sanitizer's own library is linked into the program, so it is left undefined here.
 set(FALX_SANITIZE "" CACHE STRING "Sanitizers for libfalx.so and what links it, such as thread")
 if(FALX_SANITIZE)
-  target_compile_options(falx PUBLIC -fsanitize=${FALX_SANITIZE} -fno-sanitize-recover=all PRIVATE -O1 -g1)
+  target_compile_options(falx PUBLIC -fsanitize=${FALX_SANITIZE} -fno-sanitize-recover=all PRIVATE -O0 -g1)
   target_compile_definitions(falx INTERFACE FALX_SANITIZED)
   target_link_options(falx PUBLIC -fsanitize=${FALX_SANITIZE})
 else()

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <fstream>
+#include <future>
 #include <sstream>
 
 using namespace test;
@@ -138,7 +139,10 @@ TEST(exit, from_a_host_task_does_the_same) {
       [] {
         static engine global;
         global.start();
-        global.queue->submit([](sycl::handler &cgh) { cgh.host_task([] { std::exit(0); }); });
+        std::promise<void> submitted;
+        global.queue->submit(
+            [&](sycl::handler &cgh) { cgh.host_task([&] { submitted.get_future().wait(), std::exit(0); }); });
+        submitted.set_value();
         for (;;)
           pause();
       },

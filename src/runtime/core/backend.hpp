@@ -81,7 +81,7 @@ struct kernel_launch {
   const abi::geometry &shape;
 };
 
-/// A point in a stream. Core pools markers, and never records or destroys one again before it is reached.
+/// A point in a stream. Core pools markers, and never records a timed one again before it is reached.
 /// Several threads may query one at once.
 class marker {
 public:
@@ -116,7 +116,7 @@ public:
   /// `point` belongs to this stream's device.
   virtual void record(marker &point) = 0;
   /// Holds back later operations until `point`, recorded on another stream of this device or of a peer, is
-  /// reached. The marker may be reused as soon as it is reached, so copy what it stands for.
+  /// reached. The marker may be reused as soon as this returns, so copy what it stands for.
   virtual void wait_for(marker &point) = 0;
   /// The same for the user's own marker, in a backend that has native handles.
   virtual void wait_for_native(void * /*point*/) {}

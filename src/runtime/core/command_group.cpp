@@ -24,8 +24,8 @@ struct binding_state {
 
 [[gnu::tls_model("initial-exec")]] constinit thread_local binding_state now_binding{};
 
-void set_action(command_group &group, action &&what) {
-  group.work.what = std::move(what);
+template <class Action> void set_action(command_group &group, Action what) {
+  group.work.what.emplace<Action>(std::move(what));
   group.has_action = true;
 }
 
@@ -173,7 +173,9 @@ void prefetch(command_group &group, const void *start, std::size_t bytes) {
         bytes, static_cast<std::size_t>(found.start + found.bytes - static_cast<const std::byte *>(start)));
   else
     bytes = 0;
-  set_action(group, bytes == 0 ? action() : prefetch_action{start, bytes});
+  if (bytes == 0)
+    return set_action(group, no_action{});
+  set_action(group, prefetch_action{start, bytes});
 }
 
 void do_nothing(command_group &group) {

@@ -142,7 +142,7 @@ void abandon(command_group *group) noexcept {
   return_scratch(*group, group->work.after);
   group->work.after.clear();
   group->work.event = {};
-  group->work.what = no_action{};
+  group->work.what.emplace<no_action>();
   group->named.clear();
   group->hooks.clear();
   group->attached.reset();
