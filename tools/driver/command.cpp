@@ -2,6 +2,8 @@
 
 #include "driver/precompiled_header.hpp"
 
+#include <stdexcept>
+
 namespace falx::tools {
 namespace {
 
@@ -64,9 +66,31 @@ words plugin_flags(const request &asked, const toolchain &tools) {
   return flags;
 }
 
+/// NVIDIA's compilers read these files themselves.
+bool has_cuda_sources(const request &asked, const toolchain &tools) {
+  return tools.chosen_flow == flow::compiler &&
+         std::ranges::any_of(asked.subjects(role::foreign), [](auto &file) { return file.ends_with(".cu"); });
+}
+
+/// For clang's own pass over `__global__` functions. The PTX lets later GPUs run them.
+words cuda_language_flags(const toolchain &tools) {
+  if (!tools.targets.cuda)
+    throw std::runtime_error("a .cu file needs the cuda target, and so a CUDA toolkit; name its folder with "
+                             "--cuda-path or CUDA_HOME");
+  words flags = {"--cuda-path=" + tools.toolkit.root.string(), "--cuda-include-ptx=all",
+                 "-Wno-unknown-cuda-version"};
+  for (const unsigned number : tools.targets.cuda_architectures)
+    flags.push_back("--offload-arch=sm_" + std::to_string(number));
+  if (tools.targets.cuda_architectures.empty())
+    flags.emplace_back("--offload-arch=sm_75");
+  return flags;
+}
+
 words compile_flags(const request &asked, const toolchain &tools) {
   words flags = language_flags(asked, tools);
-  if (tools.is_stock_clang && !names_falx_headers(asked, tools.home))
+  if (has_cuda_sources(asked, tools))
+    append(flags, cuda_language_flags(tools));
+  else if (tools.is_stock_clang && !names_falx_headers(asked, tools.home))
     if (const auto header = precompiled_header(asked, tools, flags))
       append(flags, {"-include-pch", *header});
   if (tools.chosen_flow == flow::compiler)
@@ -112,12 +136,17 @@ words compiler_command(const request &asked, const toolchain &tools) {
     if (!capabilities.empty())
       command.push_back("-gpu=" + join(capabilities, ","));
   }
-  if (!asked.subjects(role::source).empty())
+  if (!asked.subjects(role::source).empty() || has_cuda_sources(asked, tools))
     append(command, compile_flags(asked, tools));
+  // Beside a .cu file, clang gives every source CUDA's versions of the standard headers.
+  const bool all_cuda = has_cuda_sources(asked, tools);
   for (const argument &each : asked.arguments)
-    append(command, each.spelling);
+    append(command, all_cuda && each.kind == role::source ? words{"-x", "cuda", each.subject, "-x", "none"}
+                                                          : each.spelling);
   if (asked.links() && !asked.has_flag("-r"))
     append(command, link_flags(tools.home));
+  if (asked.links() && all_cuda)
+    append(command, {"-L" + (tools.toolkit.root / "lib64").string(), "-lcudart_static", "-ldl", "-lrt"});
   return command;
 }
 
