@@ -233,13 +233,15 @@ TEST_F(groups, AtomicsLoseNoUpdate) {
   EXPECT_EQ(result.cursor, somewhere + 5000);
 }
 
-TEST_F(groups, AnItemThatSpinsLetsLaterItemsRun) {
+TEST_F(groups, AnItemThatSpinsOnAFiberLetsLaterItemsRun) {
   if (!q.get_device().is_cpu())
     GTEST_SKIP() << "only the CPU promises this";
   host_array<int> turns(q, 3);
   q.parallel_for(nd_range<1>(3 * 40, 40), [turns = turns.data()](nd_item<1> it) {
     const atomic_ref<int, memory_order::acq_rel, memory_scope::work_group> turn(turns[it.get_group(0)]);
-    const int mine = 39 - int(it.get_local_id(0));
+    // Without a sub-group function, the plugin would run the items one after the other.
+    const int mine = 39 - select_from_group(it.get_sub_group(), int(it.get_local_id(0)),
+                                            it.get_sub_group().get_local_id());
     while (turn.load() != mine) {
     }
     turn.store(mine + 1);

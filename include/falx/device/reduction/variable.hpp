@@ -110,10 +110,16 @@ private:
     constexpr combiner which = combiner_on<operation, slot>;
     if constexpr (which == combiner::plus) {
       shared_sum.fetch_add(value);
-    } else if constexpr (which == combiner::minimum && std::is_integral_v<slot>) {
+    } else if constexpr (which == combiner::minimum) {
       shared_sum.fetch_min(value);
-    } else if constexpr (which == combiner::maximum && std::is_integral_v<slot>) {
+    } else if constexpr (which == combiner::maximum) {
       shared_sum.fetch_max(value);
+    } else if constexpr (which == combiner::bit_and) {
+      shared_sum.fetch_and(value);
+    } else if constexpr (which == combiner::bit_or) {
+      shared_sum.fetch_or(value);
+    } else if constexpr (which == combiner::bit_xor) {
+      shared_sum.fetch_xor(value);
     } else {
       for (slot old = shared_sum.load(); !shared_sum.compare_exchange_weak(old, algebra(old, value));) {
       }
