@@ -26,6 +26,8 @@ namespace {
 using enum abi::target;
 
 constexpr unsigned narrowest = 8;
+/// A range with shorter rows runs a scalar variant.
+constexpr unsigned shortest_row = 4;
 constexpr std::uint64_t most_arena_bytes = 1U << 30;
 
 /// A normalised kernel, from which variants of any width can be made.
@@ -67,6 +69,14 @@ void vectorise(Function &kernel, const plan &chosen) {
     add_fast_paths(kernel, chosen);
   linearise(kernel, chosen);
   widen(kernel, chosen);
+}
+
+/// The first thing that LLVM's verifier objects to. A kernel is declined rather than miscompiled.
+std::string find_error(const Function &function) {
+  std::string errors;
+  raw_string_ostream stream(errors);
+  verifyFunction(function, &stream);
+  return errors.substr(0, errors.find('\n'));
 }
 
 class translator {
@@ -153,8 +163,12 @@ private:
     return chosen;
   }
 
+  unsigned least_width() const { return sub_group_size_ ? sub_group_size_ : narrowest; }
+
   estimate judge(const draft &from) const {
-    const plan trial = with_width(from.common, sub_group_size_ ? sub_group_size_ : narrowest);
+    if (from.obstacle)
+      return {};
+    const plan trial = with_width(from.common, least_width());
     ValueToValueMapTy copies;
     Function *copy = CloneFunction(from.code.entry, copies);
     arena_layout unused;
@@ -202,8 +216,8 @@ private:
       return false;
     }
     Function &body = build_entry(*code.entry, chosen, arena, made);
-    if (std::string error; verify(body, error)) {
-      why_not_ = "the vectoriser made invalid code (" + StringRef(error).split('\n').first.str() + ")";
+    if (const std::string error = find_error(body); !error.empty()) {
+      why_not_ = "the vectoriser made invalid code (" + error + ")";
       keep_module(settings_, code.info.symbol, suffix + ".invalid.ll", *code.module);
       return false;
     }
@@ -214,19 +228,17 @@ private:
     return true;
   }
 
-  static bool verify(const Function &body, std::string &error) {
-    raw_string_ostream stream(error);
-    return verifyFunction(body, &stream);
-  }
-
   /// Adds the variants for launches that are as expected, and gives the report on them.
   std::optional<std::string> add_fast_variants(const draft &fast) {
-    const estimate cost = fast.obstacle ? estimate() : judge(fast);
+    const estimate cost = judge(fast);
     if (const auto reason = why_scalar(fast, cost)) {
       scalar_ = true;
       return add_variant(fast, with_width(fast.common, 1)) ? std::optional("scalar, as " + *reason)
                                                            : std::nullopt;
     }
+    if (fast.common.kind == abi::kernel_kind::range && fast.common.dimensions > 1 &&
+        settings_.enabled("general-variants") && add_variant(fast, with_width(fast.common, 1)))
+      result_.variants.back().facts.push_back({abi::fact::kind::extent_below, 0, shortest_row});
     std::array<unsigned, 2> widths = {};
     for (const abi::target target : {x86_64_v4, x86_64_v3}) {
       const unsigned limit =
@@ -249,10 +261,8 @@ private:
     if (!general)
       return false;
     general->common.fallback = true;
-    scalar_ = why_scalar(*general, general->obstacle ? estimate() : judge(*general)).has_value();
-    return add_variant(*general, with_width(general->common, sub_group_size_ ? sub_group_size_
-                                                             : scalar_       ? 1
-                                                                             : narrowest));
+    scalar_ = why_scalar(*general, judge(*general)).has_value();
+    return add_variant(*general, with_width(general->common, scalar_ ? 1 : least_width()));
   }
 
   translation across_items() {

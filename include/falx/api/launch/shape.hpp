@@ -17,14 +17,18 @@ template <int D> FALX_HD constexpr abi::geometry geometry_of(const sycl::range<D
 
 template <int D> FALX_INLINE abi::geometry geometry_of(const sycl::nd_range<D> &extent) {
   const sycl::range<D> global = extent.get_global_range(), local = extent.get_local_range();
-  abi::geometry shape = {{1, 1, 1}, {1, 1, 1}, 0};
+  // The plugin reads the group's size here, and does not see through a loop that was not unrolled.
+  const auto size_along = [&](int axis) {
+    const std::size_t size = along_axis(local, axis);
+    return static_cast<std::uint32_t>(size == 0 ? 1 : size);
+  };
+  abi::geometry shape = {{1, 1, 1}, {size_along(0), size_along(1), size_along(2)}, 0};
   for (int d = 0; d < D; ++d) {
     // An empty range needs no work-groups, so those may be empty too.
     const std::size_t size = local[d] == 0 && global.size() == 0 ? 1 : local[d];
     if (size == 0 || size > UINT32_MAX || global[d] % size != 0)
       runtime::reject_nd_range(d, global[d], size);
     shape.count[D - 1 - d] = global[d] / size;
-    shape.local[D - 1 - d] = static_cast<std::uint32_t>(size);
   }
   return shape;
 }
