@@ -104,14 +104,14 @@ bool has_vector_form(const Instruction &instruction) {
 
 } // namespace
 
-std::optional<std::string> find_obstacle(Function &kernel) {
+std::optional<obstacle> find_obstacle(Function &kernel) {
   const control_flow flow(kernel);
   for (const Loop *loop : flow.loops.getLoopsInPreorder())
     if (!is_counted(*loop) && may_wait(*loop))
-      return "a loop may spin on a lock";
+      return obstacle{"a loop may spin on a lock", true};
   for (const Instruction &instruction : instructions(kernel))
     if (!has_vector_form(instruction))
-      return std::string("there is no vector form of one '") + instruction.getOpcodeName() + "'";
+      return obstacle{std::string("there is no vector form of one '") + instruction.getOpcodeName() + "'"};
   return std::nullopt;
 }
 

@@ -36,7 +36,7 @@ struct draft {
   std::vector<abi::fact> facts;
   plan common;
   arena_layout arena;
-  std::optional<std::string> obstacle;
+  std::optional<spmd::obstacle> obstacle;
 };
 
 bool calls(Function &function, std::initializer_list<primitive> wanted) {
@@ -129,8 +129,10 @@ private:
     assume(result.code, result.facts);
     normalise(entry, result.common);
     result.obstacle = find_obstacle(entry);
-    if (result.obstacle && sub_group_size_ != 0) {
-      why_not_ = *result.obstacle;
+    // Only fibers let an item wait for a later one of its work-group.
+    if (result.obstacle &&
+        (sub_group_size_ != 0 || (result.obstacle->waits && info.kind == abi::kernel_kind::nd_range))) {
+      why_not_ = result.obstacle->reason;
       return std::nullopt;
     }
     if (!resolve_memory(entry, result.arena)) {
@@ -180,8 +182,10 @@ private:
 
   /// Why `from` is best left scalar, if it is.
   std::optional<std::string> why_scalar(const draft &from, const estimate &cost) const {
-    if (from.obstacle || sub_group_size_ != 0)
-      return from.obstacle;
+    if (from.obstacle)
+      return from.obstacle->reason;
+    if (sub_group_size_ != 0)
+      return std::nullopt;
     if (!settings_.enabled("widening"))
       return "widening is disabled";
     if (from.common.group_size() == 1 && from.common.kind == abi::kernel_kind::nd_range)

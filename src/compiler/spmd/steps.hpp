@@ -13,8 +13,12 @@ namespace falx::compiler::spmd {
 // On the code of one work-item.
 
 void normalise(llvm::Function &kernel, const plan &chosen);
-/// Why the work-items of `kernel` cannot run in lock-step, if they cannot.
-std::optional<std::string> find_obstacle(llvm::Function &kernel);
+/// Why the work-items of a kernel cannot run in lock-step.
+struct obstacle {
+  std::string reason;
+  bool waits = false; ///< Whether one work-item may wait for another.
+};
+std::optional<obstacle> find_obstacle(llvm::Function &kernel);
 /// False if some `points_into` has no answer at compile time.
 bool resolve_memory(llvm::Function &kernel, arena_layout &arena);
 void relax_atomics(llvm::Function &kernel, const plan &chosen);

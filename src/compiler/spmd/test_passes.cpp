@@ -58,9 +58,10 @@ void print_shapes(Function &kernel, const plan &chosen) {
 void print_verdict(Function &kernel, const plan &chosen) {
   canonicalise(kernel);
   const estimate cost = estimate_cost(kernel, chosen);
-  outs() << find_obstacle(kernel).value_or(
-                cost.vectors_pay() ? "width " + utostr(cost.width(chosen.target, 32)) : "scalar")
-         << '\n';
+  if (const auto found = find_obstacle(kernel))
+    outs() << found->reason << '\n';
+  else
+    outs() << (cost.vectors_pay() ? "width " + utostr(cost.width(chosen.target, 32)) : "scalar") << '\n';
 }
 
 template <void (*Step)(Function &)> void without_plan(Function &kernel, const plan & /*chosen*/) {

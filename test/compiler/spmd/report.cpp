@@ -23,15 +23,13 @@ int main() {
   // CHECK-DAG: plain: cpu: vectorised, {{[0-9]+}} lanes with AVX2 and {{[0-9]+}} with AVX-512
   queue.parallel_for<class plain>(items, [=](sycl::id<1> i) { data[i] = 1; });
 
-  // CHECK-DAG: locking: cpu: scalar, as a loop may spin on a lock, for work-groups of 64
-  queue.parallel_for<class locking>(group, [=](sycl::nd_item<1> item) {
+  // CHECK-DAG: locking: cpu: scalar, as a loop may spin on a lock
+  queue.parallel_for<class locking>(items, [=](sycl::id<1> i) { add_under_lock(*lock, *total, data[i]); });
+
+  // CHECK-DAG: locking_group: cpu: portable code on fibers, as a loop may spin on a lock
+  queue.parallel_for<class locking_group>(group, [=](sycl::nd_item<1> item) {
     item.barrier();
     add_under_lock(*lock, *total, data[item.get_local_id(0)]);
-  });
-
-  // CHECK-DAG: locking_lanes: cpu: portable code on fibers, as a loop may spin on a lock
-  queue.parallel_for<class locking_lanes>(group, [=](sycl::nd_item<1> item) {
-    add_under_lock(*lock, *total, sycl::group_broadcast(item.get_sub_group(), data[item.get_local_id(0)]));
   });
 
   // CHECK-DAG: looping: cpu: its own loops are vectorised, for x86-64-v3
