@@ -83,8 +83,10 @@ template <class T> wide ulp_error(T got, wide want) {
     return std::isnan(want) && std::isnan(got) ? 0 : INFINITY;
   if (want == 0 || (std::isinf(got) && std::isinf(static_cast<T>(want))))
     return got == static_cast<T>(want) && std::signbit(got) == std::signbit(want) ? 0 : INFINITY;
+  // As in OpenCL's own tests, an overflow counts as the next number after the largest.
+  const wide reached = std::isinf(got) ? std::copysign(std::ldexp(1.0L, limits::max_exponent), got) : got;
   const int exponent = std::clamp(std::ilogb(want), limits::min_exponent - 1, limits::max_exponent);
-  return std::fabs(got - want) / std::ldexp(1.0L, exponent - limits::digits + 1);
+  return std::fabs(reached - want) / std::ldexp(1.0L, exponent - limits::digits + 1);
 }
 
 template <class T> struct sample {

@@ -40,7 +40,7 @@ public:
     if (tuning_.team_size == 0)
       tuning_.team_size = cpu ? 1 : 32;
     if (tuning_.capacity == 0)
-      tuning_.capacity = cpu ? 512 : 152;
+      tuning_.capacity = cpu ? 512 : 160;
     tasks_each_ = cpu ? 64 : 1;
   }
 

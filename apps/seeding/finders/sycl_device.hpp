@@ -25,8 +25,9 @@ public:
         fits ? sycl::malloc(bytes, queue_, on_host ? sycl::usm::alloc::host : sycl::usm::alloc::device)
              : nullptr;
     if (!memory)
-      throw std::runtime_error("this event needs another " + std::to_string(bytes >> 20) + " MB, which " +
-                               name() + " does not have; fused mode needs least");
+      throw std::runtime_error("cannot allocate " + std::to_string(bytes) + " bytes " +
+                               (on_host ? "of host memory for " : "on ") + name() + ", with " +
+                               std::to_string(allocated_ >> 20) + " MB in use there; fused mode needs least");
     allocated_ += on_host ? 0 : bytes;
     return memory;
   }

@@ -84,31 +84,37 @@ struct slope_range {
   }
 };
 
-/// Calls `visit(first, end)` for runs of entries that include all partners on one side of `middle`.
-template <class Visit>
-void for_each_run(const view &v, const point &middle, slope_range slopes, float side, Visit visit) {
-  const constants &c = v.c;
-  const float margin = 1e-5F * (c.r_max + middle.r + sycl::fabs(middle.z) + c.delta_z_max);
-  const float nearest = middle.r + side * c.delta_r_min;
-  const float furthest = middle.r + side * c.delta_r_max;
-  const float r_low = sycl::min(nearest, furthest) - margin;
-  const float r_high = sycl::max(nearest, furthest) + margin;
-  const float height = c.r_max / rows_per_bin;
-  const index last = v.rows.cell(r_high);
-  for (index number = v.rows.cell(r_low); number <= last; ++number) {
+/// The rows that may hold partners on one side of a middle, and the run of entries in each.
+class row_span {
+public:
+  row_span(const view &v, const point &middle, float side)
+      : margin_(1e-5F * (v.c.r_max + middle.r + sycl::fabs(middle.z) + v.c.delta_z_max)),
+        low_(middle.r + (side == below ? -v.c.delta_r_max : v.c.delta_r_min) - margin_),
+        high_(middle.r + (side == below ? -v.c.delta_r_min : v.c.delta_r_max) + margin_),
+        first_(v.rows.cell(low_)), last_(v.rows.cell(high_)) {}
+
+  index size() const { return last_ - first_ + 1; }
+
+  /// Sets `bounds` to the first entry and the end of the run in the `i`th of these rows.
+  void find_run(const view &v, const point &middle, slope_range slopes, index i, index *bounds) const {
+    const auto number = static_cast<int>(first_ + i);
+    const float height = v.c.r_max / rows_per_bin;
+    const float inner = sycl::max(low_, height * number - margin_) - middle.r;
+    const float outer = (first_ + i == last_ ? high_ : height * (number + 1) + margin_) - middle.r;
+    const sycl::float2 at_inner = inner * sycl::float2(slopes.low, slopes.high);
+    const sycl::float2 at_outer = outer * sycl::float2(slopes.low, slopes.high);
+    const sycl::float2 least = sycl::min(at_inner, at_outer);
+    const sycl::float2 most = sycl::max(at_inner, at_outer);
+    const float z_low = middle.z + sycl::max(sycl::min(least.x(), least.y()), -v.c.delta_z_max) - margin_;
+    const float z_high = middle.z + sycl::min(sycl::max(most.x(), most.y()), v.c.delta_z_max) + margin_;
     const index *row = v.row(middle.phi_bin, number);
-    if (row[0] == row[cells_per_row])
-      continue;
-    const float inner = sycl::max(r_low, height * static_cast<int>(number) - margin) - middle.r;
-    const float outer = (number == last ? r_high : height * static_cast<int>(number + 1) + margin) - middle.r;
-    const float a = sycl::min(inner * slopes.low, inner * slopes.high);
-    const float b = sycl::max(inner * slopes.low, inner * slopes.high);
-    const float p = sycl::min(outer * slopes.low, outer * slopes.high);
-    const float q = sycl::max(outer * slopes.low, outer * slopes.high);
-    const float z_low = middle.z + sycl::max(sycl::min(a, p), -c.delta_z_max) - margin;
-    const float z_high = middle.z + sycl::min(sycl::max(b, q), c.delta_z_max) + margin;
-    visit(row[v.cells.cell(z_low)], row[v.cells.cell(z_high) + 1]);
+    bounds[0] = row[v.cells.cell(z_low)];
+    bounds[1] = row[v.cells.cell(z_high) + 1];
   }
-}
+
+private:
+  float margin_, low_, high_;
+  index first_, last_;
+};
 
 } // namespace seeding::fused

@@ -23,13 +23,16 @@ struct workspace {
   /// Beyond the capacity, so that whole strides can be read and written.
   static constexpr index spare = lone_team::stride;
   static std::size_t floats(index capacity) { return std::size_t{6} * (capacity + spare); }
-  static std::size_t indices(index capacity) { return std::size_t{4} * (capacity + spare) + 1; }
+  static std::size_t indices(index capacity) {
+    return std::size_t{4} * (capacity + spare) + 4 * rows_per_bin + 1;
+  }
 
   index capacity;
   doublet_list found; ///< First the unsorted tops, and then the hits of each batch of bottoms.
   doublet_list tops;
   index *buckets;   ///< Where each starts among the tops.
   index *promising; ///< The bottoms that pass the screen.
+  index *runs;      ///< The first entry and the end of each, for both sides.
   index *shared;
 
   workspace(float *f, index *i, index room) : capacity(room) {
@@ -38,7 +41,8 @@ struct workspace {
     tops = {f + 3 * n, f + 4 * n, f + 5 * n, i + n};
     buckets = i + 2 * n;
     promising = i + 3 * n;
-    shared = i + 4 * n;
+    runs = i + 4 * n;
+    shared = runs + 4 * rows_per_bin;
   }
 };
 
@@ -68,12 +72,16 @@ public:
   }
 
   void run() {
+    const run_list lower = find_runs(below, memory_.runs);
     // The innermost points have no bottoms, and the most tops.
     bool any_below = false;
-    for_each_run(v_, middle_, slopes_, below, [&](index first, index end) { any_below |= first < end; });
+    lower.for_each([&](index first, index end) { any_below |= first < end; });
+    team_.sync();
     if (!any_below)
       return;
-    for_each_run(v_, middle_, slopes_, above, [&](index first, index end) { collect(first, end, above); });
+    find_runs(above, memory_.runs + 2 * rows_per_bin).for_each([&](index first, index end) {
+      collect(first, end, above);
+    });
     const index tops = team_.finish_list();
     if (tops > memory_.capacity)
       return postpone(tops);
@@ -84,7 +92,7 @@ public:
 
     shortlist best;
     index room = memory_.capacity;
-    for_each_run(v_, middle_, slopes_, below, [&](index first, index end) {
+    lower.for_each([&](index first, index end) {
       // Candidates are counted, not bottoms, since only their number is known without a barrier.
       while (first < end) {
         const index taken = sycl::min(end - first, room);
@@ -103,6 +111,24 @@ public:
 
 private:
   static constexpr index stride = Team::stride;
+
+  struct run_list {
+    const index *bounds;
+    std::size_t size;
+
+    template <class Visit> void for_each(Visit visit) const {
+      for (std::size_t i = 0; i < size; ++i)
+        visit(bounds[2 * i], bounds[2 * i + 1]);
+    }
+  };
+
+  /// The members look up a row each, so that they wait for memory only once.
+  run_list find_runs(float side, index *bounds) const {
+    const row_span rows(v_, middle_, side);
+    share(team_, 0, rows.size(), [&](index i) { rows.find_run(v_, middle_, slopes_, i, bounds + 2 * i); });
+    team_.sync();
+    return {bounds, rows.size()};
+  }
 
   void collect(index first, index end, float side) {
     share_strides(team_, first, end, [&](std::size_t entry, index count) {
