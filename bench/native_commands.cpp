@@ -1,5 +1,6 @@
-// Seconds for a chain of 1,000 small cuBLAS calls: made directly on a CUDA stream, and each as a native
-// command. falx++ -O2 native_commands.cpp -I/usr/local/cuda/include -L/usr/local/cuda/lib64 -lcublas -lcudart
+// Seconds for a chain of 1,000 small cuBLAS calls: made directly on a CUDA stream; each as a native command;
+// and each as one that first names the stream, as a library that wraps cuBLAS must.
+// Link with -lcublas -lcudart.
 #include <sycl/sycl.hpp>
 
 #include <cublas_v2.h>
@@ -39,24 +40,26 @@ int main() {
       add(direct_blas);
     cudaStreamSynchronize(stream);
   };
-  const auto in_sycl = [&] {
+  const auto in_sycl = [&](bool sets_stream) {
     for (int call = 0; call < calls; ++call)
       queue.submit([&](sycl::handler &cgh) {
         cgh.ext_codeplay_enqueue_native_command([=](sycl::interop_handle native) {
-          cublasSetStream(queued_blas, native.get_native_queue<sycl::backend::cuda>());
+          if (sets_stream)
+            cublasSetStream(queued_blas, native.get_native_queue<sycl::backend::cuda>());
           add(queued_blas);
         });
       });
     queue.wait();
   };
-  double direct = 1e9, queued = 1e9;
+  double direct = 1e9, queued = 1e9, wrapped = 1e9;
   for (int round = 0; round < rounds; ++round) {
     direct = std::min(direct, seconds_for(in_cuda));
-    queued = std::min(queued, seconds_for(in_sycl));
+    wrapped = std::min(wrapped, seconds_for([&] { in_sycl(true); }));
+    queued = std::min(queued, seconds_for([&] { in_sycl(false); }));
   }
 
   float sum = 0;
   queue.copy(y, &sum, 1).wait();
-  std::printf("cuda %.6f\nnative_commands %.6f\nratio %.3f\n", direct, queued, queued / direct);
-  return sum == 2 * rounds * calls ? 0 : 1;
+  std::printf("cuda %.6f\nnative_commands %.6f\nsetting_the_stream %.6f\n", direct, queued, wrapped);
+  return sum == 3 * rounds * calls ? 0 : 1;
 }
