@@ -1,6 +1,7 @@
 // Heat spreads over a plate that is cut into bands of rows, one for each MPI rank. While the ranks exchange
-// their edge rows, each device updates the rows that do not need them. falx++ -O2 heat_mpi.cpp $(mpicxx
-// --showme:compile) $(mpicxx --showme:link) && mpirun -n 2 ./a.out
+// their edge rows, each device updates the rows that do not need them.
+//
+// falx++ -O2 heat_mpi.cpp $(mpicxx --showme:compile) $(mpicxx --showme:link) && mpirun -n 2 ./a.out
 #include <sycl/sycl.hpp>
 
 #define OMPI_SKIP_MPICXX

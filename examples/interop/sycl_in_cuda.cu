@@ -1,6 +1,7 @@
 // A CUDA program of which one kernel has moved to SYCL. It keeps its compiler, its stream and its memory.
-// nvcc -c sycl_in_cuda.cu && falx++ -O2 sycl_in_cuda.o sycl_in_cuda_ported.cpp -L/usr/local/cuda/lib64
-// -lcudart
+//
+// nvcc -c sycl_in_cuda.cu
+// falx++ -O2 sycl_in_cuda.o sycl_in_cuda_ported.cpp -L/usr/local/cuda/lib64 -lcudart
 #include <cuda_runtime.h>
 
 #include <algorithm>
