@@ -72,6 +72,14 @@ TEST(buffer, writes_back_only_where_it_was_told_to) {
     EXPECT_EQ(*untouched, (ints{1, 2}));
 }
 
+TEST(buffer, bound_to_a_context_serves_any_queue_of_its_devices) {
+  queue q;
+  ints values{1};
+  buffer data(values, property::buffer::context_bound(context(q.get_device())));
+  add(q, data, 1);
+  EXPECT_EQ(contents(data), ints{2});
+}
+
 TEST(buffer, reads_an_input_iterator_once) {
   std::istringstream text("4 5 6");
   buffer data(std::istream_iterator<int>{text}, std::istream_iterator<int>{});

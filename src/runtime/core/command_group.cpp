@@ -99,8 +99,9 @@ void depend_on(command_group &group, event_state &event) {
 std::byte *require(command_group &group, const requirement &need, side where) {
   memory_object &memory = *need.memory;
   queue_state &queue = *group.queue;
-  if (memory.bound_context && memory.bound_context.get() != queue.context.get())
-    fail(sycl::errc::invalid, "the buffer has the property context_bound, and the queue has another context");
+  // Contexts of one device share its memory, and programs rely on mixing them.
+  if (memory.bound_context && !memory.bound_context->contains(queue.device))
+    fail(sycl::errc::invalid, "the buffer has the property context_bound, and that context lacks the device");
 
   std::unique_lock lock(memory.mutex);
   const place_id place = memory.place_on(where == side::host ? nullptr : &queue.device, queue.as_taker());
