@@ -55,7 +55,8 @@ void math(queue &q) {
       const sycl::half narrow = sycl::half(x) * sycl::half(0.5F);
       out[i] =
           sycl::rint(sycl::length(turn) * sycl::exp(sycl::log(x + 1)) * sycl::rsqrt(0.25F) + 2 * narrow) +
-          float(sycl::popcount(7U) + sycl::clz(1U) + sycl::pow(2.0, 3.0));
+          float(sycl::popcount(7U) + sycl::clz(1U) + sycl::ctz(short(0)) - sycl::ctz(1L << 16) +
+                sycl::lgamma(1.0F) + sycl::pow(2.0, 3.0));
     });
   };
   expect<float>("math", result_of<float>(q, 100, launch), [](int i) { return float(3 * i + 44); });

@@ -194,6 +194,11 @@ FALX_HD auto operator<<(const stream &out, const T &operand)
   return out;
 }
 
+/// By value, because nvcc's device code cannot refer to a constant such as `endl`.
+FALX_HD inline const stream &operator<<(const stream &out, stream_manipulator operand) {
+  return operator<< <stream_manipulator>(out, operand);
+}
+
 } // namespace sycl
 
 template <> struct std::hash<sycl::stream> : falx::detail::hashed_by_identity<sycl::stream> {};

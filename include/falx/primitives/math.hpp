@@ -35,22 +35,27 @@ template <class T> FALX_HD T cospi(T x) noexcept {
 
 } // namespace portable_math
 
+// Nothing replaces a body in the nvcc flow, so each names CUDA's function as well.
+#ifdef FALX_FLOW_NVCC
+#define FALX_CUDA_OR(cuda, ...) NV_IF_ELSE_TARGET(NV_IS_DEVICE, (return cuda;), (return __VA_ARGS__;))
+#else
+#define FALX_CUDA_OR(cuda, ...) return __VA_ARGS__;
+#endif
+
 namespace math {
 
-#define FALX_MATH(T, lgamma_r)                                                                               \
-  FALX_HD inline T rsqrt(T x) noexcept { return 1 / libm::sqrt(x); }                                         \
-  FALX_HD inline T sinpi(T x) noexcept { return portable_math::sinpi(x); }                                   \
-  FALX_HD inline T cospi(T x) noexcept { return portable_math::cospi(x); }                                   \
+#define FALX_MATH(T, f)                                                                                      \
+  FALX_HD inline T rsqrt(T x) noexcept {FALX_CUDA_OR(::rsqrt##f(x), 1 / libm::sqrt(x))}                      \
+  FALX_HD inline T sinpi(T x) noexcept {FALX_CUDA_OR(::sinpi##f(x), portable_math::sinpi(x))}                \
+  FALX_HD inline T cospi(T x) noexcept {FALX_CUDA_OR(::cospi##f(x), portable_math::cospi(x))}                \
   FALX_HD inline void sincos(T x, T *sine, T *cosine) noexcept {                                             \
-    *sine = libm::sin(x);                                                                                    \
-    *cosine = libm::cos(x);                                                                                  \
-  }                                                                                                          \
+      FALX_CUDA_OR(::sincos##f(x, sine, cosine), void((*sine = libm::sin(x), *cosine = libm::cos(x))))}      \
   FALX_HD inline T lgamma(T x) noexcept {                                                                    \
-    int sign = 0;                                                                                            \
-    return ::lgamma_r(x, &sign);                                                                             \
+    [[maybe_unused]] int sign = 0;                                                                           \
+    FALX_CUDA_OR(::lgamma##f(x), ::lgamma##f##_r(x, &sign))                                                  \
   }
-FALX_MATH(float, lgammaf_r)
-FALX_MATH(double, lgamma_r)
+FALX_MATH(float, f)
+FALX_MATH(double, )
 #undef FALX_MATH
 
 FALX_HD inline float cbrt(float x) noexcept { return libm::cbrt(x); }
@@ -62,21 +67,30 @@ FALX_HD inline double cbrt(double x) noexcept {
 }
 
 // A back end may trade accuracy, subnormal numbers and special values for speed in these.
-FALX_HD inline float native_sin(float x) noexcept { return libm::sin(x); }
-FALX_HD inline float native_cos(float x) noexcept { return libm::cos(x); }
-FALX_HD inline float native_tan(float x) noexcept { return libm::tan(x); }
-FALX_HD inline float native_exp(float x) noexcept { return libm::exp(x); }
-FALX_HD inline float native_exp2(float x) noexcept { return libm::exp2(x); }
-FALX_HD inline float native_exp10(float x) noexcept { return libm::exp10(x); }
-FALX_HD inline float native_log(float x) noexcept { return libm::log(x); }
-FALX_HD inline float native_log2(float x) noexcept { return libm::log2(x); }
-FALX_HD inline float native_log10(float x) noexcept { return libm::log10(x); }
-FALX_HD inline float native_powr(float x, float y) noexcept { return libm::pow(x, y); }
-FALX_HD inline float native_sqrt(float x) noexcept { return libm::sqrt(x); }
-FALX_HD inline float native_rsqrt(float x) noexcept { return 1 / libm::sqrt(x); }
-FALX_HD inline float native_recip(float x) noexcept { return 1 / x; }
-FALX_HD inline float native_divide(float x, float y) noexcept { return x / y; }
+FALX_HD inline float native_sin(float x) noexcept {FALX_CUDA_OR(__sinf(x), libm::sin(x))}
+FALX_HD inline float native_cos(float x) noexcept {FALX_CUDA_OR(__cosf(x), libm::cos(x))}
+FALX_HD inline float native_tan(float x) noexcept {FALX_CUDA_OR(__tanf(x), libm::tan(x))}
+FALX_HD inline float native_exp(float x) noexcept {FALX_CUDA_OR(__expf(x), libm::exp(x))}
+FALX_HD inline float native_exp2(float x) noexcept {
+  return libm::exp2(x);
+}
+FALX_HD inline float native_exp10(float x) noexcept {FALX_CUDA_OR(__exp10f(x), libm::exp10(x))}
+FALX_HD inline float native_log(float x) noexcept {FALX_CUDA_OR(__logf(x), libm::log(x))}
+FALX_HD inline float native_log2(float x) noexcept {FALX_CUDA_OR(__log2f(x), libm::log2(x))}
+FALX_HD inline float native_log10(float x) noexcept {FALX_CUDA_OR(__log10f(x), libm::log10(x))}
+FALX_HD inline float native_powr(float x, float y) noexcept {FALX_CUDA_OR(__powf(x, y), libm::pow(x, y))}
+FALX_HD inline float native_sqrt(float x) noexcept {
+  return libm::sqrt(x);
+}
+FALX_HD inline float native_rsqrt(float x) noexcept {FALX_CUDA_OR(::rsqrtf(x), 1 / libm::sqrt(x))}
+FALX_HD inline float native_recip(float x) noexcept {FALX_CUDA_OR(__fdividef(1, x), 1 / x)}
+FALX_HD inline float native_divide(float x, float y) noexcept {
+  FALX_CUDA_OR(__fdividef(x, y), x / y)
+}
 
 } // namespace math
+
+#undef FALX_CUDA_OR
+
 } // namespace FALX_FLOW
 } // namespace falx::primitive

@@ -56,7 +56,7 @@ template <class T> FALX_HD constexpr T mad_sat(T a, T b, T c) {
   constexpr double_width_t<T> lowest = std::numeric_limits<T>::min();
   constexpr double_width_t<T> highest = std::numeric_limits<T>::max();
   const auto exact = static_cast<double_width_t<T>>(static_cast<double_width_t<T>>(a) * b + c);
-  return static_cast<T>(exact < lowest ? lowest : exact > highest ? highest : exact);
+  return static_cast<T>(exact <= lowest ? lowest : exact > highest ? highest : exact);
 }
 
 /// A full product costs no more than one of 24 bits on any device that Falx supports.
@@ -75,14 +75,13 @@ template <class T> FALX_HD int clz(T x) {
   return sizeof(T) == 8 ? __builtin_clzll(wrapping(x))
                         : __builtin_clz(static_cast<unsigned>(wrapping(x))) - (32 - width<T>);
 }
-template <class T> FALX_HD int ctz(T x) {
-  if (x == 0)
-    return width<T>;
-  return sizeof(T) == 8 ? __builtin_ctzll(wrapping(x)) : __builtin_ctz(static_cast<unsigned>(wrapping(x)));
-}
 template <class T> FALX_HD int popcount(T x) {
   return sizeof(T) == 8 ? __builtin_popcountll(wrapping(x))
                         : __builtin_popcount(static_cast<unsigned>(wrapping(x)));
+}
+/// nvcc has no builtin for it on the device, and LLVM recognises this form.
+template <class T> FALX_HD int ctz(T x) {
+  return popcount(static_cast<std::make_unsigned_t<T>>(~wrapping(x) & (wrapping(x) - 1)));
 }
 
 } // namespace falx::detail::scalar
