@@ -1,3 +1,5 @@
+#include "core/ref.hpp"
+
 #include <falx/api/context.hpp>
 
 #include <cstdarg>
@@ -34,10 +36,7 @@ public:
 
 } // namespace
 
-const std::error_category &sycl_category() noexcept {
-  static const auto *const instance = new category;
-  return *instance;
-}
+const std::error_category &sycl_category() noexcept { return falx::runtime::immortal<category>(); }
 
 exception::exception(std::error_code ec, const std::string &what_arg)
     : code_(ec), message_(std::make_shared<const std::string>(what_arg)) {}

@@ -197,7 +197,7 @@ void defer(command &work) {
   if (all.workers == 0)
     call_worker(all); // The one start that may fail, while the command can still be refused.
 
-  auto *node = new command(std::move(work));
+  auto *node = new command(std::exchange(work, {}));
   work.event = node->event;
   ++all.backlog;
   for (const event_ref &earlier : node->after)
