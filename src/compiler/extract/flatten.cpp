@@ -2,6 +2,7 @@
 
 #include "check/check.hpp"
 #include "extract/atomics.hpp"
+#include "extract/closure_copies.hpp"
 #include "extract/names.hpp"
 #include "model/copy.hpp"
 #include "model/options.hpp"
@@ -156,6 +157,7 @@ kernel isolate(Function &item, kernel_info info) {
   code.entry->setName("falx_kernel");
   code.entry->removeFnAttr(Attribute::AlwaysInline);
   describe_closure(code);
+  forward_closure_copies(*code.entry);
   settle_kind(code);
   settle_axes(code);
   find_device_globals(code);

@@ -1,6 +1,6 @@
 // A launch checks every fact before it relies on it, so a guess need not be sound. That lets this search see
 // further than the optimiser does: it assumes that no call and no store through another pointer changes the
-// memory that it is asked about, and it follows a function with one caller into that caller.
+// memory that it is asked about, and it follows a function into its callers.
 #include "extract/launch_sites.hpp"
 
 #include "extract/names.hpp"
@@ -21,6 +21,9 @@ namespace {
 
 constexpr StringLiteral site_name = "falx.launch_site";
 constexpr unsigned closure_operand = 1, shape_operand = 2;
+
+/// In steps, of which a search has a limited number. It also bounds the depth in a recursive program.
+constexpr int cost_of_call = 200;
 
 struct place {
   Value *base = nullptr;
@@ -51,9 +54,15 @@ private:
     return {base, offset + more};
   }
 
-  static CallBase *only_call_of(Function &function) {
-    auto *call = function.hasOneUse() ? dyn_cast<CallBase>(function.user_back()) : nullptr;
-    return call && call->getCalledFunction() == &function ? call : nullptr;
+  /// What `find` gives at every call of `function`, if that is the same.
+  Value *at_all_calls(Function &function, function_ref<Value *(CallBase &)> find) {
+    SmallSetVector<Value *, 2> found;
+    for (User *user : function.users()) {
+      auto *call = dyn_cast<CallBase>(user);
+      steps_left_ -= cost_of_call;
+      found.insert(call && call->getCalledFunction() == &function && steps_left_ > 0 ? find(*call) : nullptr);
+    }
+    return found.size() == 1 ? found.front() : nullptr;
   }
 
   Constant *evaluate(Value *value) {
@@ -67,10 +76,10 @@ private:
   }
 
   Constant *evaluate_variable(Value &value) {
-    if (auto *argument = dyn_cast<Argument>(&value)) {
-      const CallBase *call = only_call_of(*argument->getParent());
-      return call ? evaluate(call->getArgOperand(argument->getArgNo())) : nullptr;
-    }
+    if (auto *argument = dyn_cast<Argument>(&value))
+      return cast_or_null<Constant>(at_all_calls(*argument->getParent(), [&](CallBase &call) {
+        return evaluate(call.getArgOperand(argument->getArgNo()));
+      }));
     if (auto *load = dyn_cast<LoadInst>(&value))
       return dyn_cast_or_null<Constant>(stored(place_of(load->getPointerOperand()), load->getType(), *load));
     auto *instruction = dyn_cast<Instruction>(&value);
@@ -147,10 +156,9 @@ private:
       std::optional<Value *> written;
       for (; instruction && !written; instruction = instruction->getPrevNode())
         written = --steps_left_ > 0 ? written_by(*instruction, wanted, type) : nullptr;
-      if (!written && block->isEntryBlock()) {
-        CallBase *call = only_call_of(*block->getParent());
-        written = call && --steps_left_ > 0 ? stored(seen_from(*call, wanted), type, *call) : nullptr;
-      }
+      if (!written && block->isEntryBlock())
+        written = at_all_calls(*block->getParent(),
+                               [&](CallBase &call) { return stored(seen_from(call, wanted), type, call); });
       if (written)
         found.insert(*written);
       else

@@ -78,6 +78,7 @@ Function *copy_for_one_group(Function &entry) {
     values[&argument] = copy->getArg(argument.getArgNo());
   SmallVector<ReturnInst *> returns;
   CloneFunctionInto(copy, &entry, values, CloneFunctionChangeType::LocalChangesOnly, returns);
+  copy->setDSOLocal(true);
   copy->addFnAttr(Attribute::AlwaysInline);
   replace_group_id(*copy, copy->getArg(parameters.size() - 1));
   return copy;

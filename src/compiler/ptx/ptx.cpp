@@ -1,6 +1,7 @@
 // The order of the GPU back end's steps. All variants of a kernel are entries of one PTX module.
 #include "ptx/ptx.hpp"
 
+#include "model/copy.hpp"
 #include "model/diagnostic.hpp"
 #include "model/primitive.hpp"
 #include "ptx/plan.hpp"
@@ -30,6 +31,15 @@ bool has_fact(ArrayRef<abi::fact> facts, abi::fact::kind what) {
   return any_of(facts, [&](const abi::fact &known) { return known.what == what; });
 }
 
+kernel copy_of(const kernel &code, const options &settings) {
+  if (!settings.lineinfo)
+    return code.clone();
+  kernel copy{code.info, copy_reachable(code.entry)};
+  copy.entry = copy.module->getFunction(code.entry->getName());
+  keep_only_user_lines(*copy.module);
+  return copy;
+}
+
 /// Gives the entry its second parameter.
 void add_arguments(kernel &code) {
   Function &old = *code.entry;
@@ -41,6 +51,7 @@ void add_arguments(kernel &code) {
   code.entry->addParamAttr(1, Attribute::NoAlias);
   code.entry->addParamAttr(1, Attribute::ReadOnly);
   code.entry->addDereferenceableParamAttr(1, sizeof(abi::gpu_arguments));
+  code.entry->setSubprogram(old.getSubprogram());
   code.entry->splice(code.entry->end(), &old);
   old.getArg(0)->replaceAllUsesWith(code.entry->getArg(0));
   old.eraseFromParent();
@@ -50,7 +61,7 @@ void add_arguments(kernel &code) {
 class image_builder {
 public:
   image_builder(const kernel &code, const options &settings, const target &gpu)
-      : original_(code), code_(code.clone()), info_(code.info), settings_(settings), gpu_(gpu) {}
+      : original_(code), code_(copy_of(code, settings)), info_(code.info), settings_(settings), gpu_(gpu) {}
 
   std::vector<variant> build(bool specialise) {
     prepare();
@@ -73,6 +84,8 @@ public:
         each.layout.waits_for_previous = wait_for_previous_kernel(entry);
       trim_arguments(entry);
     }
+    if (settings_.lineinfo)
+      keep_only_user_lines(module);
     if (verifyModule(module, &errs()))
       reportFatalInternalError("Falx made invalid GPU code for the kernel " + Twine(info_.name));
 
@@ -131,7 +144,7 @@ private:
   }
 
   std::optional<variant> make_variant(const recipe &plan) {
-    kernel part = code_.clone();
+    kernel part = copy_of(code_, settings_);
     Function &entry = *part.entry;
     const bool general = plan.facts.empty();
     std::vector<abi::fact> facts = plan.facts;
@@ -173,6 +186,7 @@ private:
       narrow_arithmetic(entry);
     if (!result.facts.empty() && settings_.enabled("dividers"))
       use_dividers(entry, *original_.module, result);
+    expand_bulk_memory(entry);
     lower_atomics(entry);
   }
 

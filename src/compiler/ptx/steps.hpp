@@ -25,6 +25,8 @@ std::optional<obstacle> find_obstacle(llvm::Function &entry);
 const llvm::Instruction *find_long_double(llvm::Function &entry);
 void demote_long_double(llvm::Function &entry);
 
+/// lines.cpp
+void keep_only_user_lines(llvm::Module &module);
 /// math.cpp
 void lower_math(kernel &code);
 /// printing.cpp
@@ -71,6 +73,8 @@ void link_libdevice(llvm::Module &module, llvm::StringRef path, unsigned archite
 
 /// dividers.cpp. Fills in the divisor count and the host code of `result`.
 void use_dividers(llvm::Function &entry, const llvm::Module &host_like, variant &result);
+/// bulk_memory.cpp
+void expand_bulk_memory(llvm::Function &entry);
 /// narrowing.cpp
 void narrow_arithmetic(llvm::Function &entry);
 /// atomics.cpp

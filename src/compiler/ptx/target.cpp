@@ -100,8 +100,10 @@ std::string assemble(StringRef ptx, unsigned architecture, StringRef ptxas) {
 
   const std::string flag = "-arch=sm_" + std::to_string(architecture);
   std::string problem;
-  if (sys::ExecuteAndWait(ptxas, {ptxas, flag, source, "-o", output}, std::nullopt, {std::nullopt, log, log},
-                          0, 0, &problem) != 0)
+  SmallVector<StringRef> command{ptxas, flag, source, "-o", output};
+  if (ptx.contains("\t.loc\t"))
+    command.push_back("-lineinfo");
+  if (sys::ExecuteAndWait(ptxas, command, std::nullopt, {std::nullopt, log, log}, 0, 0, &problem) != 0)
     reportFatalUsageError(ptxas + " failed; --falx-keep=DIR saves its input: " + problem + contents_of(log));
   return contents_of(output);
 }

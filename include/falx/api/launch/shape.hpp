@@ -5,6 +5,8 @@
 #include <falx/device/nd_range.hpp>
 #include <falx/device/place.hpp>
 
+#include <algorithm>
+
 namespace falx::detail {
 
 template <int D> FALX_HD constexpr std::size_t along_axis(const sycl::range<D> &extent, int axis) {
@@ -25,9 +27,9 @@ template <int D> FALX_INLINE abi::geometry geometry_of(const sycl::nd_range<D> &
   abi::geometry shape = {{1, 1, 1}, {size_along(0), size_along(1), size_along(2)}, 0};
   for (int d = 0; d < D; ++d) {
     // An empty range needs no work-groups, so those may be empty too.
-    const std::size_t size = local[d] == 0 && global.size() == 0 ? 1 : local[d];
-    if (size == 0 || size > UINT32_MAX || global[d] % size != 0)
-      runtime::reject_nd_range(d, global[d], size);
+    const std::size_t size = std::max<std::size_t>(local[d], 1);
+    if ((local[d] == 0 && global.size() != 0) || size > UINT32_MAX || global[d] % size != 0)
+      runtime::reject_nd_range(d, global[d], local[d]);
     shape.count[D - 1 - d] = global[d] / size;
   }
   return shape;
