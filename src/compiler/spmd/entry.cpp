@@ -20,7 +20,7 @@ using namespace llvm;
 namespace falx::compiler::spmd {
 namespace {
 
-enum parameter : std::uint8_t { closure, shape, first, last, local_memory, group_memory, vector_memory };
+enum parameter : std::uint8_t { closure, geometry, first, last, local_memory, group_memory, vector_memory };
 
 using axis_values = std::array<Value *, abi::axes>;
 
@@ -85,9 +85,9 @@ private:
   void read_geometry() {
     items_ = builder_.getInt64(1);
     for (unsigned axis = 0; axis < abi::axes; ++axis) {
-      count_[axis] = field(builder_, builder_.getInt64Ty(), body_.getArg(shape),
+      count_[axis] = field(builder_, builder_.getInt64Ty(), body_.getArg(geometry),
                            offsetof(abi::geometry, count) + 8 * axis);
-      local_[axis] = field(builder_, builder_.getInt32Ty(), body_.getArg(shape),
+      local_[axis] = field(builder_, builder_.getInt32Ty(), body_.getArg(geometry),
                            offsetof(abi::geometry, local) + 4 * axis);
       items_ = builder_.CreateMul(
           items_, builder_.CreateMul(count_[axis], builder_.CreateZExt(local_[axis], builder_.getInt64Ty())));
@@ -192,11 +192,11 @@ Function &build_entry(Function &kernel, const plan &chosen, const arena_layout &
   IRBuilder<> builder(BasicBlock::Create(entry->getContext(), "", entry));
   Value *worker = entry->getArg(4);
   Value *memory = field(builder, builder.getPtrTy(), worker, offsetof(abi::cpu_worker, arena));
-  builder.CreateCall(body,
-                     {entry->getArg(closure), entry->getArg(shape), entry->getArg(first), entry->getArg(last),
-                      field(builder, builder.getPtrTy(), worker, offsetof(abi::cpu_worker, local_memory)),
-                      builder.CreatePtrAdd(memory, builder.getInt64(memory_slack)),
-                      builder.CreatePtrAdd(memory, builder.getInt64(vectors_start))});
+  builder.CreateCall(
+      body, {entry->getArg(closure), entry->getArg(geometry), entry->getArg(first), entry->getArg(last),
+             field(builder, builder.getPtrTy(), worker, offsetof(abi::cpu_worker, local_memory)),
+             builder.CreatePtrAdd(memory, builder.getInt64(memory_slack)),
+             builder.CreatePtrAdd(memory, builder.getInt64(vectors_start))});
   builder.CreateRetVoid();
   return *body;
 }

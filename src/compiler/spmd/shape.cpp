@@ -149,7 +149,7 @@ shape address(const GEPOperator &gep, const DataLayout &layout, unsigned width,
   shape sum = rules.add(operand_shape(gep.getPointerOperand()), constant(fixed.getZExtValue()));
   for (const auto &[index, scale] : terms) {
     const unsigned bits = bits_of(index->getType());
-    const shape extended = bits ? rules.convert(operand_shape(index), bits, true) : shape::any();
+    shape extended = bits ? rules.convert(operand_shape(index), bits, true) : shape::any();
     if (extended.varying)
       return extended;
     sum = rules.add(sum, rules.multiply(extended, constant(scale.getZExtValue())));
@@ -233,12 +233,12 @@ shape transfer(const Instruction &instruction, unsigned width,
                function_ref<shape(const Value *)> operand_shape) {
   bool uniform = true;
   for (const Value *operand : instruction.operand_values()) {
-    const shape input = operand_shape(operand);
+    shape input = operand_shape(operand);
     if (input.varying)
       return input;
     uniform &= input.uniform();
   }
-  const shape result = regular_result(instruction, width, operand_shape);
+  shape result = regular_result(instruction, width, operand_shape);
   return result.varying && uniform ? shape{} : result;
 }
 
