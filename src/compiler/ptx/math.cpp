@@ -180,9 +180,11 @@ void link_libdevice(Module &module, StringRef path, unsigned architecture, bool 
       flush_denormals(function);
     if (!contract || !function.hasLocalLinkage())
       continue;
+    // Where a product has several uses, libdevice counts on all of them seeing the same rounding.
     for (Instruction &instruction : instructions(function))
       if (isa<BinaryOperator>(instruction) && isa<FPMathOperator>(instruction))
-        instruction.setHasAllowContract(true);
+        instruction.setHasAllowContract(instruction.getOpcode() != Instruction::FMul ||
+                                        instruction.hasOneUse());
     fuse_multiply_adds(function);
   }
 }
