@@ -14,7 +14,7 @@ template <class T, class Op> struct with_identity {
 
   FALX_HD slot empty() const { return identity; }
   FALX_HD static slot hold(const T &value) { return value; }
-  FALX_HD static const T &value_of(const slot &full) { return full; }
+  FALX_HD static T value_of(const slot &full) { return full; }
   FALX_HD static bool is_full(const slot & /*any*/) { return true; }
   FALX_HD slot operator()(const slot &a, const slot &b) const { return Op(op)(a, b); }
 
@@ -39,7 +39,7 @@ template <class T, class Op> struct without_identity {
 
   FALX_HD slot empty() const { return {}; }
   FALX_HD static slot hold(const T &value) { return slot(value); }
-  FALX_HD static const T &value_of(const slot &full) { return full.value; }
+  FALX_HD static T value_of(const slot &full) { return full.value; }
   FALX_HD static bool is_full(const slot &any) { return any.full; }
   FALX_HD slot operator()(const slot &a, const slot &b) const {
     return !a.full ? b : !b.full ? a : slot(Op(op)(a.value, b.value));
