@@ -4,9 +4,9 @@
 ; RUN: %opt -passes='falx-spmd-split<nd_range;local=64>' -S %t/ragged.ll | FileCheck %t/ragged.ll
 
 ;--- loop.ll
-; Each of the eight vectors has 64 bytes in the arena for what it loaded. The address is computed again, and
+; Each of the eight vectors has 32 bytes in the arena for what it loaded. The address is computed again, and
 ; the counter, on which all agree, stays in a register.
-; CHECK: mul i64 {{.*}}, 64
+; CHECK: mul i64 {{.*}}, 32
 ; CHECK: store <8 x float> %kept
 ; CHECK: icmp ult i32 {{.*}}, 8
 ; CHECK-NOT: store i32

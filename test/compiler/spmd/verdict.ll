@@ -4,6 +4,7 @@
 ; RUN: %opt -passes=falx-spmd-verdict -disable-output %t/retry.ll | FileCheck %s --check-prefix=RETRY
 ; RUN: %opt -passes=falx-spmd-verdict -disable-output %t/chase.ll | FileCheck %s --check-prefix=CHASE
 ; RUN: %opt -passes=falx-spmd-verdict -disable-output %t/scale.ll | FileCheck %s --check-prefix=SCALE
+; RUN: %opt -passes=falx-spmd-verdict -disable-output %t/counted.ll | FileCheck %s --check-prefix=RETRY
 ; LOCK: a loop may spin on a lock
 ; RETRY: {{^(scalar|width [0-9]+)$}}
 ; CHASE: {{^}}scalar
@@ -31,6 +32,23 @@ again:
   %found = extractvalue { i32, i1 } %attempt, 0
   %stored = extractvalue { i32, i1 } %attempt, 1
   br i1 %stored, label %done, label %again
+done:
+  ret void
+}
+
+;--- counted.ll
+define void @kernel(ptr %flag) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %latch ]
+  %seen = load atomic i32, ptr %flag monotonic, align 4
+  %set = icmp ne i32 %seen, 0
+  br i1 %set, label %done, label %latch
+latch:
+  %next = add i32 %i, 1
+  %stay = icmp ult i32 %next, 100
+  br i1 %stay, label %loop, label %done
 done:
   ret void
 }

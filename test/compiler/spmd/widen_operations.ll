@@ -30,10 +30,10 @@ entry:
   %bin = getelementptr i32, ptr %memory, i32 %x
   %old = atomicrmw add ptr %bin, i32 1 syncscope("block") monotonic
 ; CHECK-NOT: atomicrmw
-; CHECK: load i32
-; CHECK-NEXT: add i32 {{.*}}, 1
-; CHECK-NEXT: store i32
-; CHECK: load i32
+; CHECK: [[COUNT:%.*]] = load i32, ptr [[BIN:%bin[0-9]*]]
+; CHECK-NEXT: [[MORE:%.*]] = add i32 [[COUNT]], 1
+; CHECK-NEXT: store i32 [[MORE]], ptr [[BIN]]
+; CHECK: load i32, ptr %bin
 
   call void @unknown(i32 %x)
 ; CHECK-NOT: atomicrmw
