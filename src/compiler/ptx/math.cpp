@@ -151,7 +151,7 @@ void lower_math(kernel &code) {
   lower_all(*code.entry);
 }
 
-void link_libdevice(Module &module, StringRef path, unsigned architecture, bool contract) {
+void link_libdevice(Module &module, StringRef path, unsigned architecture) {
   const auto is_needed = [](const Function &function) {
     return function.getName().starts_with("__nv_") && !function.use_empty();
   };
@@ -175,18 +175,9 @@ void link_libdevice(Module &module, StringRef path, unsigned architecture, bool 
       call->eraseFromParent();
     }
 
-  for (Function &function : module) {
-    if (flush)
-      flush_denormals(function);
-    if (!contract || !function.hasLocalLinkage())
-      continue;
-    // Where a product has several uses, libdevice counts on all of them seeing the same rounding.
-    for (Instruction &instruction : instructions(function))
-      if (isa<BinaryOperator>(instruction) && isa<FPMathOperator>(instruction))
-        instruction.setHasAllowContract(instruction.getOpcode() != Instruction::FMul ||
-                                        instruction.hasOneUse());
-    fuse_multiply_adds(function);
-  }
+  // Its products are left unfused, because some of its functions rely on how they round.
+  if (flush)
+    for_each(module, flush_denormals);
 }
 
 } // namespace falx::compiler::ptx

@@ -106,12 +106,9 @@ void lower_address_spaces(Function &entry) {
     load->eraseFromParent();
   }
   replace_calls(entry, primitive::local_base, [&](CallBase &) { return shared_array(*entry.getParent()); });
-  replace_calls(entry, primitive::points_into, [&](CallBase &call) -> Value * {
-    const auto space = static_cast<abi::address_space>(constant_operand(call, 0));
-    // To SYCL what a kernel captures is private, wherever the hardware keeps it.
-    if (getUnderlyingObject(call.getArgOperand(1), 0) == entry.getArg(0))
-      return ConstantInt::getBool(call.getType(), space == abi::address_space::private_);
-    return IRBuilder<>(&call).CreateIntrinsic(test_for(space), {call.getArgOperand(1)});
+  replace_calls(entry, primitive::points_into, [](CallBase &call) {
+    return IRBuilder<>(&call).CreateIntrinsic(
+        test_for(static_cast<abi::address_space>(constant_operand(call, 0))), {call.getArgOperand(1)});
   });
 }
 

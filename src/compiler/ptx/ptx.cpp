@@ -73,7 +73,7 @@ public:
     code_.entry->eraseFromParent();
 
     Module &module = *code_.module;
-    link_libdevice(module, settings_.libdevice, gpu_.architecture(), settings_.enabled("contraction"));
+    link_libdevice(module, settings_.libdevice, gpu_.architecture());
     gpu_.run(module, optimisation);
     for (variant &each : variants)
       finish(*module.getFunction(each.symbol), each);

@@ -67,7 +67,7 @@ void lower_address_spaces(llvm::Function &entry);
 // Once for the module that holds the variants.
 
 /// math.cpp
-void link_libdevice(llvm::Module &module, llvm::StringRef path, unsigned architecture, bool contract);
+void link_libdevice(llvm::Module &module, llvm::StringRef path, unsigned architecture);
 
 // Once for each variant, after LLVM has optimised it.
 
