@@ -225,7 +225,7 @@ class Kernel:
         shared = "sycl::local_accessor<unsigned> shared(900, h);\n" if self.barriers else ""
         return (f"check({self.seed}, [](sycl::handler &h, const arrays &data) {{\n"
                 f"UNPACK(data);\n{shared}h.parallel_for({launch}, [=]({item} it) {attribute} {{\n{ids}"
-                "unsigned a = g, b = u, c = input[l], notes[5] = {1, 2, 3, a, c};\n"
+                "unsigned a = g, b = u, c = input[l % 1024], notes[5] = {1, 2, 3, a, c};\n"
                 f"{self.block(GROUP, None, most=self.size // 2)}\n"
                 f"dense[g] += a + 3 * b + 5 * c{' + notes[u % 5]' * self.has_notes};\n}});\n}});\n")
 
