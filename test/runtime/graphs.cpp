@@ -22,6 +22,14 @@ void mix(word *to, const word *from, std::size_t count, word salt) {
     to[cell * cell_words] = to[cell * cell_words] * 31 + from[cell * cell_words] + salt;
 }
 
+void on_threads(std::size_t count, const std::function<void(std::size_t)> &work) {
+  std::vector<std::thread> running(count);
+  for (std::size_t n = 0; n < count; ++n)
+    running[n] = std::thread(work, n);
+  for (std::thread &thread : running)
+    thread.join();
+}
+
 class random_graph {
 public:
   explicit random_graph(unsigned seed) : random_(seed) {
@@ -42,14 +50,10 @@ public:
   }
 
   void run() {
-    std::vector<std::thread> submitters;
-    for (std::size_t n = 0; n < threads; ++n)
-      submitters.emplace_back([&] {
-        for (std::size_t step = 0; step < steps_per_thread; ++step)
-          take_step();
-      });
-    for (std::thread &submitter : submitters)
-      submitter.join();
+    on_threads(threads, [&](std::size_t /*thread*/) {
+      for (std::size_t step = 0; step < steps_per_thread; ++step)
+        take_step();
+    });
 
     buffers_.clear();
     EXPECT_TRUE(host_ == model_);
@@ -204,20 +208,16 @@ TEST(graphs, threads_that_name_buffers_in_opposite_orders_lose_no_update) {
   int counts[2] = {};
   {
     sycl::buffer<int> counters[2] = {{&counts[0], 1}, {&counts[1], 1}};
-    std::vector<std::thread> submitters;
-    for (std::size_t n = 0; n < 4; ++n)
-      submitters.emplace_back([&, n] {
-        for (std::size_t turn = 0; turn < 300; ++turn) {
-          queues[(n + turn / 20) % queues.size()].submit([&](sycl::handler &cgh) {
-            const sycl::accessor one(counters[n % 2], cgh), other(counters[1 - n % 2], cgh);
-            launch(cgh, [=] { ++one[0], ++other[0]; });
-          });
-          if (turn % 100 == n)
-            ++sycl::host_accessor(counters[0])[0];
-        }
-      });
-    for (std::thread &submitter : submitters)
-      submitter.join();
+    on_threads(4, [&](std::size_t n) {
+      for (std::size_t turn = 0; turn < 300; ++turn) {
+        queues[(n + turn / 20) % queues.size()].submit([&](sycl::handler &cgh) {
+          const sycl::accessor one(counters[n % 2], cgh), other(counters[1 - n % 2], cgh);
+          launch(cgh, [=] { ++one[0], ++other[0]; });
+        });
+        if (turn % 100 == n)
+          ++sycl::host_accessor(counters[0])[0];
+      }
+    });
   }
   EXPECT_EQ(counts[0], 1212);
   EXPECT_EQ(counts[1], 1200);

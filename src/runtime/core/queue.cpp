@@ -84,21 +84,18 @@ void queue_state::note(const event_ref &event, ordering rule) {
     prune_at_ = 2 * deferred_.size() + 16;
   }
   deferred_.push_back(event);
-  has_deferred_.store(true, std::memory_order_relaxed);
 }
 
 void queue_state::wait() {
-  if (has_deferred_.load(std::memory_order_acquire)) {
-    std::unique_lock lock(mutex);
-    std::erase_if(deferred_, is_issued);
-    has_deferred_.store(!deferred_.empty(), std::memory_order_release);
-    const std::vector<event_ref> earlier = deferred_;
-    lock.unlock();
-    // The latest first, because by then most of the others are issued too.
-    for (auto event = earlier.rbegin(); event != earlier.rend(); ++event)
-      if (!(*event)->is_issued())
-        await_issue(**event);
-  }
+  // The lock also lets a submission finish whose host task has already started.
+  std::unique_lock lock(mutex);
+  std::erase_if(deferred_, is_issued);
+  const std::vector<event_ref> earlier = deferred_;
+  lock.unlock();
+  // The latest first, because by then most of the others are issued too.
+  for (auto event = earlier.rbegin(); event != earlier.rend(); ++event)
+    if (!(*event)->is_issued())
+      await_issue(**event);
   line.wait_all();
   for (timeline *copies : copy_lines_)
     if (copies)

@@ -56,7 +56,6 @@ private:
   event_ref gate_;                  ///< What every later command must follow.
   std::vector<event_ref> deferred_; ///< Includes all commands that are not yet issued.
   std::size_t prune_at_ = 0;
-  std::atomic<bool> has_deferred_{false};
 };
 
 } // namespace falx::runtime

@@ -7,11 +7,13 @@
 #include <string>
 #include <string_view>
 
+// NOLINTBEGIN(readability-identifier-naming)
 struct CUctx_st;
 struct CUevent_st;
 struct CUfunc_st;
 struct CUmod_st;
 struct CUstream_st;
+// NOLINTEND(readability-identifier-naming)
 
 namespace falx::runtime::cuda {
 
