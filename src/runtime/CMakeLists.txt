@@ -29,3 +29,4 @@ else()
 endif()
 falx_precompile(falx algorithm array atomic chrono condition_variable functional map memory mutex optional span
                      string system_error thread unordered_map vector)
+target_link_options(falx PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
