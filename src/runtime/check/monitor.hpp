@@ -114,6 +114,7 @@ __attribute__((always_inline)) inline bool monitor::accept(const item_clock &ite
   }
   if (!state)
     return false;
+  __builtin_prefetch(state + 64, 1); // Kernels mostly walk forwards, and cells soon outgrow the caches.
 
   const auto is_plainly_before = [&](const stamp &old) {
     if (in_group(old))
