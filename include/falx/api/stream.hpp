@@ -191,7 +191,7 @@ template <class T>
 FALX_HD auto operator<<(const stream &out, const T &operand)
     -> decltype(std::declval<falx::detail::stream_writer>().put(operand), out) {
   falx::detail::stream_writer(*falx::detail::access::state(out)).put(operand);
-  return out;
+  return out; // NOLINT(bugprone-return-const-ref-from-parameter): the standard says so.
 }
 
 /// By value, because nvcc's device code cannot refer to a constant such as `endl`.

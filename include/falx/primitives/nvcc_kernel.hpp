@@ -28,6 +28,11 @@ template <class Closure> __device__ void run_thread(const Closure &closure, cons
         (dimensions < 3 || z < launch.count[2]))
       closure.run_at({x, y, z}, launch.count);
   } else {
+    // The primitives read all three axes, whatever the kernel's dimensions.
+    if constexpr (Closure::dimensions < 2)
+      __builtin_assume(blockDim.y == 1), __builtin_assume(threadIdx.y == 0);
+    if constexpr (Closure::dimensions < 3)
+      __builtin_assume(blockDim.z == 1), __builtin_assume(threadIdx.z == 0);
     closure.run_item();
   }
 }

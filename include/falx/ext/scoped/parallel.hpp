@@ -39,8 +39,9 @@ FALX_INLINE void launch_scoped(sycl::handler &cgh, const sycl::range<D> &groups,
   if (runtime::shape_of(runtime::device_of(group_of(cgh))).is_cpu && logical.size() - 1 < max_group_size)
     physical = sycl::range<D>() + 1;
 #endif
-  launch_nd_range<Name>(cgh, sycl::nd_range<D>(groups * physical, physical), std::get<I>(rest)...,
-                        scoped_kernel<kernel, D>{{std::get<sizeof...(I)>(rest), cgh}, logical});
+  launch_nd_range<name_of<Name, only<std::tuple_element_t<sizeof...(I), Rest>>>>(
+      cgh, sycl::nd_range<D>(groups * physical, physical), std::get<I>(rest)...,
+      scoped_kernel<kernel, D>{{std::get<sizeof...(I)>(rest), cgh}, logical});
 }
 
 } // namespace FALX_FLOW
