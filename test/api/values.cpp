@@ -204,7 +204,8 @@ TEST(pointers, spans_and_multi_ptrs_walk_their_elements) {
     const sycl::span<const int> part = all_four.subspan(1 + check.zero, 2);
     check(part.back() == 3 && *all_four.last<2>().rbegin() == 4 && sycl::as_bytes(part).size() == 8);
     auto p = khr::static_addrspace_cast<addrspace_private>(numbers + check.zero);
-    check(*++p == 2 && p[1] == 3 && p + 2 - p == 2 && p > nullptr && p == numbers + 1);
+    ++p;
+    check(*p == 2 && p[1] == 3 && p + 2 - p == 2 && p > nullptr && p == numbers + 1);
     check(experimental::cuda::ldg(&check.zero) == 0);
   });
 }

@@ -56,8 +56,7 @@ TEST_F(reader, every_usual_form_gives_the_same_hits) {
            "x,y,z\r1.5,-2,.25\r+3,4.,1.5e3\r",
            "Hits in x y z, run 7\n\nZ;note;\"Hit ID\";Y "
            "(mm);X\n0,25;\"a;\n\"\"b\";1;-2;1,5\n;;;;\n1500;;2.0;4;3\n",
-           "\tx\ty\tz\t\n0\t1,5\t\xe2\x88\x92"
-           "2\t0,25\t\n# remark\n1\t3\t4\t1500\t\n",
+           "\tx\ty\tz\t\n0\t1,5\t\u22122\t0,25\t\n# remark\n1\t3\t4\t1500\t\n",
            "# x    y  z\n  1.5  -2  0.25\n\n  3     4  1500\n",
            "\"x\", \"y\", \"z\"\n\"1,5\", \"-2\", \"0,25\"\n3, 4, 1500\n"})
     EXPECT_EQ(hit_table(read(text)), plain) << text;

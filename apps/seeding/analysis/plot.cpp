@@ -9,7 +9,7 @@ namespace seeding {
 namespace {
 
 constexpr std::size_t most_dots = 20000;
-constexpr std::size_t most_lines = 1000;
+constexpr std::size_t most_seeds = 1000;
 
 /// A rectangle of the picture, and the part of the detector that it shows.
 struct panel {
@@ -83,7 +83,7 @@ std::string plot(const constants &c, const event &input, std::span<const seed> s
       z = std::max(z, 1.05F * std::fabs(p.z));
     }
   std::vector<point> triples;
-  for (std::size_t i = 0; i < seeds.size(); i += stride(seeds.size(), most_lines))
+  for (std::size_t i = 0; i < seeds.size(); i += stride(seeds.size(), most_seeds))
     triples.insert(triples.end(),
                    {point_of(seeds[i].bottom), point_of(seeds[i].middle), point_of(seeds[i].top)});
 
@@ -96,7 +96,7 @@ std::string plot(const constants &c, const event &input, std::span<const seed> s
   };
   label(svg, 620, 20, "middle",
         caption(valid.size(), " accepted hits (grey)", stride(valid.size(), most_dots)) + "; " +
-            caption(seeds.size(), " seeds (orange)", stride(seeds.size(), most_lines)));
+            caption(seeds.size(), " seeds (orange)", stride(seeds.size(), most_seeds)));
   for (const panel &p : {panel{50, 440, -r, r, -r, r, "x (mm)", "y (mm)", &point::x, &point::y},
                          panel{550, 670, -z, z, 0, r, "z (mm)", "r (mm)", &point::z, &point::r}}) {
     draw_frame(svg, p);

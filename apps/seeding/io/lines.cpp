@@ -1,7 +1,5 @@
 #include "io/lines.hpp"
 
-#include <zlib.h>
-
 #include <algorithm>
 #include <cerrno>
 #include <cstring>

@@ -1,13 +1,13 @@
 // Reads a text file line by line, whatever compressed, encoded and saved it.
 #pragma once
 
+#include <zlib.h>
+
 #include <cstdint>
 #include <memory>
 #include <stdexcept>
 #include <string>
 #include <string_view>
-
-struct gzFile_s;
 
 namespace seeding {
 

@@ -1,10 +1,10 @@
 // A file that replaces what is at its path only once it is complete.
 #pragma once
 
+#include <zlib.h>
+
 #include <string>
 #include <string_view>
-
-struct gzFile_s;
 
 namespace seeding {
 

@@ -33,7 +33,8 @@ template <class To, class From> FALX_HD int rounding_direction(To rounded, From 
   if constexpr (std::is_integral_v<From>) {
     using limits = std::numeric_limits<From>;
     const wide_t<To> wide = rounded;
-    if (wide >= 2 * static_cast<wide_t<To>>(limits::max() / 2 + 1))
+    constexpr From highest_bit = limits::max() / 2 + 1;
+    if (wide >= 2 * static_cast<wide_t<To>>(highest_bit))
       return 1;
     if (wide < static_cast<wide_t<To>>(limits::min()))
       return -1;
