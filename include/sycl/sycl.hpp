@@ -47,6 +47,7 @@
 #include <falx/ext/oneapi/sub_group_mask.hpp>
 #include <falx/ext/oneapi/this_work_item.hpp>
 #include <falx/ext/scoped/parallel.hpp>
+#include <falx/ext/target.hpp>
 
 // Existing programs use these without including them, because other implementations do.
 #include <algorithm>

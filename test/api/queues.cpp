@@ -95,6 +95,14 @@ TEST(usm, fills_with_a_pattern_of_any_size_at_any_address) {
   sycl::free(device, queue);
 }
 
+TEST(target, on_cuda_is_true_only_in_a_kernel_on_a_gpu) {
+  sycl::queue queue;
+  host_ints seen(1, queue);
+  queue.single_task([at = seen.data()] { *at = falx::on_cuda() ? 1234567 : 7654321; }).wait();
+  EXPECT_EQ(seen[0], queue.get_backend() == sycl::backend::cuda ? 1234567 : 7654321);
+  EXPECT_FALSE(falx::on_cuda());
+}
+
 TEST(device_global, is_shared_by_kernels_and_copies_and_has_its_initial_value) {
   static_assert(decltype(primes)::has_property<experimental::device_image_scope_key>());
   static_assert(decltype(primes)::get_property<experimental::host_access_key>() ==
