@@ -3,6 +3,7 @@
 #include "driver/dpcpp_flags.hpp"
 
 #include <stdexcept>
+#include <utility>
 
 namespace falx::tools {
 namespace {
@@ -91,10 +92,13 @@ private:
 
   void add_file(const std::string &file) {
     const std::string extension = fs::path(file).extension();
+    // clang warns of a -x that no file follows, so that of a .sycl file is undone only before another.
+    if (std::exchange(after_sycl_file_, extension == ".sycl") && language_ == "none")
+      add_flag({"-x", "none"});
     if (language_ != "none")
       add(language_.starts_with("c++") ? role::source : role::foreign, {file}, file);
     else if (extension == ".sycl")
-      add(role::source, {"-x", "c++", file, "-x", "none"}, file);
+      add(role::source, {"-x", "c++", file}, file);
     else if (file == "-" || matches(extension, ".cpp .cc .cxx .c++ .cp .C .CPP .c .ii .h .hh .hpp .hxx"))
       add(role::source, {file}, file);
     else
@@ -133,6 +137,7 @@ private:
 
   request result_;
   std::string language_ = "none"; ///< As the last `-x` set it.
+  bool after_sycl_file_ = false;
 };
 
 } // namespace
