@@ -221,7 +221,8 @@ struct mandelbrot {
     const size_t samples = 50000;
     size_t different = 0;
     sample(n * n, samples, [&](size_t i) {
-      const float cx = left + step * (i % n), cy = top + step * (i / n);
+      const size_t row = i / n, column = i % n;
+      const float cx = left + step * column, cy = top + step * row;
       float x = 0, y = 0;
       int count = 0;
       for (; count < limit && x * x + y * y <= 4; ++count) {
