@@ -72,6 +72,18 @@ TEST_F(constants, reach_only_kernels_of_the_bundle_in_use) {
             1U);
 }
 
+#ifdef FALX_FLOW_COMPILER
+TEST(kernel, that_requires_a_size_beyond_32_bits_is_not_supported) {
+  constexpr std::size_t size = std::size_t{1} << 32;
+  try {
+    queue().parallel_for(nd_range<1>(size, size), [](nd_item<1>) [[sycl::reqd_work_group_size(size)]] {});
+    ADD_FAILURE() << "it was accepted";
+  } catch (const exception &error) {
+    EXPECT_EQ(error.code(), errc::kernel_not_supported);
+  }
+}
+#endif
+
 template <class Group> std::string printed_by(Group group) {
   testing::internal::CaptureStdout();
   queue().submit(group).wait();

@@ -16,7 +16,10 @@ namespace falx::primitive {
 constexpr void ask(abi::attribute /*what*/, std::uint32_t /*value*/) noexcept {}
 
 template <abi::attribute What, auto... Values> constexpr void attribute() noexcept {
-  (ask(What, static_cast<std::uint32_t>(Values)), ...);
+  // A size beyond 32 bits stays one that no device supports.
+  (ask(What,
+       static_cast<std::uint64_t>(Values) > UINT32_MAX ? UINT32_MAX : static_cast<std::uint32_t>(Values)),
+   ...);
 }
 
 } // namespace falx::primitive

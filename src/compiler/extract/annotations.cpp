@@ -22,7 +22,7 @@ bool take(const Constant &entry, annotations &taken) {
     const Constant *arguments = cast<GlobalVariable>(entry.getOperand(arguments_field))->getInitializer();
     attribute_words &words = taken.attributes[function].emplace_back();
     for (unsigned index = 0; const Constant *argument = arguments->getAggregateElement(index); ++index)
-      words.push_back(cast<ConstantInt>(argument)->getZExtValue());
+      words.push_back(cast<ConstantInt>(argument)->getLimitedValue(UINT32_MAX));
   }
   return text.starts_with("falx.");
 }

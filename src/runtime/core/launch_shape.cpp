@@ -54,9 +54,6 @@ work_split split(device_state &device, abi::kernel_descriptor &kernel, const abi
 } // namespace
 
 void reject_nd_range(int dimension, std::size_t global, std::size_t local) {
-  if (local > UINT32_MAX)
-    fail(sycl::errc::nd_range, "the local size %zu in dimension %d is larger than any device allows", local,
-         dimension);
   fail(sycl::errc::nd_range, "the local size %zu does not divide the global size %zu in dimension %d; %s",
        local, global, dimension,
        local == 0 ? "it must be at least 1"

@@ -22,13 +22,15 @@ template <int D> FALX_INLINE abi::geometry geometry_of(const sycl::nd_range<D> &
   // The plugin reads the group's size here, and does not see through a loop that was not unrolled.
   const auto size_along = [&](int axis) {
     const std::size_t size = along_axis(local, axis);
+    if (size > UINT32_MAX) // The runtime refuses it, once it has found that the kernel itself is supported.
+      return std::uint32_t{UINT32_MAX};
     return static_cast<std::uint32_t>(size == 0 ? 1 : size);
   };
   abi::geometry shape = {{1, 1, 1}, {size_along(0), size_along(1), size_along(2)}, 0};
   for (int d = 0; d < D; ++d) {
     // An empty range needs no work-groups, so those may be empty too.
     const std::size_t size = std::max<std::size_t>(local[d], 1);
-    if ((local[d] == 0 && global.size() != 0) || size > UINT32_MAX || global[d] % size != 0)
+    if ((local[d] == 0 && global.size() != 0) || global[d] % size != 0)
       runtime::reject_nd_range(d, global[d], local[d]);
     shape.count[D - 1 - d] = global[d] / size;
   }
