@@ -84,6 +84,9 @@ FALX_ELEMENT_NAMES(FALX_ALIASES)
 FALX_ALIASES(schar, signed char)
 FALX_ALIASES(longlong, long long)
 FALX_ALIASES(ulonglong, unsigned long long)
+#define FALX_OPENCL_ALIASES(name, type) FALX_ALIASES(cl_##name, type)
+FALX_ELEMENT_NAMES(FALX_OPENCL_ALIASES)
+#undef FALX_OPENCL_ALIASES
 #undef FALX_ALIASES
 
 } // namespace sycl
