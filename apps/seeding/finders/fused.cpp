@@ -55,10 +55,12 @@ private:
     v.progress = progress_.zeroed(1);
     v.boundaries = boundaries_.zeroed(v.c.phi_bins * rows_per_bin * row_length);
     v.crowded = crowded_.reserve(hits);
-    v.r = r_.reserve(entries);
-    v.z = z_.reserve(entries);
-    v.hit = hit_.reserve(entries);
-    return tuning_.team_size == 1 ? run_kernels<lone_team>(v) : run_kernels<group_team>(v);
+    // A stride may read past the last entry.
+    const bool lone = tuning_.team_size == 1;
+    v.r = lone ? r_.zeroed(entries) : r_.reserve(entries);
+    v.z = lone ? z_.zeroed(entries) : z_.reserve(entries);
+    v.hit = lone ? hit_.zeroed(entries) : hit_.reserve(entries);
+    return lone ? run_kernels<lone_team>(v) : run_kernels<group_team>(v);
   }
 
   template <class Team> index run_kernels(const view &v) {

@@ -257,7 +257,10 @@ private:
     int keep[stride] = {};
     for (index k = 0; k < count; ++k)
       keep[k] = is_promising({lines.u[k], lines.v[k], lines.cot_theta[k], window[k], first[k], last[k]});
-    team_.append(memory_.promising, memory_.capacity, hits, keep);
+    index padded[stride]; // What lies beyond `count` was never written.
+    for (index k = 0; k < stride; ++k)
+      padded[k] = hits[sycl::min(k, count - 1)];
+    team_.append(memory_.promising, memory_.capacity, padded, keep);
   }
 
   void try_bottoms(index size, shortlist &best) {
