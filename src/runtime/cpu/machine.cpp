@@ -178,10 +178,10 @@ device_facts describe_machine(unsigned threads, instruction_set isa) {
   facts.version = instruction_set_names[static_cast<int>(isa)];
   if (utsname system; uname(&system) == 0)
     facts.driver_version = system.release;
-  facts.aspects =
-      detail::universal_aspects | detail::aspect_set(sycl::aspect::cpu, host_debuggable,
-                                                     usm_atomic_host_allocations, usm_shared_allocations,
-                                                     usm_atomic_shared_allocations, usm_system_allocations);
+  facts.aspects = detail::universal_aspects |
+                  detail::aspect_set(sycl::aspect::cpu, host_debuggable, usm_atomic_host_allocations,
+                                     usm_shared_allocations, usm_atomic_shared_allocations,
+                                     usm_system_allocations, online_compiler, online_linker);
   facts.compute_units = threads;
   facts.vector_bytes = 16U << static_cast<int>(isa);
   facts.max_group_size = detail::max_group_size;
