@@ -1,4 +1,6 @@
 // Finds kernels by name, and answers the queries of `sycl::kernel`.
+#include "core/ref.hpp"
+
 #include <falx/api/bundle/kernel.hpp>
 #include <falx/api/runtime/kernels.hpp>
 
@@ -51,10 +53,10 @@ std::string spell(const char *attribute, const std::uint32_t *sizes, int count) 
 
 const char *kernel_id::get_name() const noexcept {
   static std::mutex mutex;
-  static auto *names = new std::set<std::string>; // Never destroyed, as users keep the pointers.
+  auto &names = falx::runtime::immortal<std::set<std::string>>(); // Users keep the pointers.
   std::string name = falx::runtime::display_name(*state_);
   const std::lock_guard lock(mutex);
-  return names->insert(std::move(name)).first->c_str();
+  return names.insert(std::move(name)).first->c_str();
 }
 
 namespace info::kernel {
