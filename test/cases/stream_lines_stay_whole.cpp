@@ -25,13 +25,14 @@ int main() {
    }).wait_and_throw();
   std::cout.flush(), std::fflush(stdout);
   dup2(saved, 1);
-  std::rewind(capture);
+  std::fseek(capture, 0, SEEK_SET);
   int seen[writers] = {}, bad = 0;
   for (char line[256]; std::fgets(line, sizeof line, capture);) {
     int i = -1, used = 0;
     long long big;
     float f;
     unsigned hex;
+    // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the line is checked below.
     std::sscanf(line, "row %d %lld %f %x end%n", &i, &big, &f, &hex, &used);
     if (used && line[used] == '\n' && i >= 0 && i < writers && big == -5000000000LL - i &&
         std::fabs(f + 1 + 0.25f * i) < 1e-3f && hex == 250u + i)

@@ -16,6 +16,7 @@ int main() {
   {
     sycl::buffer<int, 1> bx(x.data(), length), by(y.data(), length);
     std::vector<std::thread> pool;
+    pool.reserve(thread_count);
     for (int t = 0; t < thread_count; ++t)
       pool.emplace_back([&, t] {
         sycl::queue q =
