@@ -14,7 +14,6 @@ namespace {
 
 /// Enough for stealing to even out the threads of a CPU.
 constexpr std::uint64_t cpu_groups_per_thread = 8;
-constexpr std::uint32_t gpu_group_size = 256;
 /// Beyond this, merging the partial results of an array costs more than further groups gain.
 constexpr std::size_t partials_budget = std::size_t{32} << 20;
 
@@ -85,8 +84,7 @@ work_split split_items(command_group &group, abi::kernel_descriptor &kernel, abi
                        std::size_t row_bytes) {
   device_state &device = device_of(group);
   const kernel_limits &limits = limits_of(device, kernel);
-  shape.local[0] =
-      shape_of(device).is_cpu ? limits.sub_group_size : std::min(gpu_group_size, limits.max_group_size);
+  shape.local[0] = shape_of(device).is_cpu ? limits.sub_group_size : abi::range_block_size;
   return split(device, kernel, shape, shape.local[0], row_bytes);
 }
 

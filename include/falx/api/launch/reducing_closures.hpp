@@ -39,16 +39,19 @@ template <class Kernel, class Item, class Variables> struct reducing_range_closu
     variables.call(kernel, item, held);
   }
 
-  /// Neighbouring threads take neighbouring items, and the inner loop puts several loads in flight.
+  /// Neighbouring threads take neighbouring items. A long range goes in tiles, whose loads have constant
+  /// offsets and are in flight together.
   FALX_HD void stride_over_grid(sums &held) const {
-    const std::uint64_t step = split.groups * primitive::local_size(0);
-    std::uint64_t i = primitive::group_id(0) * primitive::local_size(0) + primitive::local_id(0);
+    constexpr std::uint64_t size = abi::range_block_size;
+    const std::uint64_t step = split.groups * size;
+    std::uint64_t i = primitive::group_id(0) * size + primitive::local_id(0);
     if constexpr (rank == 1) {
-      constexpr int in_flight = 4;
-      while (i + (in_flight - 1) * step < split.total)
-        for (int k = 0; k < in_flight; ++k, i += step)
-          visit(i, held);
-      for (; i < split.total; i += step)
+      constexpr std::uint64_t in_flight = 4, tile = in_flight * size;
+      const std::uint64_t tiles = split.total >= in_flight * step ? split.total / tile : 0;
+      for (std::uint64_t next = primitive::group_id(0); next < tiles; next += split.groups)
+        for (std::uint64_t k = 0; k < in_flight; ++k)
+          visit(next * tile + k * size + primitive::local_id(0), held);
+      for (i += tiles * tile; i < split.total; i += step)
         visit(i, held);
     } else if (i < split.total) {
       const sycl::id<rank> digits = delinearize(step, extent);
