@@ -151,7 +151,7 @@ TEST_F(compiled_kernels, items_of_a_hierarchical_kernel_share_the_variables_of_t
   counting_array array(q, groups * size + 1);
   q.submit([&](sycl::handler &cgh) {
     cgh.parallel_for_work_group(
-        sycl::range<1>(groups), sycl::range<1>(size), [p = array.data()](sycl::group<1> group) {
+        sycl::range<1>(groups), sycl::range<1>(size), [=, p = array.data()](sycl::group<1> group) {
           int chosen = 0;
           sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::device> counter(
               p[groups * size]);
