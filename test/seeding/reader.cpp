@@ -51,11 +51,11 @@ std::string as_utf16(const std::string &text) {
 }
 
 TEST_F(reader, every_usual_form_gives_the_same_hits) {
+  const std::string spreadsheet = "Hits in x y z, run 7\n\nZ;note;\"Hit ID\";Y (mm);X\n"
+                                  "0,25;\"a;\n\"\"b\";1;-2;1,5\n;;;;\n1500;;2.0;4;3\n";
   for (const std::string &text : std::initializer_list<std::string>{
            plain, as_utf16(plain), "\xef\xbb\xbfhit_id,x,y,z\r\n1,1.5,-2,0.25\r\n2,3,4,1500",
-           "x,y,z\r1.5,-2,.25\r+3,4.,1.5e3\r",
-           "Hits in x y z, run 7\n\nZ;note;\"Hit ID\";Y "
-           "(mm);X\n0,25;\"a;\n\"\"b\";1;-2;1,5\n;;;;\n1500;;2.0;4;3\n",
+           "x,y,z\r1.5,-2,.25\r+3,4.,1.5e3\r", spreadsheet,
            "\tx\ty\tz\t\n0\t1,5\t\u22122\t0,25\t\n# remark\n1\t3\t4\t1500\t\n",
            "# x    y  z\n  1.5  -2  0.25\n\n  3     4  1500\n",
            "\"x\", \"y\", \"z\"\n\"1,5\", \"-2\", \"0,25\"\n3, 4, 1500\n"})

@@ -75,6 +75,7 @@ private:
     if (std::ssize(found) != count || found.rbegin()->first - found.begin()->first != count - 1)
       return {};
     std::vector<StoreInst *> fields;
+    fields.reserve(found.size());
     for (const auto &[distance, field] : found)
       fields.push_back(cast<StoreInst>(field));
     StoreInst *last =
