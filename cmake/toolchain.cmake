@@ -16,7 +16,7 @@ find_file(libdevice libdevice.10.bc NO_CACHE PATH_SUFFIXES nvvm/libdevice ../nvv
   HINTS ENV CUDA_HOME ENV CUDA_PATH ENV PATH PATHS /usr/local/cuda /opt/cuda /usr/lib/cuda)
 
 set(notice "")
-if(NOT FALX_CLANG)
+if(FALX_PLUGIN AND NOT FALX_CLANG)
   set(notice "without clang 22 and its headers, only the library flow is built. Kernels run on the CPU.")
 elseif(NOT libdevice)
   set(notice "there is no CUDA toolkit, so programs are compiled for the CPU only.")

@@ -62,7 +62,8 @@ void timeline::issue(command &work) {
     }
   } catch (...) {
     issued_.store(sequence, std::memory_order_release);
-    event.times.start.leak(); // Nothing will tell when it is reached, so it cannot be reused.
+    if (event.times.start)
+      failed_starts_.push_back({sequence, std::move(event.times.start)});
     throw;
   }
   issued_.store(sequence, std::memory_order_release);
@@ -110,6 +111,7 @@ void timeline::retire_marks() {
     if (!has_passed(sequence) && first->marker->point->reached())
       advance(sequence);
   }
+  std::erase_if(failed_starts_, [&](const mark &start) { return has_passed(start.sequence); });
   while (first_mark_ != marks_.size() && has_passed(marks_[first_mark_].sequence))
     marks_[first_mark_++].marker = {};
   if (first_mark_ > marks_.size() / 2) {

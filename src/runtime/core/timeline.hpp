@@ -112,6 +112,9 @@ private:
   event_ref last_;
   std::vector<mark> marks_; ///< In order, from `first_mark_`.
   std::size_t first_mark_ = 0;
+  /// The timed markers of commands that failed to start, kept out of the pool until the stream has passed
+  /// them.
+  std::vector<mark> failed_starts_;
   unsigned evidence_ = 0;          ///< How many more markers the latest wait that lacked one justifies.
   std::vector<followed> followed_; ///< How far the stream already waits for others.
 };
