@@ -171,6 +171,24 @@ TEST_F(compiled_kernels, items_of_a_hierarchical_kernel_share_the_variables_of_t
             }));
 }
 
+TEST_F(compiled_kernels, a_hierarchical_kernel_may_wait_for_a_group_copy) {
+  constexpr int size = 33;
+  counting_array array(q, size);
+  q.submit([&](sycl::handler &cgh) {
+    const sycl::local_accessor<int> tile(size, cgh);
+    cgh.parallel_for_work_group(
+        sycl::range<1>(1), sycl::range<1>(size), [=, p = array.data()](sycl::group<1> group) {
+          using sycl::access::decorated;
+          const auto source =
+              sycl::address_space_cast<sycl::access::address_space::global_space, decorated::yes>(p);
+          group.wait_for(group.async_work_group_copy(tile.get_multi_ptr<decorated::yes>(), source, size));
+          group.parallel_for_work_item(
+              [&](sycl::h_item<1> item) { p[item.get_local_id(0)] = tile[size - 1 - item.get_local_id(0)]; });
+        });
+  });
+  EXPECT_EQ(array.values(), tabulate(size, [](int i) { return size - 1 - i; }));
+}
+
 TEST_F(compiled_kernels, the_standard_library_works_in_a_kernel) {
   using complex = std::complex<double>;
   const auto compute = [](complex z, complex *out) {

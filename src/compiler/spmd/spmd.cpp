@@ -86,6 +86,8 @@ public:
     link_vector_math(source_, settings);
     replace_calls(*source_.entry, primitive::on_cuda,
                   [](CallBase &call) { return ConstantInt::getFalse(call.getType()); });
+    if (source_.info.kind != abi::kernel_kind::nd_range) // One thread runs the whole work-group.
+      replace_calls(*source_.entry, primitive::barrier, [](CallBase &) { return nullptr; });
     run_passes(*source_.module, "function(instsimplify,simplifycfg,early-cse)");
     if (observes_sub_groups(*source_.entry)) {
       const unsigned required = source_.info.asks.required_sub_group_size;
