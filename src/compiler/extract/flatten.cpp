@@ -168,6 +168,7 @@ kernel isolate(Function &item, kernel_info info) {
     code.literal = copy_reachable(code.entry);
   check::remove_marks(*code.entry);
   run_passes(*code.module, simplification);
+  erase_if(code.info.globals, [&](const std::string &name) { return !code.module->getNamedGlobal(name); });
   code.info.slots = find_slots(*code.entry);
   return code;
 }
