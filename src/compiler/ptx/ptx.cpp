@@ -199,6 +199,17 @@ private:
   bool shares_groups_ = false;
 };
 
+/// The addresses of a kernel's `device_global` variables travel in `abi::gpu_arguments`.
+std::optional<obstacle> too_many_globals(const kernel &code) {
+  constexpr std::size_t most = abi::gpu_arguments::max_globals;
+  if (code.info.globals.size() <= most)
+    return std::nullopt;
+  const User *use = code.module->getNamedGlobal(code.info.globals[most])->user_back();
+  return obstacle{isa<Instruction>(use) ? cast<Instruction>(use) : &code.entry->front().front(),
+                  "uses " + utostr(code.info.globals.size()) + " device_global variables where a GPU takes " +
+                      utostr(most) + " (group them in a struct)"};
+}
+
 /// Without a named architecture, one image serves every GPU, unless newer ones have a better instruction.
 std::vector<unsigned> architectures_for(const kernel &code, const options &settings) {
   std::vector<unsigned> wanted = settings.cuda_architectures;
@@ -222,7 +233,10 @@ variant as_machine_code(const variant &text, const std::string &cubin, unsigned 
 } // namespace
 
 translation translate(const kernel &code, const options &settings, bool specialise) {
-  if (const std::optional<obstacle> found = find_obstacle(*code.entry)) {
+  std::optional<obstacle> found = find_obstacle(*code.entry);
+  if (!found)
+    found = too_many_globals(code);
+  if (found) {
     diagnose(DS_Warning, code.info, *found->place, found->what + ", so it runs only on the CPU");
     return {{}, "it " + found->what};
   }
