@@ -1,10 +1,9 @@
 #include "common/installation.hpp"
 
-#include "common/text.hpp"
+#include "common/process.hpp"
 
 #include <cstdlib>
 #include <unistd.h>
-#include <vector>
 
 namespace falx::tools {
 namespace {
@@ -31,14 +30,26 @@ installation installation::of_this_program() {
 std::optional<cuda_toolkit> find_cuda_toolkit(const fs::path &named) {
   if (!named.empty())
     return toolkit_at(named);
-  std::vector<fs::path> roots = {environment("CUDA_HOME"), environment("CUDA_PATH")};
+  for (const char *variable : {"CUDA_HOME", "CUDA_PATH"})
+    if (auto toolkit = toolkit_at(environment(variable)))
+      return toolkit;
   if (const auto nvcc = find_program("nvcc"))
-    roots.push_back(fs::canonical(*nvcc).parent_path().parent_path());
-  roots.insert(roots.end(), {"/usr/local/cuda", "/opt/cuda", "/usr/lib/cuda"});
-  for (const fs::path &root : roots)
+    if (auto toolkit = toolkit_at(toolkit_of_nvcc(*nvcc)))
+      return toolkit;
+  for (const char *root : {"/usr/local/cuda", "/opt/cuda", "/usr/lib/cuda"})
     if (auto toolkit = toolkit_at(root))
       return toolkit;
   return std::nullopt;
+}
+
+fs::path toolkit_of_nvcc(const fs::path &nvcc) {
+  const fs::path folder = fs::canonical(nvcc).parent_path();
+  if (!fs::exists(folder / "nvcc.profile")) // A wrapper script: only the real program knows where it is.
+    for (const std::string &line :
+         split(capture({nvcc, "--dryrun", "-E", "-x", "cu", "/dev/null"}).output, "\n"))
+      if (const auto top = after("#$ TOP=", line))
+        return fs::weakly_canonical(*top);
+  return folder.parent_path();
 }
 
 std::optional<fs::path> find_clang() {

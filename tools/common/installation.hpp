@@ -34,6 +34,9 @@ struct cuda_toolkit {
 /// `PATH`, and in the usual places.
 std::optional<cuda_toolkit> find_cuda_toolkit(const fs::path &named = {});
 
+/// The folder of the toolkit that this nvcc belongs to.
+fs::path toolkit_of_nvcc(const fs::path &nvcc);
+
 /// The clang++ that can load the plugin.
 std::optional<fs::path> find_clang();
 

@@ -39,7 +39,7 @@ void choose_nvidia_compiler(const request &asked, toolchain &tools) {
                     : toolkit  ? toolkit->root / "bin/nvcc"
                                : "nvcc",
                     "name the CUDA toolkit's folder with --cuda-path or CUDA_HOME");
-  tools.toolkit.root = fs::canonical(tools.nvcc).parent_path().parent_path();
+  tools.toolkit.root = toolkit_of_nvcc(tools.nvcc);
 }
 
 void choose_compiler(const request &asked, toolchain &tools) {
