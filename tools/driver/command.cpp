@@ -78,7 +78,8 @@ words cuda_language_flags(const toolchain &tools) {
     throw std::runtime_error("a .cu file needs the cuda target, and so a CUDA toolkit; name its folder with "
                              "--cuda-path or CUDA_HOME");
   words flags = {"--cuda-path=" + tools.toolkit.root.string(), "--cuda-include-ptx=all",
-                 "-Wno-unknown-cuda-version"};
+                 "-Wno-unknown-cuda-version",
+                 "--no-offload-new-driver"}; // That needs a linker wrapper, which Debian packages apart.
   for (const unsigned number : tools.targets.cuda_architectures)
     flags.push_back("--offload-arch=sm_" + std::to_string(number));
   if (tools.targets.cuda_architectures.empty())
