@@ -40,10 +40,12 @@
 #include <falx/ext/oneapi/bfloat16.hpp>
 #include <falx/ext/oneapi/bfloat16_math.hpp>
 #include <falx/ext/oneapi/device_global.hpp>
+#include <falx/ext/oneapi/enqueue_functions.hpp>
 #include <falx/ext/oneapi/functional.hpp>
 #include <falx/ext/oneapi/group_local_memory.hpp>
 #include <falx/ext/oneapi/ldg.hpp>
 #include <falx/ext/oneapi/printf.hpp>
+#include <falx/ext/oneapi/profiling_tag.hpp>
 #include <falx/ext/oneapi/sub_group_mask.hpp>
 #include <falx/ext/oneapi/this_work_item.hpp>
 #include <falx/ext/scoped/parallel.hpp>

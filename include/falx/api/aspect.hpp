@@ -26,6 +26,7 @@ enum class aspect : unsigned {
   usm_shared_allocations,
   usm_atomic_shared_allocations,
   usm_system_allocations,
+  ext_oneapi_queue_profiling_tag,
 };
 
 } // namespace sycl
@@ -39,7 +40,8 @@ template <class... Aspects> constexpr unsigned aspect_set(Aspects... aspects) {
 
 inline constexpr unsigned universal_aspects =
     aspect_set(sycl::aspect::fp16, sycl::aspect::fp64, sycl::aspect::atomic64, sycl::aspect::queue_profiling,
-               sycl::aspect::usm_device_allocations, sycl::aspect::usm_host_allocations);
+               sycl::aspect::usm_device_allocations, sycl::aspect::usm_host_allocations,
+               sycl::aspect::ext_oneapi_queue_profiling_tag);
 
 inline constexpr unsigned absent_aspects = aspect_set(sycl::aspect::custom, sycl::aspect::image);
 

@@ -1,5 +1,5 @@
 // Tests of where code runs, for what other implementations do with `#ifdef`. A source is parsed once, so they
-// are functions; each is a constant in the code that is generated.
+// are functions; each is a constant in the code that is generated for a device.
 #pragma once
 
 #include <falx/primitives/primitives.hpp>
@@ -8,5 +8,13 @@ namespace falx {
 
 /// True in a kernel on an NVIDIA GPU; false on the CPU device and in host code.
 using primitive::on_cuda;
+
+/// True in a kernel on any device; false in host code, host tasks included.
+FALX_HD inline bool is_device() noexcept {
+  if (!primitive::in_image()) {
+    FALX_ON_HOST(return runtime::this_thread.runs_kernel;)
+  }
+  return true;
+}
 
 } // namespace falx

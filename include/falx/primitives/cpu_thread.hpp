@@ -25,6 +25,7 @@ struct cpu_thread {
   std::uint32_t sub_group_width;
   std::uint32_t patience; ///< Fruitless atomic operations left before the item lets others run.
   std::byte *local_memory;
+  bool runs_kernel;
 };
 
 extern FALX_EXPORT __thread cpu_thread this_thread __attribute__((tls_model("initial-exec")));

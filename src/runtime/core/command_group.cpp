@@ -196,6 +196,11 @@ void barrier(command_group &group, bool after_all) {
   set_action(group, no_action{});
 }
 
+void profiling_tag(command_group &group) {
+  barrier(group, true);
+  group.is_timed = true;
+}
+
 void host_task(command_group &group, std::unique_ptr<host_function> task) {
   set_function(group, std::move(task), false);
 }

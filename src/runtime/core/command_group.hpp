@@ -30,6 +30,7 @@ struct command_group {
   queue_state *queue = nullptr;
   command work;
   bool has_action = false;
+  bool is_timed = false; ///< Even if the queue does not profile.
   ordering rule = ordering::free;
   std::optional<direction> pinned_copy; ///< Set for a copy that can overlap with kernels.
 

@@ -60,7 +60,8 @@ constexpr const char *aspect_names[] = {"cpu",
                                         "usm_atomic_host_allocations",
                                         "usm_shared_allocations",
                                         "usm_atomic_shared_allocations",
-                                        "usm_system_allocations"};
+                                        "usm_system_allocations",
+                                        "ext_oneapi_queue_profiling_tag"};
 
 /// What `kernel_descriptor::runtime_state` points to.
 struct kernel_state {

@@ -46,9 +46,10 @@ private:
   std::vector<std::function<void()>> hooks_;
 };
 
-event_ref make_queue_event(const queue_state &queue) {
+event_ref make_event_for(const command_group &group) {
+  const queue_state &queue = *group.queue;
   event_ref event = make_event(&queue.device, queue.id);
-  if (queue.profiling) {
+  if (queue.profiling || group.is_timed) {
     event->times.wanted = event->times.reported = true;
     event->times.submitted = now_ns();
   }
@@ -61,7 +62,7 @@ event_ref schedule_hooks(command_group &group, const event_ref &action_event) {
   hooks.what = function_action{std::make_unique<hook_runner>(std::move(group.hooks))};
   hooks.after.push_back(action_event);
   hooks.line = &group.queue->line;
-  hooks.event = make_queue_event(*group.queue);
+  hooks.event = make_event_for(group);
   hooks.event->check_tag = action_event->check_tag;
   if (hooks.event->times.wanted) {
     hooks.event->times.submitted = action_event->times.submitted;
@@ -78,7 +79,7 @@ event_ref start(command_group &group) {
   work.line = group.pinned_copy ? &queue.timeline_for_copy(*group.pinned_copy,
                                                            std::get<copy_action>(work.what).from.bytes())
                                 : &queue.line;
-  work.event = make_queue_event(queue);
+  work.event = make_event_for(group);
   if (check::active)
     check::note_submission(group);
   if (auto *function = std::get_if<function_action>(&work.what))
@@ -147,7 +148,7 @@ void abandon(command_group *group) noexcept {
   group->hooks.clear();
   group->attached.reset();
   group->uses.clear();
-  group->has_action = group->has_stray_accessor = false;
+  group->has_action = group->is_timed = group->has_stray_accessor = false;
   group->rule = ordering::free;
   group->pinned_copy.reset();
   spare_groups::give(group);

@@ -30,7 +30,9 @@ struct kernel_body {
     space.kernel_frame = __builtin_frame_address(0);
     this_thread.local_memory = worker.local_memory;
     this_thread.sub_group_width = sub_group_width;
+    this_thread.runs_kernel = true;
     entry(closure, &shape, first, last, &worker);
+    this_thread.runs_kernel = false;
   }
 };
 

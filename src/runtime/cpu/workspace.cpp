@@ -45,7 +45,7 @@ using cpu::workspace;
 using meeting = cpu::group_scheduler::meeting;
 
 __thread cpu_thread this_thread = {
-    {}, {1, 1, 1}, {1, 1, 1}, {}, group_mode::loop, abi::default_sub_group_size, 0, nullptr};
+    {}, {1, 1, 1}, {1, 1, 1}, {}, group_mode::loop, abi::default_sub_group_size, 0, nullptr, false};
 
 void run_groups(const void *closure, const abi::geometry *shape, std::uint64_t first, std::uint64_t last,
                 row_entry row) {

@@ -87,6 +87,8 @@ FALX_EXPORT void prefetch(command_group &group, const void *start, std::size_t b
 FALX_EXPORT void do_nothing(command_group &group);
 /// Holds back all later commands of the queue. With `after_all` it also waits for all earlier ones.
 FALX_EXPORT void barrier(command_group &group, bool after_all);
+/// A barrier after all earlier commands, whose event has times whether or not the queue profiles.
+FALX_EXPORT void profiling_tag(command_group &group);
 
 class host_function {
 public:

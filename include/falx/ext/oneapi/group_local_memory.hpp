@@ -3,6 +3,7 @@
 #pragma once
 
 #include <falx/device/group.hpp>
+#include <falx/primitives/symbol_key.hpp>
 
 #include <new>
 #include <utility>
@@ -10,7 +11,7 @@
 #ifdef __clang__
 #define FALX_COLUMN __builtin_COLUMN()
 #else
-#define FALX_COLUMN 0 // GCC cannot tell, so there two objects of one size need a line each.
+#define FALX_COLUMN 0 // GCC cannot tell, so there two objects of one type need a line each.
 #endif
 
 namespace falx::detail {
@@ -39,13 +40,17 @@ template <class T> struct local_object {
   T value;
 };
 
+/// Tells apart the objects that a template declares at one place.
+template <class T> inline constexpr char type_symbol = 0;
+
 template <class T> FALX_HD local_object<T> *local_object_at(const group_at_site &site) {
   static_assert(std::is_trivially_destructible_v<T>, "nothing destroys an object in local memory");
 #ifdef FALX_FLOW_NVCC
   static_assert(sizeof(T) == 0, "the nvcc flow has no group_local_memory; use a local_accessor");
   return nullptr;
 #else
-  return static_cast<local_object<T> *>(primitive::local_static(sizeof(T), alignof(T), site.key));
+  const std::uint64_t key = site.key ^ primitive::symbol_key<type_symbol<T>>();
+  return static_cast<local_object<T> *>(primitive::local_static(sizeof(T), alignof(T), key));
 #endif
 }
 

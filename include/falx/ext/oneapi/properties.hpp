@@ -1,5 +1,5 @@
-// sycl_ext_oneapi_properties: lists of properties whose values are part of their type.
-// Every property that Falx has is a compile-time constant.
+// sycl_ext_oneapi_properties: lists of properties. The value of a compile-time property is part of its type;
+// a run-time property is its own key.
 #pragma once
 
 #include <falx/abi/config.hpp>
@@ -12,7 +12,7 @@ namespace falx::detail {
 template <int Rank> struct property_key {
   static constexpr int falx_rank = Rank;
 };
-inline constexpr int property_ranks = 4;
+inline constexpr int property_ranks = 5;
 
 template <class... Types> struct type_list {
   template <class... More> type_list<Types..., More...> operator+(type_list<More...>) const;
@@ -65,13 +65,23 @@ template <class... Values> class properties<falx::detail::type_list<Values...>> 
 
 public:
   template <class... Given, std::enable_if_t<(std::is_base_of_v<Given, all> && ...), int> = 0>
-  FALX_HD constexpr properties(Given... /*values*/) {}
+  FALX_HD constexpr properties(Given... values) : values_() {
+    ((static_cast<Given &>(values_) = values), ...);
+  }
 
   template <class Key> FALX_HD static constexpr bool has_property() { return count<Key> != 0; }
-  template <class Key> FALX_HD static constexpr auto get_property() {
+  template <class Key, std::enable_if_t<!std::is_base_of_v<Key, all>, int> = 0>
+  FALX_HD static constexpr auto get_property() {
     static_assert(has_property<Key>(), "the list does not have this property");
     return pick<Key>(all{});
   }
+  template <class Key, std::enable_if_t<std::is_base_of_v<Key, all>, int> = 0>
+  FALX_HD constexpr Key get_property() const {
+    return values_;
+  }
+
+private:
+  all values_;
 };
 
 template <class... Values>
