@@ -2,6 +2,8 @@
 
 #include "driver/dpcpp_flags.hpp"
 
+#include <falx/abi/switches.hpp>
+
 #include <stdexcept>
 #include <utility>
 
@@ -22,6 +24,16 @@ constexpr std::string_view incidental_flags =
     "-rpath -shared -rdynamic -pie -no-pie -static* -s -fuse-ld=* --ld-path=* -mllvm -fdiagnostics-* "
     "-fcolor-diagnostics -fno-color-diagnostics -ferror-limit=* -ftemplate-backtrace-limit=* -ftime-* "
     "--serialize-diagnostics";
+
+words switches_in(const std::string &list) {
+  const words valid(std::begin(abi::compiler_switches), std::end(abi::compiler_switches));
+  words names = split(list, ",");
+  for (const std::string &name : names)
+    if (std::ranges::count(valid, name) == 0)
+      throw std::runtime_error("--falx-disable names '" + name + "'; the valid names are " +
+                               join(valid, ", "));
+  return names;
+}
 
 class parser {
 public:
@@ -54,7 +66,7 @@ private:
     else if (const auto folder = after("--falx-keep=", flag))
       result_.keep = *folder;
     else if (const auto names = after("--falx-disable=", flag))
-      append(result_.disabled, split(*names, ","));
+      append(result_.disabled, switches_in(*names));
     else if (const auto toolkit = after("--cuda-path=", flag))
       result_.cuda_path = *toolkit;
     else if (flag == "--falx-check")

@@ -10,6 +10,9 @@
 
 namespace falx::abi {
 
+/// The oldest GPUs whose atomics have orders and scopes.
+inline constexpr unsigned oldest_architecture = 70;
+
 inline constexpr std::uint32_t largest_closure_parameter = 3072; ///< The parameters may take 4 KiB together.
 
 /// The most threads in a block of a range kernel. A one-dimensional variant with several items for each

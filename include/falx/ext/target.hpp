@@ -2,6 +2,7 @@
 // are functions; each is a constant in the code that is generated for a device.
 #pragma once
 
+#include <falx/primitives/inline_ptx.hpp>
 #include <falx/primitives/primitives.hpp>
 
 namespace falx {

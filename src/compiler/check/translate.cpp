@@ -5,6 +5,7 @@
 #include "check/calls.hpp"
 #include "check/check.hpp"
 #include "model/copy.hpp"
+#include "model/inline_ptx.hpp"
 #include "model/pipeline.hpp"
 #include "model/primitive.hpp"
 
@@ -133,6 +134,7 @@ translation translate(const kernel &code) {
   replace_calls(*checked.entry, primitive::on_cuda,
                 [](CallBase &call) { return ConstantInt::getFalse(call.getType()); });
   replace_calls(*checked.entry, primitive::read_only, [](CallBase &call) { return call.getArgOperand(0); });
+  trap_at_inline_ptx(*checked.entry);
   inline_math_primitives(checked);
   instrument_accesses(*checked.entry);
   lower_collectives(*checked.entry);

@@ -11,6 +11,7 @@
 #include "extract/names.hpp"
 #include "model/c_library.hpp"
 #include "model/copy.hpp"
+#include "model/inline_ptx.hpp"
 #include "model/kernel.hpp"
 #include "model/library.hpp"
 #include "model/primitive.hpp"
@@ -82,6 +83,8 @@ void adapt_printf(CallInst &call, unsigned format_index) {
 }
 
 void adapt_call(CallInst &call) {
+  if (is_inline_ptx(call)) // It may be a barrier or a shuffle.
+    call.setConvergent();
   const Function *callee = call.getCalledFunction();
   if (!callee)
     return;

@@ -8,16 +8,15 @@
 //
 // A declaration without a body gets an annotation with the same values. What is left of the
 // attribute is one that clang ignores.
+#include "frontend/tokens.hpp"
+
 #include <clang/Basic/ParsedAttrInfo.h>
 #include <clang/Lex/Pragma.h>
-#include <clang/Lex/Preprocessor.h>
 
 using namespace clang;
 
 namespace falx::compiler {
 namespace {
-
-using tokens = llvm::SmallVector<Token, 16>;
 
 class attribute_pragma final : public PragmaHandler {
 public:
@@ -25,8 +24,7 @@ public:
 
   /// The pragma is followed by `(marker) (annotation) name (arguments)`.
   void HandlePragma(Preprocessor &preprocessor, PragmaIntroducer /*introducer*/, Token &token) override {
-    while (token.isNot(tok::eod))
-      preprocessor.Lex(token);
+    skip_pragma(preprocessor, token);
     const tokens marker = lex_parenthesised(preprocessor);
     const tokens annotation = lex_parenthesised(preprocessor);
     Token name;
@@ -46,31 +44,10 @@ public:
       rest.insert(rest.end() - (has_body ? 0 : 1), inserted.begin() + 1, inserted.end() - 1);
       output.append(rest);
     }
-    auto stream = std::make_unique<Token[]>(output.size());
-    llvm::copy(output, stream.get());
-    preprocessor.EnterTokenStream(std::move(stream), output.size(), /*DisableMacroExpansion=*/true,
-                                  /*IsReinject=*/false);
+    put_back(preprocessor, output);
   }
 
 private:
-  /// Appends tokens up to and including the first one outside parentheses that `stops`.
-  static void lex_until(Preprocessor &preprocessor, tokens &output,
-                        llvm::function_ref<bool(const Token &)> stops) {
-    for (int depth = 0;;) {
-      Token &token = output.emplace_back();
-      preprocessor.Lex(token);
-      depth += int(token.is(tok::l_paren)) - int(token.is(tok::r_paren));
-      if (token.is(tok::eof) || (depth <= 0 && stops(token)))
-        return;
-    }
-  }
-
-  static tokens lex_parenthesised(Preprocessor &preprocessor) {
-    tokens output;
-    lex_until(preprocessor, output, [](const Token &token) { return token.is(tok::r_paren); });
-    return output;
-  }
-
   /// Returns whether the `]]` of an attribute list comes before the end of the statement.
   static bool lex_to_end_of_attribute(Preprocessor &preprocessor, tokens &output) {
     lex_until(preprocessor, output, [](const Token &token) {

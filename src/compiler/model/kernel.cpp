@@ -64,9 +64,10 @@ void fix(Function &entry, primitive which, unsigned axis, std::uint64_t value) {
 
 } // namespace
 
-kernel kernel::clone() const {
+kernel kernel::clone(bool with_locations) const {
   kernel copy{info, copy_reachable(entry)};
-  StripDebugInfo(*copy.module);
+  if (!with_locations)
+    StripDebugInfo(*copy.module);
   copy.entry = copy.module->getFunction(entry->getName());
   return copy;
 }

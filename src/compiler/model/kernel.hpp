@@ -44,8 +44,8 @@ struct kernel {
   /// With `--falx-check`: the same before it was simplified, with every access of the source.
   std::unique_ptr<llvm::Module> literal = nullptr;
 
-  /// A copy without source locations, which only diagnostics need.
-  kernel clone() const;
+  /// Source locations only slow the passes down, unless an image is to have them.
+  kernel clone(bool with_locations = false) const;
 };
 
 /// Code for one target. The pointers in `layout` are filled in when the variant is embedded.

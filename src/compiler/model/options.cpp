@@ -1,5 +1,7 @@
 #include "model/options.hpp"
 
+#include <falx/abi/switches.hpp>
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/CommandLine.h>
@@ -28,7 +30,10 @@ cl::list<std::string> disabled_option("falx-disabled", cl::CommaSeparated,
 
 } // namespace
 
-bool options::enabled(StringRef optimisation) const { return !is_contained(disabled, optimisation); }
+bool options::enabled(StringRef optimisation) const {
+  assert(is_contained(abi::compiler_switches, std::string_view(optimisation)));
+  return !is_contained(disabled, optimisation);
+}
 
 const options &options::from_command_line() {
   static const options parsed = {.cpu = cpu_option,

@@ -9,6 +9,7 @@
 #include "extract/launch_sites.hpp"
 #include "extract/legality.hpp"
 #include "extract/symbol_keys.hpp"
+#include "model/inline_ptx.hpp"
 #include "plugin/embed.hpp"
 #include "ptx/ptx.hpp"
 #include "spmd/spmd.hpp"
@@ -44,6 +45,7 @@ void compilation::extract_kernels(Module &host) {
     extract_from_source(host);
   else
     extract_from_program(host);
+  for_each(host, trap_at_inline_ptx);
   if (settings_.check)
     check::instrument_host_calls(host);
 }

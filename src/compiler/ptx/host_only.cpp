@@ -3,6 +3,7 @@
 // `long double` mostly gets into a kernel by accident, as in `x * 3.14L`. While such values stay in registers
 // they are computed as `double`, as nvcc does.
 #include "model/c_library.hpp"
+#include "model/inline_ptx.hpp"
 #include "ptx/steps.hpp"
 
 #include <llvm/ADT/SmallVectorExtras.h>
@@ -26,6 +27,8 @@ std::string obstacle_in(const Instruction &instruction) {
   const StringRef callee = call ? call->getCalledOperand()->getName() : "";
   if (callee.starts_with("llvm.x86."))
     return "uses an x86 intrinsic (in Eigen, define EIGEN_DONT_VECTORIZE)";
+  if (is_inline_ptx(instruction))
+    return has_ptx_operands(*call) ? "" : "gives FALX_PTX an operand that is no scalar of 16, 32 or 64 bits";
   if (call && call->isInlineAsm() && !cast<InlineAsm>(call->getCalledOperand())->getAsmString().empty())
     return "uses x86 assembly";
   if (const auto *array = dyn_cast<AllocaInst>(&instruction); array && !isa<Constant>(array->getArraySize()))

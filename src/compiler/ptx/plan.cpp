@@ -8,6 +8,7 @@
 // A fact that cannot help is left out, since it could only make a launch miss the variant.
 #include "ptx/plan.hpp"
 
+#include "model/inline_ptx.hpp"
 #include "model/primitive.hpp"
 #include "model/slots.hpp"
 
@@ -143,8 +144,11 @@ std::vector<recipe> plan_variants(Function &entry, const kernel_info &info, cons
   std::vector<recipe> recipes;
   if (info.kind != abi::kernel_kind::single_task && settings.enabled("variants")) {
     const unsigned size = entry.getInstructionCount();
-    const std::vector<abi::fact> fitted = fitted_facts(info), tuned = tuned_facts(entry, info, settings);
-    if (settings.enabled("coarsening") && info.kind != abi::kernel_kind::hierarchical &&
+    // Inline PTX may read the thread's true place, and touch any memory.
+    const bool is_opaque = !inline_ptx_in(entry).empty();
+    const std::vector<abi::fact> fitted = fitted_facts(info),
+                                 tuned = is_opaque ? fitted : tuned_facts(entry, info, settings);
+    if (settings.enabled("coarsening") && !is_opaque && info.kind != abi::kernel_kind::hierarchical &&
         size <= largest_to_coarsen)
       recipes.push_back({"coarse", tuned, items_per_thread(entry, info)});
     if (tuned.size() > fitted.size())

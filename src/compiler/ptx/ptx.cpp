@@ -3,6 +3,7 @@
 
 #include "model/copy.hpp"
 #include "model/diagnostic.hpp"
+#include "model/inline_ptx.hpp"
 #include "model/primitive.hpp"
 #include "ptx/plan.hpp"
 #include "ptx/steps.hpp"
@@ -32,11 +33,9 @@ bool has_fact(ArrayRef<abi::fact> facts, abi::fact::kind what) {
 }
 
 kernel copy_of(const kernel &code, const options &settings) {
-  if (!settings.lineinfo)
-    return code.clone();
-  kernel copy{code.info, copy_reachable(code.entry)};
-  copy.entry = copy.module->getFunction(code.entry->getName());
-  keep_only_user_lines(*copy.module);
+  kernel copy = code.clone(settings.lineinfo);
+  if (settings.lineinfo)
+    keep_only_user_lines(*copy.module);
   return copy;
 }
 
@@ -108,7 +107,8 @@ private:
     lower_math(code_);
     lower_printing(entry);
     derive_lanes(entry, info_.kind == abi::kernel_kind::nd_range ? info_.dimensions : 0);
-    shares_groups_ = settings_.enabled("group-sharing") && share_groups(entry, info_.slots);
+    shares_groups_ = settings_.enabled("group-sharing") && inline_ptx_in(entry).empty() &&
+                     share_groups(entry, info_.slots);
     keep_items_on_one_thread(entry);
     fixed_local_bytes_ = lay_out_local_memory(entry);
     mark_read_only_loads(entry);
@@ -187,6 +187,7 @@ private:
     if (!result.facts.empty() && settings_.enabled("dividers"))
       use_dividers(entry, *original_.module, result);
     expand_bulk_memory(entry);
+    retarget_inline_ptx(entry);
     lower_atomics(entry);
   }
 
@@ -214,7 +215,7 @@ std::optional<obstacle> too_many_globals(const kernel &code) {
 std::vector<unsigned> architectures_for(const kernel &code, const options &settings) {
   std::vector<unsigned> wanted = settings.cuda_architectures;
   if (wanted.empty()) {
-    wanted.push_back(oldest_architecture);
+    wanted.push_back(abi::oldest_architecture);
     if (!calls_of(*code.entry, primitive::sub_group_reduce).empty())
       wanted.push_back(first_with_redux);
   }

@@ -27,6 +27,9 @@ void demote_long_double(llvm::Function &entry);
 
 /// lines.cpp
 void keep_only_user_lines(llvm::Module &module);
+/// inline_ptx.cpp
+bool has_ptx_operands(const llvm::CallBase &call);
+void retarget_inline_ptx(llvm::Function &entry);
 /// math.cpp
 void lower_math(kernel &code);
 /// printing.cpp

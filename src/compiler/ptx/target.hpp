@@ -1,6 +1,8 @@
 // LLVM's NVPTX target, set up as Falx uses it.
 #pragma once
 
+#include <falx/abi/gpu.hpp>
+
 #include <llvm/ADT/StringRef.h>
 
 #include <memory>
@@ -15,8 +17,6 @@ namespace falx::compiler::ptx {
 
 inline constexpr unsigned global_space = 1, shared_space = 3;
 
-/// The oldest GPUs whose atomics have orders and scopes.
-inline constexpr unsigned oldest_architecture = 70;
 inline constexpr unsigned first_with_redux = 80;
 inline constexpr unsigned first_with_early_launch = 90;
 
@@ -35,7 +35,7 @@ public:
   std::string emit(llvm::Module &module) const;
 
 private:
-  unsigned architecture_ = oldest_architecture;
+  unsigned architecture_ = abi::oldest_architecture;
   std::unique_ptr<llvm::TargetMachine> machine_;
 };
 

@@ -5,6 +5,7 @@
 // launches.
 #include "spmd/spmd.hpp"
 
+#include "model/inline_ptx.hpp"
 #include "model/pipeline.hpp"
 #include "model/primitive.hpp"
 #include "spmd/control_flow.hpp"
@@ -29,6 +30,8 @@ constexpr unsigned narrowest = 8;
 /// A range with shorter rows runs a scalar variant.
 constexpr unsigned shortest_row = 4;
 constexpr std::uint64_t most_arena_bytes = 1U << 30;
+/// LLVM's code generator takes more than linear time, and there are up to four variants.
+constexpr unsigned most_instructions = 30'000;
 
 /// A normalised kernel, from which variants of any width can be made.
 struct draft {
@@ -86,6 +89,7 @@ public:
     link_vector_math(source_, settings);
     replace_calls(*source_.entry, primitive::on_cuda,
                   [](CallBase &call) { return ConstantInt::getFalse(call.getType()); });
+    trap_at_inline_ptx(*source_.entry);
     if (source_.info.kind != abi::kernel_kind::nd_range) // One thread runs the whole work-group.
       replace_calls(*source_.entry, primitive::barrier, [](CallBase &) { return nullptr; });
     run_passes(*source_.module, "function(instsimplify,simplifycfg,early-cse)");
@@ -99,6 +103,9 @@ public:
   translation run() {
     if (source_.module->getTargetTriple().getArch() != Triple::x86_64)
       return decline("there are vectors only for x86-64");
+    if (const unsigned size = source_.entry->getInstructionCount();
+        size > most_instructions && settings_.enabled("cost-model"))
+      return decline("its " + Twine(size) + " instructions would take minutes to compile");
     const abi::kernel_kind kind = source_.info.kind;
     if (kind == abi::kernel_kind::range || kind == abi::kernel_kind::nd_range)
       return across_items();

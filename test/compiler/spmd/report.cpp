@@ -13,6 +13,13 @@ void add_under_lock(int &lock, int &total, int amount) {
   flag.store(0);
 }
 
+template <int Depth> __attribute__((noinline)) unsigned mix(unsigned value, unsigned key) {
+  if constexpr (Depth == 0)
+    return (value ^ key) * 31 + (value >> 7);
+  else
+    return mix<Depth - 1>(mix<Depth - 1>(value, key), key);
+}
+
 int main() {
   sycl::queue queue{sycl::property::queue::in_order()};
   int *data = sycl::malloc_shared<int>(items + 2, queue);
@@ -37,6 +44,9 @@ int main() {
     for (int i = 0; i < data[0] * items; ++i)
       *total += data[i];
   });
+
+  // CHECK-DAG: huge: cpu: portable code, as its {{[0-9]+}} instructions would take minutes to compile
+  queue.parallel_for<class huge>(items, [=](sycl::id<1> i) { data[i] = int(mix<14>(data[i], i)); });
   queue.wait();
-  return *total == 3 * items ? 0 : 1;
+  return *total == 3 * items && unsigned(data[5]) == mix<14>(1, 5) ? 0 : 1;
 }

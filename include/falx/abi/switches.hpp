@@ -1,0 +1,27 @@
+// The names by which optimisations are turned off. A misspelt one is refused, or it would seem to clear a
+// suspect.
+#pragma once
+
+#include <string_view>
+
+namespace falx::abi {
+
+/// For `--falx-disable`.
+inline constexpr std::string_view compiler_switches[] = {
+    "aliasing",         "alignment",        "avx-512",          "blended-stores",    "coarsening",
+    "combined-atomics", "contraction",      "cost-model",       "dividers",          "early-launch",
+    "fast-paths",       "fast-variants",    "general-variants", "group-sharing",     "index-extension",
+    "interleaving",     "launch-constants", "local-atomics",    "narrowing",         "pch",
+    "prefetching",      "recomputation",    "root-estimates",   "shuffled-accesses", "single-lane",
+    "speculation",      "streaming-stores", "stride-tests",     "unrolling",         "variants",
+    "vector-division",  "vector-math",      "vectorisation",    "wide-masks",        "widening",
+    "width-16",         "width-32"};
+
+/// For `FALX_DISABLE`.
+inline constexpr std::string_view runtime_switches[] = {
+    "all",         "coarsening", "copy-streams",     "early-launch",
+    "fold-groups", "huge-pages", "in-place-buffers", "lazy-markers",
+    "memory-pool", "packing",    "preloading",       "spin",
+    "tiny",        "variants"};
+
+} // namespace falx::abi

@@ -1,0 +1,40 @@
+// Lets an `asm` statement with PTX's constraints pass as the host's. Each class of register becomes `r`,
+// which x86 accepts for any scalar; ptx/inline_ptx.cpp finds the class again from the operand's type.
+//
+//   ("fma.rn.f32 %0, %1, %1, %0;" : "+f"(sum) : "f"(x))   ->   ("fma.rn.f32 %0, %1, %1, %0;" : "+r"(sum) :
+//   "r"(x))
+#include "frontend/tokens.hpp"
+
+#include <clang/Lex/Pragma.h>
+
+using namespace clang;
+
+namespace falx::compiler {
+namespace {
+
+class ptx_pragma final : public PragmaHandler {
+public:
+  ptx_pragma() : PragmaHandler("falx_ptx") {}
+
+  void HandlePragma(Preprocessor &preprocessor, PragmaIntroducer /*introducer*/, Token &token) override {
+    skip_pragma(preprocessor, token);
+    tokens operands = lex_parenthesised(preprocessor);
+    for (std::size_t i = 1; i + 1 < operands.size(); ++i)
+      if (operands[i].is(tok::string_literal) && operands[i + 1].is(tok::l_paren))
+        generalise(preprocessor, operands[i]);
+    put_back(preprocessor, operands);
+  }
+
+private:
+  static void generalise(Preprocessor &preprocessor, Token &constraint) {
+    std::string text = preprocessor.getSpelling(constraint);
+    std::ranges::replace_if(text, [](char letter) { return StringRef("hlfd").contains(letter); }, 'r');
+    const SourceLocation place = constraint.getLocation();
+    preprocessor.CreateString(text, constraint, place, place);
+  }
+};
+
+const PragmaHandlerRegistry::Add<ptx_pragma> entry("falx_ptx", "Precedes the operands of inline PTX");
+
+} // namespace
+} // namespace falx::compiler
