@@ -99,6 +99,10 @@ status cuDeviceTotalMem_v2(std::size_t *bytes, int gpu) {
 status cuDeviceGetAttribute(int *value, device_attribute attribute, int gpu) {
   return call(__func__, needs::driver, [&] {
     context_of(gpu);
+    if (attribute == device_attribute{89}) {
+      *value = setting("MOCK_CUDA_CONCURRENT_ACCESS", 1);
+      return;
+    }
     for (const auto &[number, answer] : attributes)
       if (device_attribute{number} == attribute) {
         *value = answer;

@@ -2,7 +2,8 @@
 //
 // Memory is the host's. Work on a stream runs as late as the driver's rules allow, and only when something
 // asks for it, so a missing dependency gives a wrong result instead of a rare race. `cuInit` reads
-// MOCK_CUDA_GPUS (default 1), and `cuDriverGetVersion` reads MOCK_CUDA_VERSION (default 13000).
+// MOCK_CUDA_GPUS (default 1), `cuDriverGetVersion` MOCK_CUDA_VERSION (13000), and `cuDeviceGetAttribute`
+// MOCK_CUDA_CONCURRENT_ACCESS (1).
 #pragma once
 
 #include <cstddef>
@@ -27,6 +28,7 @@ enum error : int {
   no_device = 100,
   unsupported_ptx_version = 222,
   illegal_address = 700,
+  not_supported = 801,
 };
 
 using call_counts = std::map<std::string, int>;

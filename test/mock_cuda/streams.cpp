@@ -1,6 +1,8 @@
 // The mock's entry points for streams, events and launches.
 #include "machine.hpp"
 
+#include <falx/abi/gpu.hpp>
+
 #include <chrono>
 
 using namespace mock_cuda;
@@ -110,7 +112,10 @@ status cuLaunchKernel(CUfunc_st *function, unsigned grid_x, unsigned grid_y, uns
     require(shared_bytes <= static_cast<unsigned>(function->max_shared_bytes),
             "shared memory must be allowed");
     require(parameters && !extra, "the parameters come in one way");
-    if (const image *code = function->code) {
+    const image *code = function->code;
+    if (code && code->closure_bytes > falx::abi::largest_closure_parameter) {
+      enqueue(stream, [code, closure = *static_cast<void **>(parameters[0])] { code->run(closure); });
+    } else if (code) {
       const auto *bytes = static_cast<const std::byte *>(parameters[0]);
       enqueue(stream, [code, closure = std::vector(bytes, bytes + code->closure_bytes)] {
         code->run(closure.data());

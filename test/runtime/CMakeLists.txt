@@ -1,7 +1,7 @@
 # The tests link the mock under the driver's name, so that it is what the runtime's dlopen finds.
 file(GLOB mock_sources CONFIGURE_DEPENDS ../mock_cuda/*.cpp)
 add_library(mock_cuda SHARED ${mock_sources})
-target_include_directories(mock_cuda PUBLIC ../mock_cuda "${PROJECT_SOURCE_DIR}/src/runtime")
+target_include_directories(mock_cuda PUBLIC ../mock_cuda "${PROJECT_SOURCE_DIR}/src/runtime" "${PROJECT_SOURCE_DIR}/include")
 if(FALX_SANITIZE) # It touches device memory on the runtime's behalf.
   target_compile_options(mock_cuda PRIVATE -fsanitize=${FALX_SANITIZE})
 endif()
@@ -24,4 +24,4 @@ falx_add_test(runtime_tests)
 # Without core's optimisations the results must be the same, though the counts of calls are not.
 add_test(NAME runtime_tests_unoptimised COMMAND runtime_tests --gtest_filter=graphs.*:buffers.*)
 set_tests_properties(runtime_tests_unoptimised PROPERTIES
-  ENVIRONMENT FALX_DISABLE=lazy_markers,copy_streams,memory_pool,in_place_buffers TIMEOUT 600)
+  ENVIRONMENT FALX_DISABLE=lazy-markers,copy-streams,memory-pool,in-place-buffers TIMEOUT 600)

@@ -177,6 +177,35 @@ TEST(failures, a_refused_launch_throws_and_changes_nothing) {
   EXPECT_EQ(count, 1);
 }
 
+TEST(failures, a_rectangle_that_the_driver_refuses_is_copied_by_rows) {
+  sycl::queue queue(gpu());
+  int whole[3][4] = {{0, 1, 2, 3}, {4, 5, 6, 7}, {8, 9, 10, 11}};
+  std::array<int, 4> corner{};
+  sycl::buffer<int, 2> table(&whole[0][0], {3, 4});
+  mock_cuda::take_calls();
+  mock_cuda::fail("cuMemcpy2DAsync_v2", mock_cuda::invalid_value);
+  queue
+      .submit([&](sycl::handler &cgh) {
+        cgh.copy(sycl::accessor(table, cgh, sycl::range(2, 2), sycl::id(1, 2), sycl::read_only),
+                 corner.data());
+      })
+      .wait();
+  EXPECT_EQ(mock_cuda::take_calls()["cuMemcpy2DAsync_v2"], 1);
+  EXPECT_EQ(corner, (std::array{6, 7, 10, 11}));
+}
+
+TEST(failures, a_large_closure_needs_no_memory_pool) {
+  sycl::queue queue(gpu());
+  const pinned last(queue);
+  std::array<int, 2000> large{};
+  large.back() = 7;
+  const std::size_t live = mock_cuda::live_allocations();
+  mock_cuda::fail("cuMemAllocAsync", mock_cuda::not_supported);
+  launch(queue, [large, at = last.get()] { *at = large.back(); }).wait();
+  EXPECT_EQ(*last, 7);
+  EXPECT_EQ(mock_cuda::live_allocations(), live);
+}
+
 TEST(failures, a_driver_too_old_for_the_kernel_says_so) {
   sycl::queue queue(gpu());
   mock_cuda::fail("cuModuleLoadDataEx", mock_cuda::unsupported_ptx_version);
@@ -298,6 +327,21 @@ TEST(interop, sycl_objects_are_made_over_the_users_own) {
   }
   EXPECT_EQ(static_cast<int *>(memory)[2], 7);
   cuMemFree_v2(memory);
+}
+
+TEST(interop, the_default_stream_is_that_of_the_queues_gpu) {
+  const sycl::context context(gpu(1));
+  sycl::queue queue = sycl::make_queue<cuda>(nullptr, context);
+  const pinned where(queue);
+  launch(queue, [] {}).wait();
+  cuCtxSetCurrent(sycl::get_native<cuda>(sycl::context(gpu(0))));
+  launch(queue, [at = where.get()] { *at = mock_cuda::running_gpu(); }).wait();
+  EXPECT_EQ(*where, 1);
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): this is how CUDA defines it.
+  auto *const per_thread = reinterpret_cast<CUstream_st *>(2);
+  EXPECT_TRUE(throws([&] { sycl::make_queue<cuda>(per_thread, context); }, errc::invalid,
+                     "per-thread default stream"));
+  mock_cuda::leave_context();
 }
 
 TEST(interop, the_users_current_context_is_left_as_it_was) {

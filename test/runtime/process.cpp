@@ -82,6 +82,7 @@ TEST(settings, that_make_no_sense_or_leave_no_device_are_explained) {
       {"FALX_DEVICE", "cuda:2", errc::runtime, "has devices 0 to 1, all hidden by FALX_DEVICE=cuda:2"},
       {"ONEAPI_DEVICE_SELECTOR", "cuda", errc::invalid, "write terms such as"},
       {"FALX_SHARED_MEMORY", "fast", errc::invalid, "managed and pinned"},
+      {"FALX_DISABLE", "spin,huge_pages", errc::invalid, "'huge_pages'; the valid names are all, "},
       {"FALX_TRACE", "/dev/null/trace.json", errc::invalid, "cannot write FALX_TRACE"},
       {"MOCK_CUDA_GPUS", "0", errc::runtime, "CUDA_ERROR_NO_DEVICE"},
       {"MOCK_CUDA_VERSION", "10020", errc::runtime, "too old: it supports CUDA 10.2"},
@@ -93,14 +94,15 @@ TEST(settings, that_make_no_sense_or_leave_no_device_are_explained) {
 }
 
 TEST(settings, make_shared_memory_pinned) {
-  in_new_process({{"FALX_SHARED_MEMORY", "pinned"}}, [] {
-    sycl::queue queue(gpu());
-    int *shared = sycl::malloc_shared<int>(1, queue);
-    EXPECT_EQ(mock_cuda::kind_of(shared), mock_cuda::memory_kind::pinned);
-    EXPECT_EQ(sycl::get_pointer_type(shared, queue.get_context()), sycl::usm::alloc::shared);
-    queue.prefetch(shared, sizeof(int)).wait();
-    sycl::free(shared, queue);
-  });
+  for (const auto &cause : settings{{"FALX_SHARED_MEMORY", "pinned"}, {"MOCK_CUDA_CONCURRENT_ACCESS", "0"}})
+    in_new_process({cause}, [] {
+      sycl::queue queue(gpu());
+      int *shared = sycl::malloc_shared<int>(1, queue);
+      EXPECT_EQ(mock_cuda::kind_of(shared), mock_cuda::memory_kind::pinned);
+      EXPECT_EQ(sycl::get_pointer_type(shared, queue.get_context()), sycl::usm::alloc::shared);
+      queue.prefetch(shared, sizeof(int)).wait();
+      sycl::free(shared, queue);
+    });
 }
 
 TEST(settings, write_a_trace_of_commands_and_their_dependencies) {

@@ -1,6 +1,8 @@
 // What a submission costs, what a wait waits for, and what is refused.
 #include "support.hpp"
 
+#include <malloc.h>
+
 #include <future>
 #include <thread>
 
@@ -195,6 +197,60 @@ TEST(back_pressure, a_queue_that_the_submitter_holds_up_takes_any_number) {
       increment(queue, counter);
   }
   EXPECT_EQ(count, 40'000);
+}
+
+TEST(back_pressure, commands_that_are_held_up_keep_their_order_and_take_little_memory) {
+  constexpr unsigned count = 300'000;
+  const auto step = [](unsigned value, unsigned n) { return value * 31 + n; };
+  unsigned expected = 0;
+  for (unsigned n = 0; n < count; ++n)
+    expected = step(n % 50'001 == 0 ? n : expected, n);
+
+  for (sycl::queue queue : {sycl::queue(cpu()), sycl::queue(gpu(), in_order)}) {
+    sycl::buffer<unsigned> value(1);
+    sycl::event kept;
+    {
+      const sycl::host_accessor hold(value);
+      const std::size_t before = mallinfo2().uordblks;
+      for (unsigned n = 0; n < count; ++n) {
+        if (n % 50'001 == 0)
+          queue.submit([&](sycl::handler &cgh) { cgh.fill(sycl::accessor(value, cgh), n); });
+        const sycl::event last = queue.submit([&](sycl::handler &cgh) {
+          const sycl::accessor state(value, cgh);
+          launch(cgh, [=] { state[0] = step(state[0], n); });
+        });
+        if (n == count / 2)
+          kept = last;
+      }
+      EXPECT_LT(mallinfo2().uordblks, before + (std::size_t{40} << 20));
+      EXPECT_EQ(kept.get_info<sycl::info::event::command_execution_status>(),
+                sycl::info::event_command_status::submitted);
+    }
+    kept.wait();
+    EXPECT_EQ(sycl::host_accessor(value)[0], expected);
+  }
+}
+
+TEST(back_pressure, so_do_those_that_wait_only_for_one_host_task) {
+  sycl::queue queue(gpu());
+  const pinned count(queue, 2);
+  std::promise<void> open_first, open_second;
+  const sycl::event first = submit_task(queue, [&] { open_first.get_future().wait(); });
+  const sycl::event second = submit_task(queue, [&] { open_second.get_future().wait(); });
+  const std::size_t before = mallinfo2().uordblks;
+  for (int n = 0; n < 200'000; ++n)
+    launch(queue, [at = count.get()] { ++*at; }, {first});
+  EXPECT_LT(mallinfo2().uordblks, before + (std::size_t{40} << 20));
+
+  // A command that waits for something else is not caught behind them.
+  sycl::event other = launch(queue, [at = count.get() + 1] { ++*at; }, {second});
+  open_second.set_value();
+  other.wait();
+  EXPECT_EQ(count.get()[0], 0);
+  EXPECT_EQ(count.get()[1], 1);
+  open_first.set_value();
+  queue.wait();
+  EXPECT_EQ(*count, 200'000);
 }
 
 TEST(host_tasks, run_side_by_side_and_drop_their_captures_before_they_end) {

@@ -3,10 +3,12 @@
 
 #include "core/backend.hpp"
 #include "core/event.hpp"
+#include "core/packed_commands.hpp"
 
 #include <falx/api/runtime/command_group.hpp>
 
 #include <cstddef>
+#include <cstring>
 #include <memory>
 #include <variant>
 #include <vector>
@@ -64,6 +66,14 @@ struct command {
       after.push_back(earlier);
   }
 
+  /// Returns the aligned copy.
+  const void *store_payload(const void *bytes, std::size_t size, std::size_t alignment) {
+    if (payload.size() < size + alignment)
+      payload.resize(size + alignment);
+    const std::size_t padding = -reinterpret_cast<std::uintptr_t>(payload.data()) & (alignment - 1);
+    return std::memcpy(payload.data() + padding, bytes, size);
+  }
+
   action what;
   std::vector<std::byte> payload;
   std::vector<event_ref> after;
@@ -71,6 +81,7 @@ struct command {
   event_ref event;
   bool may_block = false; ///< Enqueuing it may wait for the device, so a worker should do that.
   unsigned unissued = 0;  ///< While deferred: how many of `after` are. Guarded by the graph's mutex.
+  std::unique_ptr<packed_commands> before; ///< While deferred: earlier ones that have given up their events.
 };
 
 /// Makes the backend's calls for a command that does not run on the host.

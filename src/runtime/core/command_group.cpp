@@ -42,14 +42,6 @@ void check_binding(command_group &group) {
                                       "before the action");
 }
 
-/// Returns the aligned copy.
-const void *store_payload(command &work, const void *bytes, std::size_t size, std::size_t alignment) {
-  if (work.payload.size() < size + alignment)
-    work.payload.resize(size + alignment);
-  const std::size_t padding = -reinterpret_cast<std::uintptr_t>(work.payload.data()) & (alignment - 1);
-  return std::memcpy(work.payload.data() + padding, bytes, size);
-}
-
 /// Returns the USM allocation that the region lies in, if any.
 allocation check_region(const region &area, const char *role) {
   if (!area.start)
@@ -139,7 +131,7 @@ void launch(command_group &group, abi::kernel_descriptor &kernel, const void *cl
   loaded_kernel &loaded = load_kernel(device, kernel);
   if (!check_shape(device, kernel, loaded.limits, shape))
     return set_action(group, no_action{});
-  const void *stored = store_payload(group.work, closure, kernel.closure_size, kernel.closure_alignment);
+  const void *stored = group.work.store_payload(closure, kernel.closure_size, kernel.closure_alignment);
   set_action(group, launch_action{&kernel, &loaded, stored, shape});
 }
 

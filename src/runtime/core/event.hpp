@@ -69,7 +69,7 @@ struct event_state {
   std::vector<queue_id> failed_queues; ///< Where this command, or one that it waited for, left an error.
 
   // Guarded by the graph's mutex.
-  const command *waiting_command = nullptr;
+  command *waiting_command = nullptr;
   std::vector<command *> dependents;
   std::thread::id holder;           ///< Which thread keeps it running.
   std::vector<event_ref> wait_list; ///< Dropped with the last handle, or a chain would keep all its links.

@@ -25,6 +25,9 @@ constexpr std::size_t usual_backlog_limit = 16384;
 /// A backlog that does not move for this long may be waiting for the submitter.
 constexpr auto stall_time = 50ms;
 
+/// The program may still hold the events of the last few commands, and through those their wait lists.
+constexpr int packing_distance = 4;
+
 /// A host accessor may have been handed to another thread, which gets this long to destroy it.
 constexpr auto hand_over_time = 2s;
 
@@ -120,6 +123,25 @@ void run_on_host(graph &all, command &work, function_action &task) {
     std::rethrow_exception(error);
 }
 
+void report_failure(event_state &event) {
+  note_failure(event, event.queue);
+  report_async(event.queue, std::current_exception());
+}
+
+void issue_packed(const command &work) {
+  command each;
+  each.line = work.line;
+  each.after = work.after;
+  work.before->unpack(each, [&] {
+    try {
+      each.event = make_event(work.event->device, work.event->queue);
+      each.line->issue(each);
+    } catch (...) {
+      report_failure(*work.event);
+    }
+  });
+}
+
 /// Returns the stage that the command has reached.
 stage run(graph &all, command &work) {
   function_action *task = work.host_work();
@@ -128,14 +150,15 @@ stage run(graph &all, command &work) {
     for (const event_ref &earlier : work.after)
       if (task || work.may_block || !stream_can_wait(*work.line, *earlier))
         earlier->wait();
+    if (work.before)
+      issue_packed(work);
     if (!task) {
       work.line->issue(work);
       return stage::issued;
     }
     run_on_host(all, work, *task);
   } catch (...) {
-    note_failure(*work.event, work.event->queue);
-    report_async(work.event->queue, std::current_exception());
+    report_failure(*work.event);
     // Later commands rely on this one to stand for those that it waited for.
     for (const event_ref &earlier : work.after)
       ignoring_errors([&] { earlier->wait(); });
@@ -213,6 +236,42 @@ void defer(command &work) {
   }
 }
 
+/// Needs the mutex. A command of the same queue and timeline for which this one waits, if that waits too.
+command *waiting_before(const command &work) {
+  for (const event_ref &earlier : work.after)
+    if (earlier->waiting_command && earlier->queue == work.event->queue &&
+        earlier->waiting_command->line == work.line)
+      return earlier->waiting_command;
+  return nullptr;
+}
+
+/// Needs the mutex. Whether nothing but `second` can ask about `first`, and `second` waits for no more than
+/// they do together.
+bool can_join(const command &first, const command &second) {
+  const auto is_covered = [&](const event_ref &earlier) {
+    return earlier == first.event || std::ranges::count(first.after, earlier) != 0 ||
+           (earlier->known_done() && earlier->failed_queues.empty());
+  };
+  return packed_commands::can_hold(first) && packed_commands::can_hold(second) && !second.before &&
+         std::cmp_equal(first.event->counts.load(), 1 + std::ranges::count(second.after, first.event)) &&
+         std::ranges::all_of(second.after, is_covered);
+}
+
+/// Needs the mutex. `first` keeps its place in the graph, and takes on the action and the event of `second`.
+void join(command &first, std::unique_ptr<command> second) {
+  if (!first.before)
+    first.before = std::make_unique<packed_commands>();
+  first.before->push(first);
+  for (const event_ref &earlier : second->after)
+    if (std::vector<command *> &waiting = earlier->dependents; !earlier->is_issued())
+      waiting.erase(std::find(waiting.rbegin(), waiting.rend(), second.get()).base() - 1);
+  first.event->waiting_command = nullptr;
+  first.what = std::move(second->what);
+  first.payload = std::move(second->payload);
+  first.event = std::move(second->event);
+  first.event->waiting_command = &first;
+}
+
 /// Needs the mutex.
 bool waits_for_this_thread(const event_state &event) {
   std::vector<const event_state *> open{&event};
@@ -245,6 +304,33 @@ void schedule(command &work) {
   traced_command entry(work);
   start(work);
   add_to_trace(std::move(entry));
+}
+
+bool waits_directly(const event_state &later, const event_state &earlier) {
+  if (later.is_issued() || earlier.is_issued())
+    return false;
+  const std::scoped_lock lock(immortal<graph>().mutex);
+  return later.waiting_command &&
+         std::ranges::count(later.waiting_command->after, &earlier, &event_ref::get) != 0;
+}
+
+bool is_packing() {
+  return immortal<graph>().backlog_limit.load(std::memory_order_relaxed) != usual_backlog_limit &&
+         optimisations().packing && !tracing && !check::active;
+}
+
+void pack_before(const event_state &latest) {
+  if (!is_packing())
+    return;
+  auto &all = immortal<graph>();
+  const std::scoped_lock lock(all.mutex);
+  command *first = latest.waiting_command, *second = nullptr;
+  for (int step = 0; first && step < packing_distance; ++step)
+    second = std::exchange(first, waiting_before(*first));
+  if (first && can_join(*first, *second)) {
+    join(*first, std::unique_ptr<command>(second));
+    --all.backlog;
+  }
 }
 
 event_ref begin_hold() {

@@ -18,6 +18,15 @@ namespace falx::runtime {
 /// Issues the command, or moves it into the graph. If it throws, the command has not been started.
 void schedule(command &work);
 
+/// Whether `later` is deferred, and names `earlier` among what it waits for.
+bool waits_directly(const event_state &later, const event_state &earlier);
+
+/// Whether so many commands are held up, perhaps by their submitter, that they should be packed.
+bool is_packing();
+
+/// If so, packs two of the commands that lead to `latest` into one.
+void pack_before(const event_state &latest);
+
 /// An event that runs until `end_hold`, on behalf of this thread.
 event_ref begin_hold();
 void end_hold(event_state &hold) noexcept;

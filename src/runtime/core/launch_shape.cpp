@@ -1,5 +1,6 @@
 #include <falx/api/runtime/launch_shape.hpp>
 
+#include "core/arithmetic.hpp"
 #include "core/settings.hpp"
 
 #include <falx/api/exception.hpp>
@@ -18,10 +19,6 @@ constexpr std::uint64_t cpu_groups_per_thread = 8;
 constexpr std::size_t partials_budget = std::size_t{32} << 20;
 
 constinit std::atomic<bool> group_ids_exposed = false;
-
-std::uint64_t divide_up(std::uint64_t total, std::uint64_t size) {
-  return total / size + (total % size != 0);
-}
 
 std::uint64_t total_of(const abi::geometry &shape) {
   std::uint64_t total = 0;
@@ -90,7 +87,7 @@ work_split split_items(command_group &group, abi::kernel_descriptor &kernel, abi
 
 work_split split_groups(command_group &group, abi::kernel_descriptor &kernel, abi::geometry shape,
                         std::size_t row_bytes) {
-  static const bool folds = enabled("fold_groups");
+  static const bool folds = enabled("fold-groups");
   const std::uint64_t total = total_of(shape);
   if (total == 0 || (folds && !group_ids_exposed.load(std::memory_order_relaxed)))
     return split(device_of(group), kernel, shape, 1, row_bytes);

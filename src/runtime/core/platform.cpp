@@ -66,6 +66,7 @@ const machine *start_backends() {
   for (const backend_entry &entry : backends)
     known.push_back(entry.names);
   const device_filter filter(setting("FALX_DEVICE"), setting("ONEAPI_DEVICE_SELECTOR"), known);
+  check_switches();
   start_tracing();
 
   auto found = std::make_unique<machine>();
@@ -98,8 +99,9 @@ const char *name_of(sycl::backend kind) noexcept {
 }
 
 core_optimisations::core_optimisations()
-    : lazy_markers(enabled("lazy_markers")), copy_streams(enabled("copy_streams")),
-      memory_pool(enabled("memory_pool") && !check::active), in_place_buffers(enabled("in_place_buffers")) {}
+    : lazy_markers(enabled("lazy-markers")), copy_streams(enabled("copy-streams")),
+      memory_pool(enabled("memory-pool") && !check::active), in_place_buffers(enabled("in-place-buffers")),
+      packing(enabled("packing")) {}
 
 device_state::device_state(platform_state &owner, std::unique_ptr<device> found, unsigned number)
     : platform(owner), backend(std::move(found)), facts(backend->facts), index(number),

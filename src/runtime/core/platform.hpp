@@ -92,6 +92,7 @@ struct core_optimisations {
   bool copy_streams;
   bool memory_pool;
   bool in_place_buffers;
+  bool packing;
 };
 
 inline const core_optimisations &optimisations() { return immortal<core_optimisations>(); }

@@ -71,6 +71,18 @@ void queue_state::order(command &work, ordering rule) {
   }
 }
 
+void queue_state::chain(command &work) {
+  if (in_order || (deferred_.empty() && held_by_.empty()))
+    return;
+  const std::vector<event_ref> earlier = std::exchange(held_by_, {});
+  if (!is_packing() || work.host_work() || std::ranges::all_of(work.after, is_issued))
+    return;
+  held_by_ = work.after;
+  const event_state *last = std::exchange(last_held_, work.event.get());
+  if (earlier == held_by_ && !deferred_.empty() && deferred_.back().get() == last)
+    work.wait_for(deferred_.back());
+}
+
 void queue_state::note(const event_ref &event, ordering rule) {
   const bool issued = event->is_issued();
   if (in_order ? !issued : rule != ordering::free)
@@ -79,6 +91,8 @@ void queue_state::note(const event_ref &event, ordering rule) {
     return;
   if (in_order) {
     deferred_.clear(); // The new command follows them all.
+  } else if (!deferred_.empty() && waits_directly(*event, *deferred_.back())) {
+    deferred_.pop_back();
   } else if (deferred_.size() >= prune_at_) {
     std::erase_if(deferred_, is_issued);
     prune_at_ = 2 * deferred_.size() + 16;

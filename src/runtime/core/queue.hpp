@@ -38,6 +38,8 @@ public:
   timeline &timeline_for_copy(direction way, std::size_t bytes);
   /// Adds what the queue's order makes the command wait for, beyond what its timeline implies.
   void order(command &work, ordering rule);
+  /// Only a chain can be packed, so a command that waits for the same as the last is made to follow that.
+  void chain(command &work);
   void note(const event_ref &event, ordering rule);
 
   std::atomic<std::uint32_t> handles{1};
@@ -54,8 +56,10 @@ public:
 private:
   std::array<std::atomic<timeline *>, 2> copy_lines_{};
   event_ref gate_;                  ///< What every later command must follow.
-  std::vector<event_ref> deferred_; ///< Includes all commands that are not yet issued.
+  std::vector<event_ref> deferred_; ///< Each command that is not yet issued, or one that follows it.
   std::size_t prune_at_ = 0;
+  std::vector<event_ref> held_by_; ///< While packing: what `last_held_` waits for of its own accord.
+  const event_state *last_held_ = nullptr;
 };
 
 } // namespace falx::runtime

@@ -1,5 +1,6 @@
 #include "core/segment.hpp"
 
+#include "core/graph.hpp"
 #include "core/trace.hpp"
 
 #include <algorithm>
@@ -11,7 +12,9 @@ bool is_done(const buffer_user &user) { return user.event->known_done(); }
 
 /// Whether waiting for `later` is also waiting for `earlier`.
 bool supersedes(const event_state &later, const event_state &earlier) {
-  return later.is_issued() && earlier.is_issued() && later.line && later.line == earlier.line &&
+  if (!later.is_issued())
+    return waits_directly(later, earlier);
+  return earlier.is_issued() && later.line && later.line == earlier.line &&
          later.sequence >= earlier.sequence;
 }
 

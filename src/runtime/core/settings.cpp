@@ -1,5 +1,8 @@
 #include "core/settings.hpp"
 
+#include <falx/abi/switches.hpp>
+#include <falx/api/exception.hpp>
+
 #include <algorithm>
 #include <cstdlib>
 
@@ -8,6 +11,17 @@ namespace falx::runtime {
 std::string_view setting(const char *name) noexcept {
   const char *value = std::getenv(name);
   return value ? value : "";
+}
+
+void check_switches() {
+  for (const std::string_view name : split(setting("FALX_DISABLE"), ','))
+    if (std::ranges::count(abi::runtime_switches, name) == 0) {
+      std::string valid;
+      for (const std::string_view known : abi::runtime_switches)
+        valid.append(valid.empty() ? "" : ", ").append(known);
+      fail(sycl::errc::invalid, "FALX_DISABLE names '%s'; the valid names are %s", std::string(name).c_str(),
+           valid.c_str());
+    }
 }
 
 bool enabled(std::string_view optimisation) {

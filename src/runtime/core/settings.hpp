@@ -9,6 +9,9 @@ namespace falx::runtime {
 /// The value of an environment variable; empty if it is not set.
 std::string_view setting(const char *name) noexcept;
 
+/// Throws if `FALX_DISABLE` has a name that is none.
+void check_switches();
+
 /// False if `FALX_DISABLE`, a list separated by commas, names this optimisation or says `all`. It reads the
 /// environment, so keep the answer.
 bool enabled(std::string_view optimisation);

@@ -92,6 +92,7 @@ event_ref start(command_group &group) {
   queue.order(work, group.rule);
   for (const command_group::buffer_use &use : group.uses)
     use.owner->prepare(use.need, use.access(), &queue, work.after);
+  queue.chain(work);
 
   schedule(work);
   event_ref event = std::move(work.event);
@@ -128,6 +129,8 @@ event_state *submit(command_group *opened) {
     event = start(*group);
   }
   return_scratch(*group, {&event, 1});
+  if (!event->is_issued())
+    pack_before(*event);
 
   // No one can ask for the list before there is a handle. That of an in-order queue may be empty.
   if (!group->named.empty() && !group->queue->in_order && !event->known_done()) {

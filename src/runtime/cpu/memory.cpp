@@ -16,7 +16,7 @@ constexpr std::size_t page = 4096;
 constexpr std::size_t huge_page = std::size_t{2} << 20;
 
 bool is_mapped(std::size_t bytes) {
-  static const bool huge_pages = enabled("huge_pages");
+  static const bool huge_pages = enabled("huge-pages");
   return huge_pages && bytes >= huge_page;
 }
 

@@ -38,6 +38,13 @@ public:
     return call();
   }
 
+  /// The same for a call on a stream. A default stream would silently be that of another context.
+  template <class Call> status run(CUstream_st *stream, Call call) {
+    if (is_default(stream)) [[unlikely]]
+      probably_current_ = nullptr;
+    return run(call);
+  }
+
 private:
   [[gnu::tls_model("initial-exec")]] static inline thread_local const context *probably_current_ = nullptr;
 

@@ -4,11 +4,12 @@
 #include "cuda/kernel.hpp"
 #include "cuda/stream.hpp"
 
+#include <falx/abi/gpu.hpp>
+
 namespace falx::runtime::cuda {
 namespace {
 
 constexpr std::uint32_t nvidia_vendor_id = 0x10de;
-constexpr unsigned oldest_architecture = 70;
 constexpr std::size_t driver_alignment = 256;
 
 int query(int device, device_attribute attribute, int offset = 0) {
@@ -18,12 +19,14 @@ int query(int device, device_attribute attribute, int offset = 0) {
   return value;
 }
 
-bool wants_managed_memory() {
+/// Without concurrent access, as under WSL, the host faults on any managed memory while any kernel runs.
+bool wants_managed_memory(int device) {
   const std::string choice(setting("FALX_SHARED_MEMORY"));
   if (!choice.empty() && choice != "managed" && choice != "pinned")
     fail(sycl::errc::invalid, "FALX_SHARED_MEMORY is '%s'; the valid values are managed and pinned",
          choice.c_str());
-  return choice != "pinned";
+  return choice.empty() ? query(device, device_attribute::concurrent_managed_access) != 0
+                        : choice == "managed";
 }
 
 device_facts describe(int device) {
@@ -68,7 +71,7 @@ device_facts describe(int device) {
 
 } // namespace
 
-gpu::gpu(int handle) : context_(handle), shared_is_managed_(wants_managed_memory()) {
+gpu::gpu(int handle) : context_(handle), shared_is_managed_(wants_managed_memory(handle)) {
   facts = describe(handle);
   architecture_ = 10 * query(handle, device_attribute::compute_capability_major) +
                   query(handle, device_attribute::compute_capability_minor);
@@ -174,7 +177,10 @@ bool gpu::owns_context(void *native) {
 
 std::unique_ptr<stream> gpu::adopt_stream(void *native) {
   auto *handle = static_cast<CUstream_st *>(native);
-  if (!handle) // The default stream is that of whichever context is current.
+  if (reinterpret_cast<std::uintptr_t>(handle) == stream_per_thread)
+    fail(sycl::errc::invalid, "a queue cannot be made over the per-thread default stream, because several "
+                              "threads submit its commands; create a stream for it");
+  if (is_default(handle))
     return std::make_unique<gpu_stream>(context_, shared_is_managed_, handle);
   CUctx_st *owner = nullptr;
   check(driver.stream_context(handle, &owner), "asking for a stream's context");
@@ -215,7 +221,7 @@ discovery discover_cuda() {
     int handle = 0;
     check(driver.device_at(&handle, index), "listing GPUs");
     auto next = std::make_unique<gpu>(handle);
-    if (next->architecture() >= oldest_architecture)
+    if (next->architecture() >= abi::oldest_architecture)
       found.devices.push_back(std::move(next));
     else
       found.why_none =

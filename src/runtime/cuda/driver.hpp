@@ -19,6 +19,7 @@ namespace falx::runtime::cuda {
 
 enum class status : int {
   success = 0,
+  invalid_value = 1,
   out_of_memory = 2,
   deinitialized = 4,
   no_device = 100,
@@ -26,6 +27,7 @@ enum class status : int {
   unsupported_ptx_version = 222,
   invalid_handle = 400,
   not_ready = 600,
+  not_supported = 801,
 };
 
 enum class device_attribute : int {
@@ -38,6 +40,7 @@ enum class device_attribute : int {
   compute_capability_major = 75,
   compute_capability_minor = 76,
   host_native_atomics = 86,
+  concurrent_managed_access = 89,
   max_shared_bytes_opt_in = 97,
 };
 
@@ -49,6 +52,12 @@ enum class function_attribute : int {
 };
 enum class pointer_attribute : int { device = 9, range_start = 11, range_bytes = 12 };
 enum class jit_option : int { error_log = 5, error_log_bytes = 6 };
+
+/// The handles up to this one are not streams, but mean a default stream of whichever context is current.
+inline constexpr std::uintptr_t stream_per_thread = 2;
+inline bool is_default(CUstream_st *stream) {
+  return reinterpret_cast<std::uintptr_t>(stream) <= stream_per_thread;
+}
 
 inline constexpr unsigned stream_non_blocking = 1;
 inline constexpr unsigned event_without_timing = 2;

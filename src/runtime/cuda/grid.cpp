@@ -1,5 +1,7 @@
 #include "cuda/grid.hpp"
 
+#include "core/arithmetic.hpp"
+
 #include <algorithm>
 #include <bit>
 #include <numeric>
@@ -10,8 +12,6 @@ namespace {
 
 constexpr std::uint32_t warp = abi::default_sub_group_size;
 constexpr std::uint32_t max_block_z = 64;
-
-std::uint64_t divide_up(std::uint64_t a, std::uint64_t b) { return a / b + (a % b != 0 ? 1 : 0); }
 
 /// The least power of two that covers `count`, but no more than `limit`.
 std::uint32_t cover(std::uint64_t count, std::uint32_t limit) {

@@ -125,8 +125,15 @@ void gpu_kernel::run(const choice &chosen, const kernel_launch &launch, CUstream
 
   const context::scope current(device_.primary_context());
   void *copy = nullptr;
-  check(driver.allocate_in_stream(&copy, bytes, stream), "allocating memory for a large closure");
-  const auto release = [stream](void *memory) { driver.free_in_stream(memory, stream); };
+  const status pooled = driver.allocate_in_stream(&copy, bytes, stream);
+  const bool has_pools = pooled != status::not_supported; // Some virtual GPUs have none.
+  check(has_pools ? pooled : driver.allocate_device(&copy, bytes), "allocating memory for a large closure");
+  const auto release = [&](void *memory) {
+    if (has_pools)
+      driver.free_in_stream(memory, stream);
+    else if (driver.synchronize_stream(stream) == status::success)
+      driver.free_device(memory);
+  };
   const std::unique_ptr<void, decltype(release)> owner(copy, release);
   check(driver.copy(copy, launch.closure, bytes, stream), "copying a large closure");
   run_grid(chosen, launch, static_cast<void *>(&copy), stream);
@@ -157,7 +164,7 @@ void gpu_kernel::run_grid(const choice &chosen, const kernel_launch &launch, voi
                                 stream,
                                 &start_early};
         const status result =
-            device_.primary_context().run([&] { return enqueue(*chosen.variant, call, parameters); });
+            device_.primary_context().run(stream, [&] { return enqueue(*chosen.variant, call, parameters); });
         if (result != status::success)
           fail_while("launching the kernel " + display_name(launch.kernel), result);
       }

@@ -18,7 +18,7 @@ event::~event() {
 }
 
 void event::record(CUstream_st *stream) {
-  check(context_.run([&] { return driver.record_event(handle_, stream); }), "recording an event");
+  check(context_.run(stream, [&] { return driver.record_event(handle_, stream); }), "recording an event");
 }
 
 bool event::reached() {

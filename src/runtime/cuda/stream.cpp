@@ -31,14 +31,20 @@ void gpu_stream::launch(const kernel_launch &launch) {
 }
 
 void gpu_stream::copy(void *to, const void *from, std::size_t bytes) {
-  check(context_.run([&] { return driver.copy(to, from, bytes, handle_); }), "copying memory");
+  check(context_.run(handle_, [&] { return driver.copy(to, from, bytes, handle_); }), "copying memory");
 }
 
 void gpu_stream::copy_rows(void *to, std::size_t to_pitch, const void *from, std::size_t from_pitch,
                            std::size_t row_bytes, std::size_t rows) {
   const copy_2d rectangle{
       {.address = from, .pitch = from_pitch}, {.address = to, .pitch = to_pitch}, row_bytes, rows};
-  check(context_.run([&] { return driver.copy_rows(&rectangle, handle_); }), "copying rows of memory");
+  const status result = context_.run(handle_, [&] { return driver.copy_rows(&rectangle, handle_); });
+  if (result != status::invalid_value)
+    return check(result, "copying rows of memory");
+  // The driver refuses a pitch of 2 GiB, and within a device may refuse any that it has not chosen itself.
+  for (std::size_t row = 0; row < rows; ++row)
+    copy(static_cast<std::byte *>(to) + row * to_pitch,
+         static_cast<const std::byte *>(from) + row * from_pitch, row_bytes);
 }
 
 void gpu_stream::fill(void *to, const void *pattern, std::size_t pattern_bytes, std::size_t count) {
@@ -49,7 +55,8 @@ void gpu_stream::fill(void *to, const void *pattern, std::size_t pattern_bytes, 
       return false;
     Unit value = 0;
     std::memcpy(&value, pattern, sizeof value);
-    check(context_.run([&] { return set(to, value, bytes / sizeof value, handle_); }), "filling memory");
+    check(context_.run(handle_, [&] { return set(to, value, bytes / sizeof value, handle_); }),
+          "filling memory");
     return true;
   };
   if (!fill_with(driver.fill_8) && !fill_with(driver.fill_16) && !fill_with(driver.fill_32))
@@ -70,22 +77,23 @@ void gpu_stream::fill_by_doubling(std::byte *to, const void *pattern, std::size_
 void gpu_stream::prefetch(const void *start, std::size_t bytes) {
   // It is only a hint, which some systems cannot follow, so a failure is none of the program's.
   if (shared_is_managed_)
-    context_.run([&] { return driver.prefetch(start, bytes, context_.device(), handle_); });
+    context_.run(handle_, [&] { return driver.prefetch(start, bytes, context_.device(), handle_); });
 }
 
 void gpu_stream::record(marker &point) { static_cast<event_marker &>(point).record(handle_); }
 
 void gpu_stream::wait_for_native(void *point) {
-  check(context_.run([&] { return driver.wait_in_stream(handle_, static_cast<CUevent_st *>(point), 0); }),
+  check(context_.run(handle_,
+                     [&] { return driver.wait_in_stream(handle_, static_cast<CUevent_st *>(point), 0); }),
         "ordering two streams");
 }
 
 bool gpu_stream::idle() {
-  return is_done(context_.run([&] { return driver.query_stream(handle_); }), "running a command");
+  return is_done(context_.run(handle_, [&] { return driver.query_stream(handle_); }), "running a command");
 }
 
 void gpu_stream::synchronize() {
-  is_done(context_.run([&] { return driver.synchronize_stream(handle_); }), "running a command");
+  is_done(context_.run(handle_, [&] { return driver.synchronize_stream(handle_); }), "running a command");
 }
 
 } // namespace falx::runtime::cuda
