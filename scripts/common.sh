@@ -65,7 +65,7 @@ obtain_test_tools() {
   obtain required libgtest-dev=gtest/gtest.h libgmock-dev=gmock/gmock.h pkgconf=pkg-config
   obtain optional gfortran=gfortran libopenmpi-dev=mpicxx openmpi-bin=mpirun # For the examples that need them.
   if is_present clang++-22; then
-    obtain required llvm-22-tools=FileCheck-22
+    obtain required llvm-22-tools=FileCheck-22 libomp-22-dev=../lib/clang/22/include/omp.h
   fi
 }
 

@@ -3,7 +3,7 @@ add_compile_options(-O1)
 
 file(GLOB sources CONFIGURE_DEPENDS common/*.cpp)
 add_library(falx_tools_common STATIC ${sources})
-target_include_directories(falx_tools_common PUBLIC .)
+target_include_directories(falx_tools_common PUBLIC . "${PROJECT_SOURCE_DIR}/include")
 target_compile_definitions(falx_tools_common
   PUBLIC FALX_VERSION="${PROJECT_VERSION}" PRIVATE FALX_CLANG="${FALX_CLANG}")
 
@@ -16,3 +16,7 @@ file(GLOB sources CONFIGURE_DEPENDS info/*.cpp)
 add_executable(falx_info ${sources})
 target_link_libraries(falx_info PRIVATE falx_tools_common falx)
 set_target_properties(falx_info PROPERTIES OUTPUT_NAME falx-info INSTALL_RPATH "$ORIGIN/../lib")
+
+if(FALX_CLANG AND PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(migrate)
+endif()

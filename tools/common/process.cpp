@@ -81,6 +81,18 @@ void become(const words &command) {
   fail(error, "cannot run '" + command[0] + "'");
 }
 
+temporary_folder::temporary_folder() {
+  std::string name = std::filesystem::temp_directory_path() / "falx-XXXXXX";
+  if (!mkdtemp(name.data()))
+    throw std::runtime_error("cannot make the folder " + name + "; set TMPDIR to one that can be written");
+  path_ = name;
+}
+
+temporary_folder::~temporary_folder() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
+}
+
 std::optional<std::string> read_file(const std::filesystem::path &file) {
   const int descriptor = open(file.c_str(), O_RDONLY | O_CLOEXEC);
   return descriptor < 0 ? std::nullopt : read_all(descriptor);

@@ -23,6 +23,20 @@ int run(const words &command);
 /// Turns this process into the program.
 [[noreturn]] void become(const words &command);
 
+/// A new folder, which goes with all that it holds.
+class temporary_folder {
+public:
+  temporary_folder();
+  temporary_folder(const temporary_folder &) = delete;
+  temporary_folder &operator=(const temporary_folder &) = delete;
+  ~temporary_folder();
+
+  const std::filesystem::path &path() const { return path_; }
+
+private:
+  std::filesystem::path path_;
+};
+
 std::optional<std::string> read_file(const std::filesystem::path &file);
 
 /// Throws if the file cannot be written.

@@ -4,7 +4,7 @@
 #include "driver/header_cache.hpp"
 
 #include "common/process.hpp"
-#include "driver/response_file.hpp"
+#include "common/response_file.hpp"
 
 #include <cctype>
 #include <chrono>

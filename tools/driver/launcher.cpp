@@ -1,6 +1,7 @@
 #include "driver/launcher.hpp"
 
-#include "driver/response_file.hpp"
+#include "common/process.hpp"
+#include "common/response_file.hpp"
 
 #include <stdexcept>
 
@@ -20,6 +21,20 @@ invocation read_invocation(const words &command_line) {
   append(arguments, {command_line.begin(), separator});
   const bool marked = std::erase(arguments, "-DFALX_SYCL_SOURCE") != 0;
   return {arguments, marked ? words{} : original};
+}
+
+words with_openmp_runtime(words command, const std::filesystem::path &compiler) {
+  const auto is_gnu_runtime = [](const std::string &word) {
+    return word == "-lgomp" || word.ends_with("/libgomp.so");
+  };
+  if (std::ranges::count(command, "-fopenmp") == 0 && std::ranges::none_of(command, is_gnu_runtime))
+    return command;
+  const std::string runtime = split(capture({compiler, "-print-file-name=libomp.so"}).output, "\n").at(0);
+  if (runtime.starts_with('/')) {
+    std::erase_if(command, is_gnu_runtime);
+    command.push_back(runtime);
+  }
+  return command;
 }
 
 } // namespace falx::tools

@@ -1,8 +1,8 @@
 #include "driver/link.hpp"
 
 #include "common/process.hpp"
+#include "common/response_file.hpp"
 #include "driver/command.hpp"
-#include "driver/response_file.hpp"
 
 #include <cstring>
 #include <elf.h>

@@ -1,10 +1,10 @@
 // falx++: runs a C++ compiler with what SYCL source needs.
 #include "common/process.hpp"
+#include "common/response_file.hpp"
 #include "driver/command.hpp"
 #include "driver/launcher.hpp"
 #include "driver/link.hpp"
 #include "driver/nvcc.hpp"
-#include "driver/response_file.hpp"
 
 #include <cstdio>
 
@@ -48,6 +48,8 @@ int main(int argc, char **argv) try {
   if (!tools.nvcc.empty() && project_command.empty())
     return build_with_nvcc(asked, tools);
   const words command = project_command.empty() ? compiler_command(asked, tools) : project_command;
+  if (asked.links() && !project_command.empty() && tools.is_stock_clang)
+    return link(with_openmp_runtime(command, tools.compiler), asked, tools);
   if (asked.links())
     return link(command, asked, tools);
   become(shorten(command));

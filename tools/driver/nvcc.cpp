@@ -3,8 +3,6 @@
 #include "common/process.hpp"
 #include "driver/command.hpp"
 
-#include <unistd.h>
-
 namespace falx::tools {
 namespace {
 
@@ -73,9 +71,7 @@ int build_with_nvcc(const request &asked, const toolchain &tools) {
     return run(command);
   }
 
-  std::string folder = fs::temp_directory_path() / "falx-XXXXXX";
-  if (!mkdtemp(folder.data()))
-    throw std::runtime_error("cannot make the folder " + folder + "; set TMPDIR to one that can be written");
+  const temporary_folder folder;
   request linking = asked;
   int status = 0, objects = 0;
   for (argument &each : linking.arguments) {
@@ -84,7 +80,7 @@ int build_with_nvcc(const request &asked, const toolchain &tools) {
     if (status != 0 || (each.kind != role::source && !each.subject.ends_with(".cu")) ||
         each.kind == role::output)
       continue;
-    const std::string object = folder + "/" + std::to_string(objects++) + ".o";
+    const std::string object = folder.path() / (std::to_string(objects++) + ".o");
     words command = compile_command(asked, tools, false);
     append(command, {"-c", each.subject, "-o", object});
     status = run(command);
@@ -95,7 +91,6 @@ int build_with_nvcc(const request &asked, const toolchain &tools) {
     append(command, {"-L" + (tools.toolkit.root / "lib64").string(), "-lcudart_static", "-ldl", "-lrt"});
     status = run(command);
   }
-  fs::remove_all(folder);
   return status;
 }
 

@@ -1,4 +1,4 @@
-#include "driver/response_file.hpp"
+#include "common/response_file.hpp"
 
 #include "common/process.hpp"
 

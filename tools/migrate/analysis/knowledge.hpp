@@ -1,0 +1,129 @@
+// What clang can tell about a project, by the place of each token in its file.
+//
+// A token stands for many things where it is in a macro, a template or a header. What is known of it is
+// joined over all of those, so that each file is rewritten once, and in a way that suits every use.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace falx::migrate {
+
+namespace fs = std::filesystem;
+
+/// Where a token starts, in bytes.
+using offset = unsigned;
+
+/// The types of one call, where they are arithmetic. Any other is empty.
+struct signature {
+  std::string result;
+  std::vector<std::string> parameters;
+  std::vector<std::string> arguments; ///< Before their conversion.
+
+  auto operator<=>(const signature &) const = default;
+};
+
+/// The values that an integer may have, as far as a mask of lanes is concerned.
+struct mask_sources {
+  bool is_other = false; ///< It may be something else than all ones, or one of these.
+  std::set<std::string> parameters;
+};
+
+struct name_use {
+  std::string cuda_name;    ///< As the rules spell it; empty if it never names anything of CUDA's.
+  std::string library;      ///< The header, if that is one of an NVIDIA library.
+  bool is_standard = false; ///< The C library has it too.
+  bool is_own = false;      ///< It also names something of the project's.
+  bool is_macro = false;
+  bool on_device = false;
+  bool on_host = false;
+  mask_sources first_argument;
+  std::set<signature> calls;
+  std::string variable; ///< The key in `knowledge::variables`, if it names one of those.
+};
+
+enum class storage { shared, device };
+
+/// A variable with a memory space.
+struct device_variable {
+  storage where = storage::device;
+  bool is_local = false; ///< It is declared in a function.
+  bool is_template = false;
+  bool is_const = false;
+  bool is_extern = false;
+  bool has_initialiser = false;
+  bool only_read = true;   ///< No code writes it or takes its address.
+  std::uint64_t bound = 0; ///< That of its outermost array.
+
+  /// SYCL lets a kernel read a constant, so that needs no `device_global`.
+  bool is_constant() const { return is_const || (only_read && has_initialiser && !is_extern); }
+};
+
+struct launch_argument {
+  std::string parameter;
+  bool is_plain = true;   ///< A constant, or a local variable that a lambda may simply capture.
+  std::string conversion; ///< The type to which the host must convert it.
+};
+
+struct launch {
+  std::vector<launch_argument> arguments;
+  bool is_regular = true; ///< Every use has these arguments, and none is a pack.
+};
+
+enum class side { host, device, both };
+
+struct function_body {
+  offset end;
+  side runs_on;
+};
+
+/// Something that needs the owner's attention.
+struct finding {
+  std::string subject;
+  std::string advice;
+
+  auto operator<=>(const finding &) const = default;
+};
+
+struct file_knowledge {
+  std::map<offset, name_use> names;
+  std::map<offset, std::string> declared_variables; ///< A token of the declaration, and the variable's key.
+  std::map<offset, launch> launches;                ///< By the `<<<`.
+  std::map<offset, function_body> bodies;
+  std::map<offset, std::string> qualified_functions; ///< A `__global__` or `__device__`, and its function.
+  std::map<offset, std::set<std::string>> captures;  ///< The `]` of a lambda, and shared variables it lacks.
+  std::map<offset, fs::path> includes;               ///< By the `#`.
+  std::set<offset> kernel_aliases; ///< Declarations of local pointers that stand for one kernel.
+  std::set<offset> cuda_includes;
+  std::map<offset, std::set<std::string>> pasted; ///< A macro's name, and CUDA's names that it forms.
+  std::map<offset, std::set<finding>> findings;
+};
+
+/// A source, and how it is compiled.
+struct unit {
+  fs::path file;
+  fs::path directory;
+  std::vector<std::string> flags; ///< As clang takes them.
+  bool is_cuda = false;
+
+  // Found by parsing it.
+  bool has_main = false;
+  std::set<fs::path> headers{};
+
+  bool is_c() const { return !is_cuda && file.extension() == ".c"; }
+};
+
+struct knowledge {
+  bool is_full(const mask_sources &mask) const;
+
+  std::map<fs::path, file_knowledge> files; ///< All but the system's and the toolkit's.
+  std::map<std::string, device_variable> variables;
+  std::set<std::string> external_functions; ///< Device functions that some unit only declares.
+  std::map<std::string, mask_sources> parameters;
+  unsigned toolkit_version = 0; ///< As `CUDART_VERSION` has it.
+};
+
+} // namespace falx::migrate

@@ -1,0 +1,206 @@
+#include "migrate/analysis/survey.hpp"
+
+#include <llvm/ADT/SmallPtrSet.h>
+
+using namespace clang;
+
+namespace falx::migrate {
+namespace {
+
+/// The variable of which the expression is an element or a member.
+const Expr *object_of(const Expr *part) {
+  part = part->IgnoreParenImpCasts();
+  if (const auto *element = dyn_cast<ArraySubscriptExpr>(part))
+    return object_of(element->getBase());
+  if (const auto *member = dyn_cast<MemberExpr>(part); member && !member->isArrow())
+    return object_of(member->getBase());
+  return part;
+}
+
+/// Even a constant such as `object.size` would make a lambda capture the object.
+bool names_an_object(const Stmt *part) {
+  return part && (isa<MemberExpr, CallExpr>(part) || llvm::any_of(part->children(), names_an_object));
+}
+
+class structure_surveyor final : public project_visitor {
+public:
+  structure_surveyor(ASTContext &context, places &where, knowledge &known, unit &parsed)
+      : project_visitor(context, where, known), parsed_(parsed) {}
+
+  bool VisitFunctionDecl(FunctionDecl *function) override {
+    parsed_.has_main |= function->isMain() && function->hasBody();
+    if (const Stmt *body = function->doesThisDeclarationHaveABody() ? function->getBody() : nullptr)
+      note_body(*body);
+    const Attr *qualifier = written_attribute<CUDAGlobalAttr>(*function);
+    qualifier = qualifier ? qualifier : written_attribute<CUDADeviceAttr>(*function);
+    if (!qualifier || !function->isExternallyVisible() || function->isInlined())
+      return true;
+    const std::string name = function->getQualifiedNameAsString();
+    if (const place where = places_.written(qualifier->getLocation()))
+      where.file->qualified_functions[where.at] = name;
+    if (!function->isDefined() && !function->getTemplateInstantiationPattern() && function->isReferenced())
+      known_.external_functions.insert(name);
+    return true;
+  }
+
+  bool VisitVarDecl(VarDecl *declaration) override {
+    const Attr *qualifier = memory_space_of(*declaration);
+    if (!qualifier)
+      return true;
+    const std::string key = key_of(*declaration, places_);
+    device_variable &variable = known_.variables[key];
+    variable.where = isa<CUDASharedAttr>(qualifier) ? storage::shared : storage::device;
+    variable.is_local = declaration->isLocalVarDecl();
+    variable.is_template |= declaration->getDescribedVarTemplate() != nullptr;
+    variable.is_const = declaration->getType().isConstant(context_);
+    variable.is_extern |= declaration->hasExternalStorage();
+    variable.has_initialiser |=
+        declaration->hasInit() && declaration->getInit()->getBeginLoc() != declaration->getLocation();
+    variable.only_read &= !declaration->getType()->isPointerType();
+    if (const auto *array = context_.getAsConstantArrayType(declaration->getType()))
+      variable.bound = array->getZExtSize();
+    const bool named_by_macro = context_.getSourceManager().isMacroArgExpansion(declaration->getLocation());
+    if (const place where =
+            places_.written(named_by_macro ? qualifier->getLocation() : declaration->getLocation()))
+      where.file->declared_variables[where.at] = key;
+    return true;
+  }
+
+  // A cast is visited before its operand.
+  bool VisitImplicitCastExpr(ImplicitCastExpr *cast) override {
+    if (cast->getCastKind() == CK_LValueToRValue)
+      reads_.insert(object_of(cast->getSubExpr()));
+    return true;
+  }
+
+  bool VisitDeclRefExpr(DeclRefExpr *reference) override {
+    const VarDecl *variable = variable_named_by(*reference);
+    if (!variable || !memory_space_of(*variable) ||
+        places_.origin_of(variable->getLocation()) != origin::project)
+      return true;
+    if (!reads_.contains(reference) && !reference->isNonOdrUse())
+      known_.variables[key_of(*variable, places_)].only_read = false;
+    // CUDA need not capture a __shared__ variable, which becomes a reference.
+    for (const LambdaExpr *lambda : lambdas_)
+      if (variable->isLocalVarDecl() && lambda->getCaptureDefault() != LCD_ByRef &&
+          !lambda->getLambdaClass()->Encloses(variable->getLexicalDeclContext()))
+        if (const place where = places_.spelled(lambda->getIntroducerRange().getEnd()))
+          where.file->captures[where.at].insert(variable->getName().str());
+    return true;
+  }
+
+  bool TraverseLambdaExpr(LambdaExpr *lambda) override {
+    lambdas_.push_back(lambda);
+    project_visitor::TraverseLambdaExpr(lambda);
+    lambdas_.pop_back();
+    return true;
+  }
+
+  bool VisitCUDAKernelCallExpr(CUDAKernelCallExpr *call) override {
+    const SourceLocation chevrons = call->getConfig()->getBeginLoc();
+    if (side_ != side::host)
+      places_.note_finding(
+          chevrons, {"a launch from a kernel", "SYCL has no dynamic parallelism; launch from the host"});
+    else if (const VarDecl *pointer = variable_named_by(*call->getCallee()->IgnoreParenImpCasts());
+             pointer && !pointer->isConstexpr() && !note_alias(*pointer))
+      places_.note_finding(
+          chevrons, {"a launch through a pointer", "name the kernel, or pass it as a template argument"});
+    if (const place where = places_.spelled(chevrons))
+      note_launch(*call, where);
+    return true;
+  }
+
+  bool VisitGCCAsmStmt(GCCAsmStmt *statement) override {
+    if (side_ != side::host && !statement->getAsmString().empty())
+      places_.note_finding(
+          statement->getAsmLoc(),
+          {"inline PTX", "write it in C++ or with SYCL's functions; Falx also has FALX_PTX"});
+    return true;
+  }
+
+  bool VisitCXXNewExpr(CXXNewExpr *allocation) override {
+    if (side_ == side::device && allocation->getNumPlacementArgs() == 0)
+      places_.note_finding(allocation->getBeginLoc(),
+                           {"new in a kernel", "allocate on the host, and pass the memory"});
+    return true;
+  }
+
+private:
+  void note_body(const Stmt &body) {
+    const place begin = places_.spelled(body.getBeginLoc()), end = places_.spelled(body.getEndLoc());
+    if (begin && begin.file == end.file)
+      begin.file->bodies[begin.at] = {end.at, side_};
+  }
+
+  /// As in `auto kernel = scale<float>;`, which can become constexpr. An instantiation decides for a
+  /// template.
+  bool note_alias(const VarDecl &pointer) {
+    if (pointer.getDeclContext()->isDependentContext())
+      return true;
+    if (isa<ParmVarDecl>(pointer) || !pointer.hasInit() || !keeps_its_value(pointer) ||
+        !pointer.getInit()->isCXX11ConstantExpr(context_))
+      return false;
+    const place where = places_.spelled(pointer.getBeginLoc());
+    if (where)
+      where.file->kernel_aliases.insert(where.at);
+    return bool(where);
+  }
+
+  bool is_plain(const Expr &argument) const {
+    const Expr &written = *argument.IgnoreUnlessSpelledInSource();
+    if (const VarDecl *variable = variable_named_by(written); variable && variable->hasLocalStorage()) {
+      const QualType type = variable->getType().getNonReferenceType();
+      return !type->isArrayType() && !type.isVolatileQualified();
+    }
+    if (const auto *reference = dyn_cast<DeclRefExpr>(&written))
+      if (isa<NonTypeTemplateParmDecl>(reference->getDecl()))
+        return true;
+    return !argument.isInstantiationDependent() && argument.getType()->isArithmeticType() &&
+           argument.isCXX11ConstantExpr(context_) && !names_an_object(&argument);
+  }
+
+  void note_argument(launch_argument &known, const Expr &argument, const ParmVarDecl *parameter) {
+    const QualType given = argument.IgnoreUnlessSpelledInSource()->getType();
+    const bool is_null = argument.getType()->isPointerType() && !given->isPointerType() &&
+                         argument.isNullPointerConstant(context_, Expr::NPC_NeverValueDependent);
+    known.is_plain &= is_null || is_plain(argument);
+    if (!parameter || argument.isTypeDependent())
+      return;
+    known.parameter = parameter->getName();
+    const QualType wanted = parameter->getType();
+    if (wanted->isReferenceType()) {
+      places_.note_finding(argument.getExprLoc(),
+                           {"a kernel argument by reference", "pass a pointer or a value"});
+    } else if (given->isRecordType() && !context_.hasSameUnqualifiedType(given, wanted)) {
+      known.is_plain = false;
+      known.conversion = wanted.getUnqualifiedType().getAsString(context_.getPrintingPolicy());
+    }
+  }
+
+  void note_launch(const CUDAKernelCallExpr &call, place where) {
+    const auto given =
+        llvm::count_if(call.arguments(), [](const Expr *each) { return !each->isDefaultArgument(); });
+    const auto [entry, is_new] = where.file->launches.try_emplace(where.at);
+    launch &known = entry->second;
+    if (is_new)
+      known.arguments.resize(given);
+    known.is_regular &= std::cmp_equal(known.arguments.size(), given) &&
+                        llvm::none_of(call.arguments(), llvm::IsaPred<PackExpansionExpr>);
+    const FunctionDecl *kernel = call.getDirectCallee();
+    for (unsigned i = 0; known.is_regular && i < given; ++i)
+      note_argument(known.arguments[i], *call.getArg(i),
+                    kernel && i < kernel->getNumParams() ? kernel->getParamDecl(i) : nullptr);
+  }
+
+  unit &parsed_;
+  llvm::SmallPtrSet<const Expr *, 32> reads_;
+  std::vector<const LambdaExpr *> lambdas_; ///< Those around the code in hand.
+};
+
+} // namespace
+
+void survey_structure(ASTContext &context, places &where, knowledge &known, unit &parsed) {
+  structure_surveyor(context, where, known, parsed).TraverseAST(context);
+}
+
+} // namespace falx::migrate

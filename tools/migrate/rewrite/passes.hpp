@@ -1,0 +1,55 @@
+// The passes that rewrite a file. They work on tokens, so they reach macros, templates and branches that are
+// switched off, and they ask what clang has found wherever the spelling does not tell.
+#pragma once
+
+#include "migrate/analysis/knowledge.hpp"
+#include "migrate/rewrite/source.hpp"
+
+namespace falx::migrate {
+
+class tree;
+
+/// What the rewritten files need from the support header and the build.
+struct needs {
+  std::set<std::string> parts;
+  bool warps = false;
+  std::set<std::string> forwarded; ///< CUDA's functions that must stay callable under their own names.
+  std::set<std::string> pasted;
+  std::set<std::string> libraries;    ///< Their headers.
+  std::set<fs::path> outside_folders; ///< From which files that are not migrated must be found.
+};
+
+struct file_job {
+  void use(const std::string &part) {
+    wanted.parts.insert(part);
+    needs_support = true;
+  }
+  void flag(index where, std::string subject, std::string advice) {
+    findings[where].insert({std::move(subject), std::move(advice)});
+  }
+  /// The innermost function around a token, if it is in one.
+  std::optional<side> side_at(index where) const;
+
+  fs::path path;
+  source code;
+  const file_knowledge &known;
+  const knowledge &project;
+  needs &wanted;
+  bool needs_support = false;
+  std::map<index, std::set<finding>> findings{};
+  std::map<std::string, index> libraries{}; ///< The first use of each.
+};
+
+// In their order. Each of the later ones takes up the text that the earlier ones have left.
+
+/// Applies the rules, from the end of the file, so that a call's arguments are done before it is.
+void rewrite_names(file_job &job);
+void rewrite_architecture_tests(file_job &job);
+void rewrite_variables(file_job &job);
+/// Needs `needs::warps` of the whole project.
+void rewrite_launches(file_job &job);
+void rewrite_includes(file_job &job, const tree &files);
+void include_support(file_job &job, const std::string &header);
+void comment_on_findings(file_job &job);
+
+} // namespace falx::migrate
