@@ -16,8 +16,7 @@ file(GLOB sources CONFIGURE_DEPENDS algorithm/*.cpp analysis/*.cpp finders/*.cpp
 add_library(falx_seeding STATIC ${sources})
 target_include_directories(falx_seeding PUBLIC .)
 target_link_libraries(falx_seeding PUBLIC ZLIB::ZLIB)
-# On a CPU a work-group is one item, whose loops the host compiler optimises better than the vectoriser does.
-add_sycl_to_target(TARGET falx_seeding SOURCES ${kernels} OPTIONS --falx-disable=contraction,vectorisation)
+add_sycl_to_target(TARGET falx_seeding SOURCES ${kernels} OPTIONS --falx-disable=contraction)
 
 file(GLOB sources CONFIGURE_DEPENDS command/*.cpp)
 add_executable(falx_seed ${sources})

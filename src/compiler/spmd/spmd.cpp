@@ -219,7 +219,7 @@ private:
 
     arena_layout arena = from.arena;
     bind(*code.entry, chosen, arena);
-    if (chosen.width > 1 || observes_sub_groups(*code.entry))
+    if (chosen.width > 1 || sub_group_size_ != 0)
       vectorise(*code.entry, chosen);
     unlock_atomics(*code.entry);
     if (chosen.kind == abi::kernel_kind::nd_range)
