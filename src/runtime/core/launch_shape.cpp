@@ -1,5 +1,6 @@
 #include <falx/api/runtime/launch_shape.hpp>
 
+#include "check/hooks.hpp"
 #include "core/arithmetic.hpp"
 #include "core/settings.hpp"
 
@@ -17,6 +18,8 @@ namespace {
 constexpr std::uint64_t cpu_groups_per_thread = 8;
 /// Beyond this, merging the partial results of an array costs more than further groups gain.
 constexpr std::size_t partials_budget = std::size_t{32} << 20;
+
+constexpr std::uint64_t checked_share = 512;
 
 constinit std::atomic<bool> group_ids_exposed = false;
 
@@ -37,10 +40,12 @@ work_split split(device_state &device, abi::kernel_descriptor &kernel, const abi
   const device_shape facts = shape_of(device);
   const std::uint64_t total = total_of(shape);
   const std::uint64_t size = std::uint64_t{shape.local[0]} * shape.local[1] * shape.local[2];
+  // The checker runs one item at a time over the group's share, which should therefore fit in a cache.
   const std::uint64_t useful =
-      facts.is_cpu ? cpu_groups_per_thread * facts.compute_units
-                   : resident_groups(device, kernel, std::min<std::uint64_t>(size, facts.max_group_size),
-                                     shape.local_bytes);
+      check::active  ? std::max<std::uint64_t>(total / checked_share, cpu_groups_per_thread)
+      : facts.is_cpu ? cpu_groups_per_thread * facts.compute_units
+                     : resident_groups(device, kernel, std::min<std::uint64_t>(size, facts.max_group_size),
+                                       shape.local_bytes);
   const std::uint64_t most = std::clamp<std::uint64_t>(partials_budget / (row_bytes + 1), 1, useful);
   const std::uint64_t share = std::max<std::uint64_t>(divide_up(divide_up(total, unit), most), 1) * unit;
   const std::uint64_t groups = std::max<std::uint64_t>(divide_up(total, share), 1);
