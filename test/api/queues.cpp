@@ -116,4 +116,34 @@ TEST(device_global, is_shared_by_kernels_and_copies_and_has_its_initial_value) {
   EXPECT_EQ(value, 321);
 }
 
+TEST(enqueue_functions, launch_with_scratch_memory_between_profiling_tags) {
+  sycl::queue queue{sycl::property::queue::in_order()};
+  host_ints values(8, queue);
+  int *data = values.data();
+  const sycl::event start = experimental::submit_profiling_tag(queue);
+  experimental::fill(queue, data, 10, 8);
+  const experimental::launch_config config(
+      sycl::nd_range<1>(8, 4),
+      experimental::properties{experimental::work_group_scratch_size(4 * sizeof(int))});
+  const auto reverse = [=](sycl::nd_item<1> item) {
+    auto *scratch = static_cast<int *>(experimental::get_work_group_scratch_memory());
+    scratch[item.get_local_id(0)] = int(item.get_global_id(0));
+    item.barrier();
+    data[item.get_global_id(0)] += scratch[3 - item.get_local_id(0)];
+  };
+  experimental::nd_launch(queue, config, reverse);
+  experimental::single_task(queue, [=] { data[0] *= falx::is_device() ? -1 : 1; });
+  const sycl::event stop = experimental::submit_profiling_tag(queue);
+  queue.submit([&](sycl::handler &cgh) { cgh.host_task([] { EXPECT_FALSE(falx::is_device()); }); }).wait();
+  EXPECT_EQ(ints(values.begin(), values.end()), (ints{-13, 12, 11, 10, 17, 16, 15, 14}));
+  using time = sycl::info::event_profiling::command_end;
+  EXPECT_LT(start.get_profiling_info<time>(), stop.get_profiling_info<time>());
+
+  const auto with_an_accessor = [&](sycl::handler &cgh) {
+    const sycl::local_accessor<int> other(1, cgh);
+    experimental::nd_launch(cgh, config, reverse);
+  };
+  EXPECT_THROW(queue.submit(with_an_accessor), sycl::exception);
+}
+
 } // namespace
