@@ -22,7 +22,8 @@ file(GLOB sources CONFIGURE_DEPENDS command/*.cpp)
 add_executable(falx_seed ${sources})
 target_link_libraries(falx_seed PRIVATE falx_seeding CLI11::CLI11)
 # Parsing arguments is not worth the time that CLI11 takes to optimise.
-set_source_files_properties(command/options.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(command/options.cpp PROPERTIES
+  COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS FALX_VERSION="${PROJECT_VERSION}")
 set_target_properties(falx_seed PROPERTIES OUTPUT_NAME falx-seed INSTALL_RPATH "$ORIGIN/../lib")
 install(TARGETS falx_seed)
 

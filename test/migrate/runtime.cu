@@ -70,6 +70,9 @@ void streams_and_events() {
   float milliseconds = -1;
   OK(cudaEventElapsedTime(&milliseconds, start, stop));
   EXPECT(*pinned == 200 && milliseconds > 0 && cudaEventQuery(stop) == cudaSuccess);
+  auto *events = static_cast<cudaEvent_t *>(malloc(sizeof start));
+  memset(events, 0, sizeof start);
+  free(events);
   OK(cudaEventDestroy(start));
   OK(cudaStreamDestroy(first));
   OK(cudaFreeHost(pinned));

@@ -60,7 +60,7 @@ std::string source_properties(const unit &source, const tree &files) {
       tools::append(properties["COMPILE_OPTIONS"], {quoted(*flag), path_in_output(*++flag, files)});
     else if (tools::matches(*flag, "-D -U"))
       properties["COMPILE_OPTIONS"].push_back(quoted(joined(flag++)));
-    else if (!source.is_c() || !flag->starts_with("-std"))
+    else if (!flag->starts_with("-l") && (!source.is_c() || !flag->starts_with("-std")))
       properties["COMPILE_OPTIONS"].push_back(quoted(*flag));
   }
   if (source.is_cuda && source.file.extension() == ".c")
@@ -83,8 +83,10 @@ std::string libraries(const std::vector<unit> &units, const needs &wanted) {
     text = "\nfind_package(CUDAToolkit REQUIRED)\n";
     targets.insert("CUDA::cudart");
   }
-  if (std::ranges::any_of(units, [](const unit &each) { return std::ranges::count(each.flags, "-fopenmp"); }))
-    targets.insert("-fopenmp");
+  for (const unit &each : units)
+    for (const std::string &flag : each.flags)
+      if (tools::matches(flag, "-fopenmp -l*"))
+        targets.insert(quoted(flag));
   return targets.empty()
              ? ""
              : text + "set(libraries " + tools::join({targets.begin(), targets.end()}, " ") + ")\n";

@@ -38,6 +38,12 @@ constexpr option options[] = {
 constexpr std::string_view kept_flags =
     "-fopenmp -fpermissive -funsigned-char -march=* -mavx* -msse* -mfma -mf16c";
 
+/// CUDA's go, or come back with the headers that need them.
+bool is_library(const std::string &word) {
+  return word.starts_with("-l") &&
+         !matches(word, "-l -lcu* -lnv* -lgomp -lomp -lineinfo -link -lib -ldir -lto");
+}
+
 class command_reader {
 public:
   command_reader(const fs::path &directory, bool is_nvcc) : directory_(directory), is_nvcc_(is_nvcc) {}
@@ -49,7 +55,7 @@ public:
         continue;
       if (word.starts_with('@'))
         read_file(word.substr(1));
-      else if (matches(word, kept_flags))
+      else if (matches(word, kept_flags) || is_library(word))
         flags_.push_back(word);
       else if (!word.starts_with('-') &&
                matches(fs::path(word).extension().string(), ".cu .cpp .cc .cxx .C .c"))
@@ -130,6 +136,12 @@ std::vector<unit> units_of_command(const words &command, const fs::path &directo
   command_reader reader(directory, fs::path(command[0]).filename() == "nvcc");
   reader.read({command.begin() + 1, command.end()});
   return reader.units();
+}
+
+words libraries_of_command(const words &command) {
+  words libraries;
+  std::ranges::copy_if(command, std::back_inserter(libraries), is_library);
+  return libraries;
 }
 
 words flags_for_clang(const words &flags, const fs::path &directory) {

@@ -17,4 +17,7 @@ std::vector<unit> read_database(const fs::path &folder);
 
 void write_database(const fs::path &file, const std::vector<unit> &units);
 
+/// Its `-l` flags that the migrated project still needs.
+tools::words libraries_of_command(const tools::words &command);
+
 } // namespace falx::migrate

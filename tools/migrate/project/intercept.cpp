@@ -10,10 +10,25 @@
 namespace falx::migrate {
 namespace {
 
-std::vector<unit> read_record(const fs::path &file) {
-  const tools::words fields = tools::split(tools::read_file(file).value_or(""), {"\0", 1});
-  return fields.empty() ? std::vector<unit>()
-                        : units_of_command({fields.begin() + 1, fields.end()}, fields[0]);
+/// A database has no commands that only link, so their libraries are given to every unit.
+std::vector<unit> read_records(const fs::path &folder) {
+  std::vector<unit> units;
+  std::set<std::string> libraries;
+  for (const fs::directory_entry &record : fs::directory_iterator(folder)) {
+    const tools::words fields = tools::split(tools::read_file(record).value_or(""), {"\0", 1});
+    if (fields.empty())
+      continue;
+    const tools::words command(fields.begin() + 1, fields.end());
+    const std::vector<unit> compiled = units_of_command(command, fields[0]);
+    // Not the probes that a configure step has deleted.
+    std::ranges::copy_if(compiled, std::back_inserter(units),
+                         [](const unit &each) { return fs::exists(each.file); });
+    if (compiled.empty())
+      std::ranges::copy(libraries_of_command(command), std::inserter(libraries, libraries.end()));
+  }
+  for (unit &each : units)
+    each.flags.insert(each.flags.end(), libraries.begin(), libraries.end());
+  return units;
 }
 
 } // namespace
@@ -28,11 +43,7 @@ int intercept(const tools::words &build, const fs::path &database, const tools::
   setenv("LD_PRELOAD", (tools::environment("LD_PRELOAD") + ' ' + recorder.string()).c_str(), 1);
   const int status = tools::run(build);
 
-  std::vector<unit> units;
-  for (const fs::directory_entry &record : fs::directory_iterator(records))
-    for (unit &each : read_record(record))
-      if (fs::exists(each.file)) // Not the probes that a configure step has deleted.
-        units.push_back(std::move(each));
+  std::vector<unit> units = read_records(records);
   if (units.empty())
     throw std::runtime_error("the build compiled nothing; clean it first, as with make clean");
   std::ranges::sort(units, {}, [](const unit &each) { return std::tie(each.file, each.flags); });

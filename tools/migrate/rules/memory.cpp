@@ -20,8 +20,8 @@ void add_memory(rule_table &table) {
   table.rename("cudaMemLocationTypeHost", "2");
   table.rename("cudaMemPool_t", "cu::pool");
   table.rewrite("cudaDeviceGetDefaultMemPool cudaDeviceGetMemPool", "void(*%0 = {})", throws);
-  table.rename("cudaFree cudaFreeHost", "cu::free");
-  table.rewrite("cudaFreeAsync", "cu::free($0)");
+  table.rename("cudaFree cudaFreeHost", "cu::deallocate");
+  table.rewrite("cudaFreeAsync", "cu::deallocate($0)");
   table.rewrite("cudaHostGetDevicePointer", "cu::device_pointer($0, $1)", throws);
   table.rename("cudaHostAllocDefault cudaHostAllocPortable cudaHostAllocMapped cudaHostAllocWriteCombined",
                "0");
@@ -38,7 +38,7 @@ void add_memory(rule_table &table) {
   table.rewrite("cudaMemcpyPeerAsync", "cu::memcpy_async($0, $2, $4, $5?)", throws);
   table.rewrite("cudaMemcpy2D", "cu::memcpy_2d($0, $1, $2, $3, $4, $5)", throws);
   table.rewrite("cudaMemcpy2DAsync", "cu::memcpy_2d_async($0, $1, $2, $3, $4, $5, $7?)", throws);
-  table.rename("cudaMemset", "cu::memset", throws);
+  table.rename("cudaMemset", "cu::memset_1d", throws);
   table.rewrite("cudaMemsetAsync", "cu::queue($3?).memset($0, $1, $2)", throws);
   table.rename("cudaMemset2D", "cu::memset_2d", throws);
   table.rename("cudaMemset2DAsync", "cu::memset_2d_async", throws);

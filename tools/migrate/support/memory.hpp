@@ -2,7 +2,8 @@
 
 #include "queues.hpp"
 
-// Memory, where CUDA's calls promise more than SYCL's.
+// Memory, where CUDA's calls promise more than SYCL's. No name is the C library's, since a call such as
+// free(events) would find it here too.
 
 namespace cu {
 
@@ -51,7 +52,7 @@ struct pool {};
 inline sycl::usm::alloc kind_of(const void *pointer) { return sycl::get_pointer_type(pointer, context()); }
 
 /// Waits for the device first.
-inline status free(void *pointer) {
+inline status deallocate(void *pointer) {
   if (pointer && kind_of(pointer) == sycl::usm::alloc::unknown)
     return record(invalid_value, "the pointer to free is not that of a live allocation");
   return pointer ? CU_TRY(synchronize(), sycl::free(pointer, context())) : success;
@@ -106,6 +107,6 @@ inline void memset_2d(void *to, std::size_t pitch, int value, std::size_t width,
     queue().wait();
 }
 
-inline void memset(void *to, int value, std::size_t bytes) { memset_2d(to, bytes, value, bytes, 1); }
+inline void memset_1d(void *to, int value, std::size_t bytes) { memset_2d(to, bytes, value, bytes, 1); }
 
 } // namespace cu
