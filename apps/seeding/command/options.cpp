@@ -97,6 +97,7 @@ options parse_options(int argc, char **argv) {
   options o;
   CLI::App app("Finds the triples of detector hits that may lie on one particle's helix.\n"
                "FALX_DEVICE=cpu|cuda picks the device. Under mpirun, the ranks share the events.");
+  app.footer("Example: falx-seed hits.csv.gz -o seeds.csv --timing");
   app.set_version_flag("--version", "falx-seed " FALX_VERSION);
   add_input_options(app, o);
   add_result_options(app, o);
