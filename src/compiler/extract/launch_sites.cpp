@@ -1,6 +1,7 @@
 // A launch checks every fact before it relies on it, so a guess need not be sound. That lets this search see
 // further than the optimiser does: it assumes that no call and no store through another pointer changes the
-// memory that it is asked about, and it follows a function into its callers.
+// memory that it is asked about, and it follows a function into its callers, and a result into the function
+// that returns it.
 #include "extract/launch_sites.hpp"
 
 #include "extract/names.hpp"
@@ -24,6 +25,8 @@ constexpr unsigned closure_operand = 1, shape_operand = 2;
 
 /// In steps, of which a search has a limited number. It also bounds the depth in a recursive program.
 constexpr int cost_of_call = 200;
+/// A shape is worth most, and a kernel has few of its fields and many slots.
+constexpr int steps_for_shape = 400'000, steps_for_slot = 40'000;
 
 struct place {
   Value *base = nullptr;
@@ -36,15 +39,11 @@ public:
 
   /// The integer of `size` bytes that `address` plus `offset` holds before `point`.
   std::optional<std::uint64_t> integer_at(Value *address, std::int64_t offset, unsigned size,
-                                          Instruction &point) {
-    steps_left_ = 20000;
+                                          Instruction &point, int steps) {
+    steps_left_ = steps;
     Type *type = Type::getIntNTy(point.getContext(), 8 * size);
-    if (const auto *whole = dyn_cast_or_null<ConstantInt>(stored(place_of(address, offset), type, point)))
-      return whole->getZExtValue();
-    if (size != 8)
-      return std::nullopt;
-    const auto low = integer_at(address, offset, 4, point), high = integer_at(address, offset + 4, 4, point);
-    return low && high ? std::optional(*low | *high << 32) : std::nullopt;
+    const auto *found = dyn_cast_or_null<ConstantInt>(loaded(place_of(address, offset), type, point));
+    return found ? std::optional(found->getZExtValue()) : std::nullopt;
   }
 
 private:
@@ -56,6 +55,8 @@ private:
 
   /// What `find` gives at every call of `function`, if that is the same.
   Value *at_all_calls(Function &function, function_ref<Value *(CallBase &)> find) {
+    if (CallBase *only = entered_.lookup(&function))
+      return find(*only);
     SmallSetVector<Value *, 2> found;
     for (User *user : function.users()) {
       auto *call = dyn_cast<CallBase>(user);
@@ -63,6 +64,20 @@ private:
       found.insert(call && call->getCalledFunction() == &function && steps_left_ > 0 ? find(*call) : nullptr);
     }
     return found.size() == 1 ? found.front() : nullptr;
+  }
+
+  /// What `find` gives at the return of the function that `call` calls, with that call's arguments.
+  Value *at_return(CallBase &call, function_ref<Value *(ReturnInst &)> find) {
+    Function *callee = call.getCalledFunction();
+    steps_left_ -= cost_of_call;
+    if (!callee || steps_left_ <= 0 || !entered_.try_emplace(callee, &call).second)
+      return nullptr;
+    SmallSetVector<Value *, 2> found;
+    for (BasicBlock &block : *callee)
+      if (auto *exit = dyn_cast<ReturnInst>(block.getTerminator()))
+        found.insert(find(*exit));
+    entered_.erase(callee);
+    return found.size() == 1 ? dyn_cast_or_null<Constant>(found.front()) : nullptr;
   }
 
   Constant *evaluate(Value *value) {
@@ -81,7 +96,7 @@ private:
         return evaluate(call.getArgOperand(argument->getArgNo()));
       }));
     if (auto *load = dyn_cast<LoadInst>(&value))
-      return dyn_cast_or_null<Constant>(stored(place_of(load->getPointerOperand()), load->getType(), *load));
+      return loaded(place_of(load->getPointerOperand()), load->getType(), *load);
     auto *instruction = dyn_cast<Instruction>(&value);
     if (!instruction || instruction->mayReadOrWriteMemory() || isa<AllocaInst>(instruction))
       return nullptr;
@@ -92,6 +107,19 @@ private:
     if (isa<PHINode>(instruction))
       return all_equal(operands) ? operands.front() : nullptr;
     return ConstantFoldInstOperands(instruction, operands, layout_);
+  }
+
+  /// A struct is passed in words of 64 bits, though its members were stored one by one.
+  Constant *loaded(place wanted, Type *type, Instruction &point) {
+    if (auto *whole = dyn_cast_or_null<Constant>(stored(wanted, type, point));
+        whole || !type->isIntegerTy(64))
+      return whole;
+    const auto half_at = [&](std::int64_t offset) {
+      return dyn_cast_or_null<ConstantInt>(
+          stored({wanted.base, wanted.offset + offset}, Type::getInt32Ty(type->getContext()), point));
+    };
+    const ConstantInt *low = half_at(0), *high = low ? half_at(4) : nullptr;
+    return high ? ConstantInt::get(type, low->getZExtValue() | high->getZExtValue() << 32) : nullptr;
   }
 
   /// The part of `value` that starts at `offset`: a constant or, for a pointer, any value.
@@ -109,6 +137,14 @@ private:
   /// Nothing if `instruction` leaves the place alone; otherwise what it puts there, or null if that is
   /// unknown.
   std::optional<Value *> written_by(Instruction &instruction, place wanted, Type *type) {
+    if (auto *call = dyn_cast<CallBase>(&instruction); call && call->hasStructRetAttr()) {
+      const place result = place_of(call->getArgOperand(0));
+      const std::uint64_t start = wanted.offset - result.offset;
+      if (result.base == wanted.base && start < layout_.getTypeAllocSize(call->getParamStructRetType(0)))
+        return at_return(*call, [&](ReturnInst &exit) {
+          return stored({exit.getFunction()->getArg(0), std::int64_t(start)}, type, exit);
+        });
+    }
     auto *store = dyn_cast<StoreInst>(&instruction);
     auto *bulk = dyn_cast<MemIntrinsic>(&instruction);
     if (!store && !(bulk && isa<ConstantInt>(bulk->getLength())))
@@ -171,6 +207,7 @@ private:
 
   const DataLayout &layout_;
   SmallPtrSet<const Value *, 8> open_; ///< Being evaluated, so a cycle if met again.
+  DenseMap<const Function *, CallBase *> entered_;
   int steps_left_ = 0;
 };
 
@@ -218,7 +255,8 @@ std::vector<abi::fact> guess_facts(const kernel &code, GlobalVariable *descripto
   const auto add = [&](abi::fact::kind what, unsigned index, unsigned operand, std::size_t offset,
                        unsigned size) {
     const auto values = map_to_vector(sites, [&](CallBase *site) {
-      return guess.integer_at(site->getArgOperand(operand), offset, size, *site);
+      return guess.integer_at(site->getArgOperand(operand), offset, size, *site,
+                              operand == shape_operand ? steps_for_shape : steps_for_slot);
     });
     if (!values.empty() && values.front() && all_equal(values))
       facts.push_back({what, index, *values.front()});
