@@ -84,8 +84,8 @@ public:
   }
 
   void append(index *list, index capacity, const index *values, const int *keep) {
-    if (*keep)
-      list[sycl::min(add(*length_, 1), capacity)] = *values;
+    if (const index place = *keep ? add(*length_, 1) : capacity; place < capacity)
+      list[place] = *values;
   }
   index finish_list() {
     sync();
