@@ -91,7 +91,7 @@ void queue_state::note(const event_ref &event, ordering rule) {
     return;
   if (in_order) {
     deferred_.clear(); // The new command follows them all.
-  } else if (!deferred_.empty() && waits_directly(*event, *deferred_.back())) {
+  } else if (!deferred_.empty() && is_packing() && waits_directly(*event, *deferred_.back())) {
     deferred_.pop_back();
   } else if (deferred_.size() >= prune_at_) {
     std::erase_if(deferred_, is_issued);

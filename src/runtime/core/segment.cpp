@@ -12,8 +12,8 @@ bool is_done(const buffer_user &user) { return user.event->known_done(); }
 
 /// Whether waiting for `later` is also waiting for `earlier`.
 bool supersedes(const event_state &later, const event_state &earlier) {
-  if (!later.is_issued())
-    return waits_directly(later, earlier);
+  if (!later.is_issued()) // Asking takes the graph's mutex, which only packing repays.
+    return is_packing() && waits_directly(later, earlier);
   return earlier.is_issued() && later.line && later.line == earlier.line &&
          later.sequence >= earlier.sequence;
 }
