@@ -52,6 +52,15 @@ private:
     return function.getQualifiedNameAsString() + '#' + std::to_string(parameter);
   }
 
+  /// Finding out takes a walk over the variable's function, and most are passed many times.
+  bool can_carry_a_mask(const VarDecl &variable) {
+    const auto [answer, is_new] = carriers_.try_emplace(&variable);
+    if (is_new)
+      answer->second = variable.getType()->isIntegerType() &&
+                       context_.getTypeSize(variable.getType()) >= 32 && keeps_its_value(variable);
+    return answer->second;
+  }
+
   void add_source(mask_sources &sources, const Expr &value) {
     Expr::EvalResult constant;
     if (!value.isValueDependent() && value.EvaluateAsInt(constant, context_)) {
@@ -59,8 +68,7 @@ private:
       return;
     }
     const VarDecl *variable = variable_named_by(*value.IgnoreParenImpCasts());
-    const bool is_fixed = variable && variable->getType()->isIntegerType() &&
-                          context_.getTypeSize(variable->getType()) >= 32 && keeps_its_value(*variable);
+    const bool is_fixed = variable && can_carry_a_mask(*variable);
     const auto *parameter = is_fixed ? dyn_cast<ParmVarDecl>(variable) : nullptr;
     const auto *function = parameter ? dyn_cast<FunctionDecl>(parameter->getDeclContext()) : nullptr;
     if (function && is_followed(*function))
@@ -73,6 +81,7 @@ private:
   }
 
   llvm::SmallPtrSet<const Expr *, 32> callees_;
+  std::map<const VarDecl *, bool> carriers_;
 };
 
 } // namespace
