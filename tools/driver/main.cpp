@@ -47,12 +47,12 @@ int main(int argc, char **argv) try {
     fs::create_directories(asked.keep);
   if (!tools.nvcc.empty() && project_command.empty())
     return build_with_nvcc(asked, tools);
-  const words command = project_command.empty() ? compiler_command(asked, tools) : project_command;
-  if (asked.links() && !project_command.empty() && tools.is_stock_clang)
-    return link(with_openmp_runtime(command, tools.compiler), asked, tools);
-  if (asked.links())
-    return link(command, asked, tools);
-  become(shorten(command));
+  words command = project_command.empty() ? compiler_command(asked, tools) : project_command;
+  if (!asked.links())
+    become(shorten(command));
+  if (!project_command.empty() && tools.is_stock_clang)
+    command = with_openmp_runtime(command, tools.compiler);
+  return link(command, asked, tools);
 } catch (const std::exception &error) {
   std::fprintf(stderr, "falx++: error: %s\n", error.what());
   return 1;

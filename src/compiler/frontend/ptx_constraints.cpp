@@ -1,8 +1,7 @@
 // Lets an `asm` statement with PTX's constraints pass as the host's. Each class of register becomes `r`,
 // which x86 accepts for any scalar; ptx/inline_ptx.cpp finds the class again from the operand's type.
 //
-//   ("fma.rn.f32 %0, %1, %1, %0;" : "+f"(sum) : "f"(x))   ->   ("fma.rn.f32 %0, %1, %1, %0;" : "+r"(sum) :
-//   "r"(x))
+//   ("abs.f32 %0, %1;" : "=f"(y) : "f"(x))   ->   ("abs.f32 %0, %1;" : "=r"(y) : "r"(x))
 #include "frontend/tokens.hpp"
 
 #include <clang/Lex/Pragma.h>

@@ -1,7 +1,6 @@
 // Undoes what clang did to `FALX_PTX` when it took it for x86 assembly.
 //
-//   asm "/*falx.ptx*/$( cvt.rn.f16.f32 $0, $1; $)", "=r,r,~{flags}"   ->   asm "{ cvt.rn.f16.f32 $0, $1; }",
-//   "=h,f"
+//   asm "/*falx.ptx*/$( abs.f32 $0, $1; $)", "=r,r,~{flags}"   ->   asm "{ abs.f32 $0, $1; }", "=f,f"
 #include "model/inline_ptx.hpp"
 #include "ptx/steps.hpp"
 

@@ -1,7 +1,6 @@
 // The order of the GPU back end's steps. All variants of a kernel are entries of one PTX module.
 #include "ptx/ptx.hpp"
 
-#include "model/copy.hpp"
 #include "model/diagnostic.hpp"
 #include "model/inline_ptx.hpp"
 #include "model/primitive.hpp"

@@ -1,7 +1,7 @@
 // Applies the rules to names and calls.
 //
-//   check(cudaMemcpy(a, b, n, cudaMemcpyDeviceToHost));  ->  check(CU_TRY(cu::queue().memcpy(a, b,
-//   n).wait())); y = powf(x, 2);                                      ->  y = sycl::pow(x, float(2));
+//   check(cudaMalloc(&a, n));  ->  check(CU_TRY(cu::malloc_device(&a, n)));
+//   y = powf(x, 2);            ->  y = sycl::pow(x, float(2));
 #include "migrate/rewrite/passes.hpp"
 #include "migrate/rewrite/pattern.hpp"
 #include "migrate/rules/rule.hpp"

@@ -84,7 +84,9 @@ public:
   }
 
   void append(index *list, index capacity, const index *values, const int *keep) {
-    if (const index place = *keep ? add(*length_, 1) : capacity; place < capacity)
+    if (!*keep)
+      return;
+    if (const index place = add(*length_, 1); place < capacity)
       list[place] = *values;
   }
   index finish_list() {
