@@ -60,7 +60,7 @@ std::string source_properties(const unit &source, const tree &files) {
       tools::append(properties["COMPILE_OPTIONS"], {quoted(*flag), path_in_output(*++flag, files)});
     else if (tools::matches(*flag, "-D -U"))
       properties["COMPILE_OPTIONS"].push_back(quoted(joined(flag++)));
-    else if (!flag->starts_with("-l") && (!source.is_c() || !flag->starts_with("-std")))
+    else if (!tools::matches(*flag, "-l* -L*") && (!source.is_c() || !flag->starts_with("-std")))
       properties["COMPILE_OPTIONS"].push_back(quoted(*flag));
   }
   if (source.is_cuda && source.file.extension() == ".c")
@@ -72,24 +72,31 @@ std::string source_properties(const unit &source, const tree &files) {
   return text;
 }
 
-std::string libraries(const std::vector<unit> &units, const needs &wanted) {
-  std::set<std::string> targets;
-  for (const std::string &header : wanted.libraries)
-    for (const std::string name : {"cublasLt", "cublas", "cufft", "curand", "cusparse", "cusolver", "cudnn"})
-      if (header.starts_with(name))
-        targets.insert(name == "cudnn" ? name : "CUDA::" + name);
-  std::string text;
-  if (!wanted.libraries.empty()) {
-    text = "\nfind_package(CUDAToolkit REQUIRED)\n";
-    targets.insert("CUDA::cudart");
-  }
+/// They keep their order, which matters among static ones.
+std::string libraries(const std::vector<unit> &units, const tree &files, const needs &wanted) {
+  words targets, folders;
+  const auto add = [](words &list, const std::string &word) {
+    if (std::ranges::count(list, word) == 0)
+      list.push_back(word);
+  };
   for (const unit &each : units)
     for (const std::string &flag : each.flags)
       if (tools::matches(flag, "-fopenmp -l*"))
-        targets.insert(quoted(flag));
-  return targets.empty()
-             ? ""
-             : text + "set(libraries " + tools::join({targets.begin(), targets.end()}, " ") + ")\n";
+        add(targets, quoted(flag));
+      else if (flag.starts_with("-L"))
+        add(folders, path_in_output(flag.substr(2), files));
+  for (const std::string &header : wanted.libraries)
+    for (const std::string name : {"cublasLt", "cublas", "cufft", "curand", "cusparse", "cusolver", "cudnn"})
+      if (header.starts_with(name))
+        add(targets, name == "cudnn" ? name : "CUDA::" + name);
+  std::string text;
+  if (!wanted.libraries.empty()) {
+    text = "\nfind_package(CUDAToolkit REQUIRED)\n";
+    add(targets, "CUDA::cudart");
+  }
+  if (!folders.empty())
+    text += "link_directories(" + tools::join(folders, " ") + ")\n";
+  return targets.empty() ? text : text + "set(libraries " + tools::join(targets, " ") + ")\n";
 }
 
 } // namespace
@@ -99,7 +106,7 @@ std::string cmake_lists(const std::vector<unit> &units, const tree &files, const
   const bool has_c = std::ranges::any_of(units, &unit::is_c);
   std::string text =
       "cmake_minimum_required(VERSION 3.21)\nproject(" + project + (has_c ? " C" : "") + " CXX)\n";
-  text.append(sycl_setup).append(libraries(units, wanted));
+  text.append(sycl_setup).append(libraries(units, files, wanted));
   for (const fs::path &folder : wanted.outside_folders)
     text += "add_compile_options(" + quoted("-idirafter" + folder.string()) + ")\n";
 

@@ -24,6 +24,7 @@ constexpr option options[] = {
     {"-isystem --system-include", "-isystem", true},
     {"-iquote", "-iquote", true},
     {"-include --pre-include", "-include", true},
+    {"-L --library-path", "-L", true},
     {"-D --define-macro", "-D"},
     {"-U --undefine-macro", "-U"},
     {"-std --std", "-std"},
@@ -38,10 +39,14 @@ constexpr option options[] = {
 constexpr std::string_view kept_flags =
     "-fopenmp -fpermissive -funsigned-char -march=* -mavx* -msse* -mfma -mf16c";
 
-/// CUDA's go, or come back with the headers that need them.
+/// These go, or come back with the headers that need them.
+constexpr std::string_view toolkit_libraries =
+    "-lcuda -lcudart* -lcudadevrt -lculibos -lcublas* -lcudnn* -lcufft* -lcurand* -lcusolver* -lcusparse* "
+    "-lcupti* -lnvToolsExt -lnvtx* -lnvrtc* -lnvJitLink* -lnvidia-ml -lgomp -lomp";
+
 bool is_library(const std::string &word) {
-  return word.starts_with("-l") &&
-         !matches(word, "-l -lcu* -lnv* -lgomp -lomp -lineinfo -link -lib -ldir -lto");
+  return word.starts_with("-l") && !matches(word, toolkit_libraries) &&
+         !matches(word, "-l -lineinfo -link -lib -ldir -lto");
 }
 
 class command_reader {
@@ -84,7 +89,7 @@ private:
         std::optional<std::string> value = tools::after(spelling + '=', arguments[i]);
         if (arguments[i] == spelling && i + 1 < arguments.size())
           value = arguments[++i];
-        else if (!value && matches(spelling, "-I -D -U -isystem -iquote"))
+        else if (!value && matches(spelling, "-I -L -D -U -isystem -iquote"))
           value = tools::after(spelling, arguments[i]);
         if (!value)
           continue;
@@ -107,10 +112,17 @@ private:
       read_file(value);
     else if (given.as_clang == "-std" && matches(value, "c++2* gnu++2*")) // SYCL needs C++17 in any case.
       flags_.push_back("-std=" + value);
+    else if (given.as_clang == "-L")
+      take_library_folder(fs::weakly_canonical(directory_ / value));
     else if (given.is_path && fs::exists(directory_ / value))
       tools::append(flags_, {std::string(given.as_clang), fs::weakly_canonical(directory_ / value)});
     else if (matches(given.as_clang, "-D -U -include"))
       tools::append(flags_, {std::string(given.as_clang), value});
+  }
+
+  void take_library_folder(const fs::path &folder) {
+    if (fs::is_directory(folder) && !fs::exists(folder / "libcudadevrt.a"))
+      flags_.push_back("-L" + folder.string());
   }
 
   const fs::path directory_;
@@ -138,10 +150,10 @@ std::vector<unit> units_of_command(const words &command, const fs::path &directo
   return reader.units();
 }
 
-words libraries_of_command(const words &command) {
-  words libraries;
-  std::ranges::copy_if(command, std::back_inserter(libraries), is_library);
-  return libraries;
+words link_flags_of_command(const words &command, const fs::path &directory) {
+  words flags = flags_for_clang(command, directory);
+  std::erase_if(flags, [](const std::string &flag) { return !matches(flag, "-l* -L*"); });
+  return flags;
 }
 
 words flags_for_clang(const words &flags, const fs::path &directory) {

@@ -17,7 +17,7 @@ std::vector<unit> read_database(const fs::path &folder);
 
 void write_database(const fs::path &file, const std::vector<unit> &units);
 
-/// Its `-l` flags that the migrated project still needs.
-tools::words libraries_of_command(const tools::words &command);
+/// Its `-l` and `-L` flags that the migrated project still needs, each as one word.
+tools::words link_flags_of_command(const tools::words &command, const fs::path &directory);
 
 } // namespace falx::migrate

@@ -10,10 +10,22 @@
 namespace falx::migrate {
 namespace {
 
+/// The sources of a library that the build made are units too, and the library itself still holds CUDA.
+void drop_own_libraries(tools::words &flags, fs::file_time_type start) {
+  tools::words own;
+  for (const std::string &flag : flags)
+    if (flag.starts_with("-L"))
+      for (const fs::directory_entry &file : fs::directory_iterator(flag.substr(2)))
+        if (const auto name = tools::after("lib", file.path().stem().string());
+            name && file.exists() && file.last_write_time() >= start)
+          own.push_back("-l" + *name);
+  std::erase_if(flags, [&](const std::string &flag) { return std::ranges::count(own, flag) != 0; });
+}
+
 /// A database has no commands that only link, so their libraries are given to every unit.
-std::vector<unit> read_records(const fs::path &folder) {
+std::vector<unit> read_records(const fs::path &folder, fs::file_time_type start) {
   std::vector<unit> units;
-  std::set<std::string> libraries;
+  std::set<tools::words> links;
   for (const fs::directory_entry &record : fs::directory_iterator(folder)) {
     const tools::words fields = tools::split(tools::read_file(record).value_or(""), {"\0", 1});
     if (fields.empty())
@@ -24,10 +36,13 @@ std::vector<unit> read_records(const fs::path &folder) {
     std::ranges::copy_if(compiled, std::back_inserter(units),
                          [](const unit &each) { return fs::exists(each.file); });
     if (compiled.empty())
-      std::ranges::copy(libraries_of_command(command), std::inserter(libraries, libraries.end()));
+      links.insert(link_flags_of_command(command, fields[0]));
   }
-  for (unit &each : units)
-    each.flags.insert(each.flags.end(), libraries.begin(), libraries.end());
+  for (unit &each : units) {
+    for (const tools::words &flags : links)
+      tools::append(each.flags, flags);
+    drop_own_libraries(each.flags, start);
+  }
   return units;
 }
 
@@ -41,9 +56,10 @@ int intercept(const tools::words &build, const fs::path &database, const tools::
   fs::create_directory(records);
   setenv(records_variable, records.c_str(), 1);
   setenv("LD_PRELOAD", (tools::environment("LD_PRELOAD") + ' ' + recorder.string()).c_str(), 1);
+  const fs::file_time_type start = fs::last_write_time(records); // Files have a coarser clock than ours.
   const int status = tools::run(build);
 
-  std::vector<unit> units = read_records(records);
+  std::vector<unit> units = read_records(records, start);
   if (units.empty())
     throw std::runtime_error("the build compiled nothing; clean it first, as with make clean");
   std::ranges::sort(units, {}, [](const unit &each) { return std::tie(each.file, each.flags); });
