@@ -161,7 +161,7 @@ private:
       gpu_.run(*part.module, "always-inline,function(sroa)");
     }
     if (!general && settings_.enabled("unrolling"))
-      request_unrolling(entry);
+      unroll_strided_loops(entry);
     lower_launch(entry, info_, /*in_pieces=*/general);
     lower_collectives(entry, gpu_.architecture());
     lower_address_spaces(entry);

@@ -58,7 +58,7 @@ void separate_allocations(llvm::Function &entry, llvm::ArrayRef<abi::slot> slots
 bool coarsen(llvm::Function &entry, unsigned copies, std::uint32_t local_stride);
 
 /// unrolling.cpp
-void request_unrolling(llvm::Function &entry);
+void unroll_strided_loops(llvm::Function &entry);
 
 /// launch.cpp. With `in_pieces`, the grid may be one piece of the launch.
 void lower_launch(llvm::Function &entry, const kernel_info &info, bool in_pieces);
