@@ -91,21 +91,11 @@ public:
     sort_tops(tops);
 
     shortlist best;
-    index room = memory_.capacity;
-    lower.for_each([&](index first, index end) {
+    for (run_cursor rest(lower); !rest.empty();) {
       // Candidates are counted, not bottoms, since only their number is known without a barrier.
-      while (first < end) {
-        const index taken = sycl::min(end - first, room);
-        collect(first, first + taken, below);
-        first += taken;
-        room -= taken;
-        if (room == 0) {
-          try_bottoms(team_.finish_list(), best);
-          room = memory_.capacity;
-        }
-      }
-    });
-    try_bottoms(team_.finish_list(), best);
+      rest.take(memory_.capacity, [&](index first, index end) { collect(first, end, below); });
+      try_bottoms(team_.finish_list(), best);
+    }
     choose_among(best);
   }
 
@@ -120,6 +110,32 @@ private:
       for (std::size_t i = 0; i < size; ++i)
         visit(bounds[2 * i], bounds[2 * i + 1]);
     }
+  };
+
+  /// What is left of a list of runs.
+  class run_cursor {
+  public:
+    explicit run_cursor(run_list runs) : runs_(runs) {}
+
+    bool empty() const { return runs_.size == 0; }
+
+    /// Visits the next `room` entries, a run at a time.
+    template <class Visit> void take(index room, Visit visit) {
+      while (room != 0 && !empty()) {
+        const index first = runs_.bounds[0] + taken_;
+        const index end = sycl::max(runs_.bounds[1], first); // An empty run may end before it starts.
+        const index count = sycl::min(end - first, room);
+        visit(first, first + count);
+        room -= count;
+        taken_ += count;
+        if (first + count == end)
+          *this = run_cursor({runs_.bounds + 2, runs_.size - 1});
+      }
+    }
+
+  private:
+    run_list runs_;
+    index taken_ = 0; ///< Of the first run.
   };
 
   /// The members look up a row each, so that they wait for memory only once.
