@@ -1,5 +1,5 @@
 // Loops whose step is known only at run time make exactly their trips, in order: also with a counter that
-// wraps or falls, and when it is read after the loop.
+// wraps or falls or is read after the loop, and with branches in the body.
 #include <sycl/sycl.hpp>
 
 #include <cstdio>
@@ -19,6 +19,9 @@ FALX_HD unsigned walk(const unsigned *values, unsigned id, unsigned step, std::s
     hash = 41 * hash + values[wrapping];
   for (const unsigned *place = values, *last = values + id % 11; place != last; ++place, id += step)
     hash = 43 * hash + values[id % size];
+  for (unsigned guarded = id; guarded < 2 * end; guarded += step)
+    if (guarded < end && values[guarded] % 3 != 0)
+      hash = 47 * hash + values[guarded];
   return hash + static_cast<unsigned>(rising);
 }
 

@@ -16,6 +16,8 @@
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/LoopSimplify.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
@@ -36,108 +38,151 @@ bool has_variable_step(const Loop &loop) {
 }
 
 /// Loads cannot move above a store or a call, so only a loop without them gains.
-bool only_loads(const BasicBlock &body) {
-  const auto is_fixed = [](const Instruction &instruction) {
-    const auto *call = dyn_cast<CallBase>(&instruction);
-    return instruction.mayHaveSideEffects() || (call && call->isConvergent());
-  };
-  const auto is_slow_load = [](const Instruction &instruction) {
-    const auto *load = dyn_cast<LoadInst>(&instruction);
-    return load && !trace(*load->getPointerOperand(), {}).unshared;
-  };
-  return body.size() <= largest_body && none_of(body, is_fixed) && any_of(body, is_slow_load);
+bool only_loads(const Loop &loop) {
+  unsigned size = 0;
+  bool loads = false;
+  for (const BasicBlock *block : loop.blocks())
+    for (const Instruction &instruction : *block) {
+      const auto *call = dyn_cast<CallBase>(&instruction);
+      if (instruction.mayHaveSideEffects() || (call && call->isConvergent()) || ++size > largest_body)
+        return false;
+      if (const auto *load = dyn_cast<LoadInst>(&instruction))
+        loads |= !trace(*load->getPointerOperand(), {}).unshared;
+    }
+  return loads;
 }
 
 using instruction_set = SmallSetVector<Instruction *, 8>;
 
 /// What decides, in this trip or a later one, whether the loop goes on. Empty if that cannot be run early.
-instruction_set exit_test(BasicBlock &body) {
+instruction_set exit_test(const Loop &loop) {
+  const BasicBlock *latch = loop.getLoopLatch();
+  const auto *branch = latch ? dyn_cast<BranchInst>(latch->getTerminator()) : nullptr;
+  if (!branch || loop.getExitingBlock() != latch)
+    return {};
   instruction_set test;
   const auto add = [&](Value *value) {
-    if (auto *instruction = dyn_cast<Instruction>(value); instruction && instruction->getParent() == &body)
-      test.insert(instruction);
+    if (!loop.isLoopInvariant(value))
+      test.insert(cast<Instruction>(value));
   };
-  if (auto *branch = dyn_cast<BranchInst>(body.getTerminator()); branch && branch->isConditional())
-    add(branch->getCondition());
+  add(branch->getCondition());
   for (std::size_t i = 0; i < test.size(); ++i) {
-    if (!isa<PHINode, BinaryOperator, CastInst, CmpInst, GetElementPtrInst>(test[i]) ||
-        test[i]->isIntDivRem())
+    const bool is_carried = isa<PHINode>(test[i]) && test[i]->getParent() == loop.getHeader();
+    if (test[i]->isIntDivRem() ||
+        !(is_carried || isa<BinaryOperator, CastInst, CmpInst, GetElementPtrInst>(test[i])))
       return {};
     for_each(test[i]->operands(), add);
   }
   return test;
 }
 
-/// Puts a loop of two blocks in front of `body`: one tests whether `copies` trips remain, and one makes them.
+/// Puts a loop in front of the original. Its first block tests whether `copies` trips remain, and the others
+/// make them.
 class unroller {
 public:
   explicit unroller(Loop &loop)
-      : body_(*loop.getHeader()), entrance_(*loop.getLoopPreheader()), exit_(*loop.getExitBlock()),
-        test_(exit_test(body_)), tests_(new_block("tests")), trips_(new_block("trips")) {}
+      : loop_(loop), header_(*loop.getHeader()), latch_(*loop.getLoopLatch()),
+        branch_(*cast<BranchInst>(latch_.getTerminator())), test_(exit_test(loop)),
+        tests_(BasicBlock::Create(header_.getContext(), "tests", header_.getParent(), &header_)) {}
 
   void run() {
-    auto &branch = *cast<BranchInst>(body_.getTerminator());
-    entrance_.getTerminator()->replaceSuccessorWith(&body_, tests_.GetInsertBlock());
-    SmallVector<PHINode *> carried;
-    for (PHINode &phi : body_.phis()) {
-      copy_[&phi] = carried.emplace_back(tests_.CreatePHI(phi.getType(), 2));
-      carried.back()->addIncoming(phi.getIncomingValueForBlock(&entrance_), &entrance_);
-      phi.setIncomingValueForBlock(&entrance_, carried.back());
-      phi.replaceIncomingBlockWith(&entrance_, tests_.GetInsertBlock());
+    BasicBlock &exit = *loop_.getExitBlock();
+    BasicBlock *const tests = tests_.GetInsertBlock();
+    const value_list carried = enter_through_tests();
+    Instruction *last_branch = tests_.CreateCondBr(test_trips(carried), &header_, &header_);
+
+    value_list values = carried;
+    for (unsigned trip = 0; trip < copies; ++trip) {
+      copy_body(values);
+      if (trip != 0) {
+        auto *known = BranchInst::Create(&header_);
+        ReplaceInstWithInst(last_branch, known);
+        last_branch = known;
+      }
+      last_branch->setSuccessor(0, copy_of(&header_));
+      last_branch = copy_of(&branch_);
+      values = next_values();
     }
 
-    Value *all_remain = tests_.getTrue();
-    copy_trip();
-    for (unsigned trip = 1; trip < copies; ++trip) {
-      // A test past the end of the loop may be poison, which a plain `and` would pass on.
-      Value *condition = copy_of(branch.getCondition());
-      all_remain = tests_.CreateLogicalAnd(
-          all_remain, branch.getSuccessor(0) == &body_ ? condition : tests_.CreateNot(condition));
-      for (const auto [phi, value] : zip(body_.phis(), next_values()))
-        copy_[&phi] = value;
-      copy_trip();
-    }
-    tests_.CreateCondBr(all_remain, trips_.GetInsertBlock(), &body_);
-
-    copy(branch, trips_).replaceSuccessorWith(&body_, tests_.GetInsertBlock());
-    for (const auto [phi, value] : zip(carried, next_values()))
-      phi->addIncoming(value, trips_.GetInsertBlock());
-    for (PHINode &result : exit_.phis())
-      result.addIncoming(copy_of(result.getIncomingValueForBlock(&body_)), trips_.GetInsertBlock());
+    last_branch->replaceSuccessorWith(copy_of(&header_), tests);
+    for (const auto [phi, value] : zip(carried, values))
+      cast<PHINode>(phi)->addIncoming(value, copy_of(&latch_));
+    for (PHINode &result : exit.phis())
+      result.addIncoming(copy_of(result.getIncomingValueForBlock(&latch_)), copy_of(&latch_));
   }
 
 private:
-  BasicBlock *new_block(StringRef name) const {
-    return BasicBlock::Create(body_.getContext(), name, body_.getParent(), &body_);
+  using value_list = SmallVector<Value *>; ///< One for each phi of the header.
+
+  value_list enter_through_tests() {
+    BasicBlock *entrance = loop_.getLoopPreheader();
+    entrance->getTerminator()->replaceSuccessorWith(&header_, tests_.GetInsertBlock());
+    return map_to_vector(header_.phis(), [&](PHINode &phi) -> Value * {
+      PHINode *carried = tests_.CreatePHI(phi.getType(), 2);
+      carried->addIncoming(phi.getIncomingValueForBlock(entrance), entrance);
+      phi.setIncomingValueForBlock(entrance, carried);
+      phi.replaceIncomingBlockWith(entrance, tests_.GetInsertBlock());
+      return carried;
+    });
   }
 
-  Value *copy_of(Value *original) const {
+  Value *test_trips(value_list values) {
+    Value *all_remain = tests_.getTrue();
+    for (unsigned trip = 1; trip < copies; ++trip) {
+      copy_.clear();
+      for (const auto [phi, value] : zip(header_.phis(), values))
+        copy_[&phi] = value;
+      Value *condition = compute_early(branch_.getCondition());
+      // A test past the end of the loop may be poison, which a plain `and` would pass on.
+      all_remain = tests_.CreateLogicalAnd(
+          all_remain, branch_.getSuccessor(0) == &header_ ? condition : tests_.CreateNot(condition));
+      for (auto [phi, value] : zip(header_.phis(), values))
+        if (test_.contains(&phi))
+          value = compute_early(phi.getIncomingValueForBlock(&latch_));
+    }
+    return all_remain;
+  }
+
+  Value *compute_early(Value *original) {
+    if (!copy_.count(original) && !loop_.isLoopInvariant(original)) {
+      Instruction *made = cast<Instruction>(original)->clone();
+      for (Use &operand : made->operands())
+        operand = compute_early(operand);
+      copy_[original] = tests_.Insert(made);
+    }
+    return copy_of(original);
+  }
+
+  void copy_body(const value_list &values) {
+    copy_.clear();
+    SmallVector<BasicBlock *> blocks;
+    for (BasicBlock *block : loop_.blocks()) {
+      copy_[block] = blocks.emplace_back(CloneBasicBlock(block, copy_, ".trip"));
+      blocks.back()->insertInto(header_.getParent(), &header_);
+    }
+    for (const auto [phi, value] : zip(header_.phis(), values)) {
+      copy_of(&phi)->eraseFromParent();
+      copy_[&phi] = value;
+    }
+    remapInstructionsInBlocks(blocks, copy_);
+  }
+
+  template <class T> T *copy_of(T *original) const {
     Value *made = copy_.lookup(original);
-    return made ? made : original;
+    return made ? cast<T>(made) : original;
   }
 
-  SmallVector<Value *> next_values() const {
-    return map_to_vector(body_.phis(),
-                         [&](PHINode &phi) { return copy_of(phi.getIncomingValueForBlock(&body_)); });
+  value_list next_values() const {
+    return map_to_vector(header_.phis(),
+                         [&](PHINode &phi) { return copy_of(phi.getIncomingValueForBlock(&latch_)); });
   }
 
-  Instruction &copy(Instruction &original, IRBuilderBase &place) {
-    Instruction *made = place.Insert(original.clone());
-    for (Use &operand : made->operands())
-      operand = copy_of(operand);
-    copy_[&original] = made;
-    return *made;
-  }
-
-  void copy_trip() {
-    for (Instruction &original : make_range(body_.getFirstNonPHIIt(), body_.getTerminator()->getIterator()))
-      copy(original, test_.contains(&original) ? tests_ : trips_);
-  }
-
-  BasicBlock &body_, &entrance_, &exit_;
+  const Loop &loop_;
+  BasicBlock &header_, &latch_;
+  BranchInst &branch_;
   const instruction_set test_;
-  IRBuilder<> tests_, trips_;
-  DenseMap<Value *, Value *> copy_; ///< In the latest trip.
+  IRBuilder<> tests_;
+  ValueToValueMapTy copy_; ///< In the latest trip.
 };
 
 /// Returns whether it found one.
@@ -145,8 +190,8 @@ bool unroll_a_loop(Function &entry) {
   DominatorTree dominators(entry);
   LoopInfo loops(dominators);
   for (Loop *loop : loops.getLoopsInPreorder()) {
-    if (loop->getNumBlocks() != 1 || hasUnrollTransformation(loop) != TM_Unspecified ||
-        !has_variable_step(*loop) || !only_loads(*loop->getHeader()) || exit_test(*loop->getHeader()).empty())
+    if (!loop->isInnermost() || hasUnrollTransformation(loop) != TM_Unspecified ||
+        !has_variable_step(*loop) || !only_loads(*loop) || exit_test(*loop).empty())
       continue;
     simplifyLoop(loop, &dominators, &loops, nullptr, nullptr, nullptr, /*PreserveLCSSA=*/false);
     formLCSSA(*loop, dominators, &loops, nullptr);

@@ -1,15 +1,15 @@
 ; RUN: %opt -passes=falx-unrolling -S %s | FileCheck %s
 
-; The tests of three trips come first, and then four loads with no branch between them.
+; The tests of three trips come first, and then four trips with no test between them.
 ; CHECK-LABEL: tests:
 ; CHECK-NOT: load
 ; CHECK-COUNT-3: select i1 {{.*}}, i1 false
-; CHECK: br i1 {{%.*}}, label %trips, label %sum
-; CHECK-LABEL: trips:
-; CHECK-COUNT-4: load float
+; CHECK: br i1 {{%.*}}, label %sum.trip, label %sum
+; CHECK-COUNT-3: br label %sum.trip
+; CHECK: load float
 ; CHECK: br i1 {{%.*}}, label %tests, label
 ; CHECK-LABEL: sum:
-; CHECK: phi float {{.*}}%sum ], [ {{.*}}, %trips ]
+; CHECK: phi float {{.*}}%sum ], [ {{.*}}, %sum.trip{{.*}} ]
 
 ; Only a load can tell whether this loop goes on.
 ; CHECK-NOT: tests
