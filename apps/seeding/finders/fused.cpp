@@ -13,8 +13,8 @@ struct division {
   index teams() const { return (tasks + each - 1) / each; }
   template <class Visit> void for_each_task(std::size_t team, Visit visit) const {
     const auto first = static_cast<index>(team * each);
-    for (index task = first; task < sycl::min(first + each, tasks); ++task)
-      visit(task);
+    for (index i = 0; i < each && first + i < tasks; ++i)
+      visit(first + i);
   }
 };
 
@@ -36,15 +36,15 @@ template <class T> T *start_of(const sycl::local_accessor<T> &memory) {
 class pipeline final : public device_finder<sycl_device> {
 public:
   pipeline(const constants &c, unsigned gpu, fused_tuning tuning) : device_finder(c, gpu), tuning_(tuning) {
-    const bool cpu = device().queue().get_device().is_cpu();
     if (tuning_.team_size == 0)
-      tuning_.team_size = cpu ? 1 : 32;
+      tuning_.team_size = on_cpu() ? 1 : 32;
     if (tuning_.capacity == 0)
-      tuning_.capacity = cpu ? 512 : 160;
-    tasks_each_ = cpu ? 64 : 1;
+      tuning_.capacity = on_cpu() ? 512 : 192;
   }
 
 private:
+  bool on_cpu() { return device().queue().get_device().is_cpu(); }
+
   index choose_seeds(const event_view &uploaded) override {
     view v(uploaded);
     const index hits = v.tally.hits;
@@ -81,7 +81,7 @@ private:
   }
 
   template <class Team> void place_rows(const view &v) {
-    const division rows = {v.c.phi_bins * rows_per_bin, tasks_each_};
+    const division rows = {v.c.phi_bins * rows_per_bin, Team::tasks};
     device().queue().submit([&](sycl::handler &handler) {
       const sycl::local_accessor<index> shared(1, handler);
       launch_teams<Team>(handler, rows.teams(), tuning_.team_size, [=](sycl::group<1> group) {
@@ -92,15 +92,16 @@ private:
   }
 
   template <class Team> void search_all(const view &v) {
-    const division middles = {v.tally.hits, tasks_each_};
+    // Made in the kernel, so that a team with one task has no loop to keep registers for.
+    const auto middles = [hits = v.tally.hits] { return division{hits, Team::tasks}; };
     const index capacity = tuning_.capacity;
     device().queue().submit([&](sycl::handler &handler) {
       const sycl::local_accessor<float> floats(workspace::floats(capacity), handler);
       const sycl::local_accessor<index> indices(workspace::indices(capacity), handler);
-      launch_teams<Team>(handler, middles.teams(), tuning_.team_size, [=](sycl::group<1> group) {
+      launch_teams<Team>(handler, middles().teams(), tuning_.team_size, [=](sycl::group<1> group) {
         const workspace memory(start_of(floats), start_of(indices), capacity);
         Team team(group, memory.shared);
-        middles.for_each_task(group.get_group_linear_id(), [&](index hit) {
+        middles().for_each_task(group.get_group_linear_id(), [&](index hit) {
           if (const point middle = v.points[hit]; middle.valid())
             search<Team>(v, team, memory, middle).run();
         });
@@ -110,7 +111,7 @@ private:
 
   /// The same search in device memory, with room for the largest middle.
   template <class Team> void search_crowded(const view &v, index count, index capacity) {
-    const std::size_t budget = std::size_t{tasks_each_ == 1 ? 256U : 32U} << 20;
+    const std::size_t budget = std::size_t{on_cpu() ? 32U : 256U} << 20;
     const std::size_t bytes = 4 * (workspace::floats(capacity) + workspace::indices(capacity));
     const auto most_teams = static_cast<index>(budget / bytes + 1);
     const division middles = {count, (count + most_teams - 1) / most_teams};
@@ -129,7 +130,6 @@ private:
   }
 
   fused_tuning tuning_;
-  index tasks_each_;
   array<status> progress_{device()};
   device_array<sycl_device, status, true> reported_{device()};
   array<index> boundaries_{device()};

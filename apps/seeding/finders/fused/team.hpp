@@ -12,6 +12,8 @@ class lone_team {
 public:
   /// How many elements a member takes at once.
   static constexpr index stride = 8;
+  /// How many middles or rows the team takes in turn.
+  static constexpr index tasks = 64;
 
   lone_team(sycl::group<1>, index * /*shared*/) {}
 
@@ -49,7 +51,7 @@ private:
 
 class group_team {
 public:
-  static constexpr index stride = 1;
+  static constexpr index stride = 1, tasks = 1;
 
   /// `shared` is a word that all members see.
   group_team(sycl::group<1> group, index *shared) : group_(group), length_(shared) { restart_list(); }
