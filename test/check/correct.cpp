@@ -3,6 +3,7 @@
 // RUN: falx++ --falx-check -O1 %s -o %t && %t 2>&1 | count 0
 // RUN: env FALX_CHECK_ORDER=reverse FALX_CHECK_SUB_GROUP=4 %t 2>&1 | count 0
 // RUN: env FALX_CHECK_ORDER=3 FALX_CHECK_SUB_GROUP=32 %t 2>&1 | count 0
+// RUN: env FALX_DISABLE=check-shortcuts %t 2>&1 | count 0
 // RUN: not falx++ --falx-check --falx-flow=library %s 2>&1 | FileCheck %s
 // CHECK: --falx-check needs the compiler flow
 #include <sycl/sycl.hpp>

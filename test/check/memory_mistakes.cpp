@@ -1,6 +1,7 @@
 // Accesses that go astray. Each is reported once, and the program carries on.
 //
 // RUN: falx++ --falx-check -O2 %s -o %t && not %t 2>&1 | FileCheck %s --implicit-check-not=error:
+// RUN: env FALX_DISABLE=check-shortcuts not %t 2>&1 | FileCheck %s --implicit-check-not=error:
 #include <sycl/sycl.hpp>
 
 using namespace sycl;

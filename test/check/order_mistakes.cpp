@@ -1,6 +1,7 @@
 // Work-items and commands that nothing orders, and collectives that disagree.
 //
 // RUN: falx++ --falx-check %s -o %t && not %t 2>&1 | FileCheck %s --implicit-check-not=error:
+// RUN: env FALX_DISABLE=check-shortcuts not %t 2>&1 | FileCheck %s --implicit-check-not=error:
 #include <sycl/sycl.hpp>
 
 using namespace sycl;

@@ -18,10 +18,13 @@ inline constexpr std::string_view compiler_switches[] = {
     "width-16",         "width-32"};
 
 /// For `FALX_DISABLE`.
-inline constexpr std::string_view runtime_switches[] = {
-    "all",         "coarsening", "copy-streams",     "early-launch",
-    "fold-groups", "huge-pages", "in-place-buffers", "lazy-markers",
-    "memory-pool", "packing",    "preloading",       "spin",
-    "tiny",        "variants"};
+inline constexpr std::string_view runtime_switches[] = {"all",          "check-shortcuts",
+                                                        "coarsening",   "copy-streams",
+                                                        "early-launch", "fold-groups",
+                                                        "huge-pages",   "in-place-buffers",
+                                                        "lazy-markers", "memory-pool",
+                                                        "packing",      "preloading",
+                                                        "spin",         "tiny",
+                                                        "variants"};
 
 } // namespace falx::abi

@@ -5,6 +5,7 @@
 
 #include "check/monitor.hpp"
 #include "core/ref.hpp"
+#include "core/settings.hpp"
 #include "cpu/fiber.hpp"
 
 #include <falx/primitives/portable.hpp>
@@ -75,10 +76,12 @@ struct fiber_pool {
 
 template <class Size, class Index>
 void split(std::uint64_t linear, const Size (&sizes)[abi::axes], Index (&index)[abi::axes]) {
-  const bool one_row = linear < sizes[0];
-  index[0] = one_row ? linear : linear % sizes[0];
-  index[1] = one_row ? 0 : linear / sizes[0] % sizes[1];
-  index[2] = one_row ? 0 : linear / sizes[0] / sizes[1];
+  index[0] = linear;
+  index[1] = index[2] = 0;
+  for (int axis = 0; axis + 1 < abi::axes && index[axis] >= sizes[axis]; ++axis) {
+    index[axis + 1] = index[axis] / sizes[axis];
+    index[axis] %= sizes[axis];
+  }
 }
 
 class launch;
@@ -104,15 +107,14 @@ public:
   }
 
   void run() {
+    if (items_.size() == 1)
+      return run_lone_items();
     static thread_local cpu::fiber own_stack;
     launcher_ = &own_stack;
     std::uint64_t group = groups_.first();
     for (std::uint64_t left = groups_.size(); left != 0; --left, group = groups_.after(group)) {
       enter_group(group);
-      if (turns_.size() == 1)
-        run_item();
-      else
-        own_stack.switch_to(stack_of(*current));
+      own_stack.switch_to(stack_of(*current));
     }
   }
 
@@ -135,8 +137,23 @@ public:
 
   monitor memory;
   work_item *current = nullptr;
+  const bool takes_shortcuts = enabled("check-shortcuts");
 
 private:
+  /// A group of one, as each item of a range kernel is, has no turns to take.
+  void run_lone_items() {
+    work_item &item = *(current = items_.data());
+    const item_serial first = memory.command().first_item;
+    const permutation order = groups_;
+    std::uint64_t group = order.first();
+    for (std::uint64_t left = order.size(); left != 0; --left, group = order.after(group)) {
+      memory.enter_group(first + group, 1);
+      split(group, shape_.count, item.place.index);
+      item.clock = {.serial = first + group, .stack_top = __builtin_frame_address(0)};
+      entry_(closure_, &item.place);
+    }
+  }
+
   void run_item() {
     current->clock.stack_top = __builtin_frame_address(0);
     entry_(closure_, &current->place);
@@ -348,10 +365,11 @@ using namespace falx;
 using falx::runtime::check::line_of;
 using falx::runtime::check::running;
 
-/// Apart, so that the quick path saves no registers.
+// Apart, so that the quickest path does not pay for their registers.
+
 __attribute__((noinline)) static void *check_fully(void *address, std::uint64_t bytes, std::uint32_t flags,
                                                    const void *base, std::uint64_t bound,
-                                                   abi::check_site *site) {
+                                                   abi::check_site *site) noexcept {
   if (flags & abi::check_atomic) {
     running->note_atomic();
     running->memory.synchronise(running->current->clock, flags & abi::check_acquires);
@@ -363,12 +381,23 @@ __attribute__((noinline)) static void *check_fully(void *address, std::uint64_t 
   return checked;
 }
 
-void *falx_check_access(void *address, std::uint64_t bytes, std::uint32_t flags, const void *base,
-                        std::uint64_t bound, abi::check_site *site) noexcept {
-  if (!(flags & abi::check_atomic) && site->id != 0 &&
+__attribute__((noinline)) static void *check_plainly(void *address, std::uint64_t bytes, std::uint32_t flags,
+                                                     const void *base, std::uint64_t bound,
+                                                     abi::check_site *site) noexcept {
+  if (running->takes_shortcuts &&
       running->memory.accept(running->current->clock, {address, bytes, flags, site->id, base, bound}))
     return address;
   return check_fully(address, bytes, flags, base, bound, site);
+}
+
+void *falx_check_access(void *address, std::uint64_t bytes, std::uint32_t flags, const void *base,
+                        std::uint64_t bound, abi::check_site *site) noexcept {
+  if (flags & abi::check_atomic || site->id == 0)
+    return check_fully(address, bytes, flags, base, bound, site);
+  if (running->memory.accept_unwritten(running->current->clock.serial,
+                                       {address, bytes, flags, site->id, base, bound}))
+    return address;
+  return check_plainly(address, bytes, flags, base, bound, site);
 }
 
 void falx_check_bad_index(std::uint64_t index, std::uint64_t extent, abi::check_site *site) noexcept {

@@ -98,7 +98,10 @@ bool monitor::check_heap(const item_clock &item, const memory_access &access, he
     return false;
   }
   block.last_user = item.serial;
-  visit(now, block.accesses.cells(static_cast<std::byte *>(access.address) - block.start, access.bytes));
+  const std::size_t offset = static_cast<std::byte *>(access.address) - block.start;
+  if (block.accesses.splits_cells(offset, access.bytes))
+    windows_.close_all();
+  visit(now, block.accesses.cells(offset, access.bytes));
   return true;
 }
 

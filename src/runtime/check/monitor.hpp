@@ -6,7 +6,7 @@
 #pragma once
 
 #include "check/execution.hpp"
-#include "check/heap.hpp"
+#include "check/windows.hpp"
 
 #include <vector>
 
@@ -38,8 +38,12 @@ public:
 
   void enter_group(item_serial first, std::uint32_t size) { group_first_ = first, group_size_ = size; }
 
-  /// Records an access that is plainly right, as nearly all are, and makes no call. False leaves it to
-  /// `check`.
+  // Three ways to judge an access, each slower and more general. False leaves it to the next.
+
+  /// Records an access to an element that the command has not written, through a pointer that `accept` has
+  /// seen.
+  bool accept_unwritten(item_serial item, const memory_access &access) const;
+  /// Records an access that is plainly right, as nearly all are.
   bool accept(const item_clock &item, const memory_access &access);
   /// Returns the address to use.
   void *check(const item_clock &item, const memory_access &access);
@@ -96,7 +100,25 @@ private:
   std::vector<std::uint32_t> published_; ///< For each item of the launch, up to which tick it has released.
   std::vector<local_area> local_;
   std::vector<std::byte> harmless_;
+  window_table windows_;
 };
+
+__attribute__((always_inline)) inline bool monitor::accept_unwritten(item_serial item,
+                                                                     const memory_access &access) const {
+  const window &seen = windows_.of(access.base);
+  cell *const state = seen.find(access.base, access.address, access.bytes);
+  if (!state || access.bound != abi::check_unbounded || state->write.item() >= horizon_)
+    return false;
+  __builtin_prefetch(state + 64, 1); // Kernels mostly walk forwards, and cells soon outgrow the caches.
+  const bool writes = access.flags & abi::check_writes;
+  if (!writes && state->write.item() == 0 && !seen.is_initialised)
+    return false;
+  // Until something synchronises, the launch's first read is the one to remember.
+  if (state->read.item() >= horizon_)
+    return !writes && tick_ == 0 && state->read.item() >= command_.first_item;
+  (writes ? state->write : state->read) = {item, access.line, atomicity::none, tick_};
+  return true;
+}
 
 __attribute__((always_inline)) inline bool monitor::accept(const item_clock &item,
                                                            const memory_access &access) {
@@ -114,7 +136,6 @@ __attribute__((always_inline)) inline bool monitor::accept(const item_clock &ite
   }
   if (!state)
     return false;
-  __builtin_prefetch(state + 64, 1); // Kernels mostly walk forwards, and cells soon outgrow the caches.
 
   const auto is_plainly_before = [&](const stamp &old) {
     if (in_group(old))
@@ -135,8 +156,11 @@ __attribute__((always_inline)) inline bool monitor::accept(const item_clock &ite
              item.sub_group_barrier != item.group_barrier) {
     return false; // It may be ordered after the earlier read in some other way.
   }
-  if (block)
-    block->last_user = item.serial;
+  if (!block)
+    return true;
+  block->last_user = item.serial;
+  if (access.base && windows_.of(access.base).base != access.base)
+    windows_.open(access.base, *block, access.bytes);
   return true;
 }
 

@@ -43,9 +43,13 @@ class shadow {
 public:
   explicit shadow(std::size_t bytes) : bytes_(bytes) {}
 
+  bool splits_cells(std::size_t offset, std::size_t bytes) const {
+    return ((offset | bytes) & ((std::size_t{1} << shift_) - 1)) != 0;
+  }
+
   /// The cells of exactly these bytes, which lie within the memory.
   std::span<cell> cells(std::size_t offset, std::size_t bytes) {
-    if (!cells_ || ((offset | bytes) & ((std::size_t{1} << shift_) - 1)) != 0)
+    if (!cells_ || splits_cells(offset, bytes))
       split_for(offset | bytes);
     return {cells_.get() + (offset >> shift_), bytes >> shift_};
   }
