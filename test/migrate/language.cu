@@ -55,6 +55,12 @@ __host__ __device__ int side() {
 #endif
 }
 
+#if defined(__CUDACC_VER_MAJOR__) && __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 900
+static_assert(__CUDACC_VER_MAJOR__ == CUDART_VERSION / 1000);
+#else
+#error The branch is that of an old nvcc.
+#endif
+
 __global__ void variables(int index, float4 given) {
   counter += primes[index];
   EXPECT(weights[1] == 0.5f && given.w == 4 && sizeof primes == 12 && side() == 1);

@@ -3,6 +3,10 @@
 
 #include <math.h>
 
+#define FALX__NVCC__ 1
+#define FALX__CUDACC_VER_MAJOR__ (CUDA_VERSION / 1000)
+#define FALX__CUDACC_VER_MINOR__ (CUDA_VERSION / 10 % 100)
+
 template <class T, class Value> __device__ void __stcs(T *, Value);
 template <class T, class Value> __device__ void __stcg(T *, Value);
 template <class T, class Value> __device__ void __stwb(T *, Value);

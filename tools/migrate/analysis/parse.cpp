@@ -52,21 +52,24 @@ private:
   const unit &source_;
 };
 
-/// The project's files see `__NVCC__`, as they do under nvcc. The toolkit's must know that this is clang.
+/// The project's files see nvcc's own macros, with the prelude's values. The toolkit's files must know that
+/// this is clang.
 class nvcc_disguise final : public PPCallbacks {
 public:
   nvcc_disguise(Preprocessor &preprocessor, places &where) : preprocessor_(preprocessor), places_(where) {}
 
   void FileChanged(SourceLocation location, FileChangeReason /*reason*/, SrcMgr::CharacteristicKind /*kind*/,
                    FileID /*previous*/) override {
-    IdentifierInfo *name = preprocessor_.getIdentifierInfo("__NVCC__");
-    MacroInfo *one = preprocessor_.getMacroInfo(preprocessor_.getIdentifierInfo("__CUDA__"));
-    const bool is_wanted = one && places_.origin_of(location) == origin::project;
-    if (is_wanted && !name->hasMacroDefinition())
-      preprocessor_.appendDefMacroDirective(name, one, location);
-    else if (!is_wanted && one && name->hasMacroDefinition())
-      preprocessor_.appendMacroDirective(name, new (preprocessor_.getPreprocessorAllocator())
-                                                   UndefMacroDirective(location));
+    const bool is_wanted = places_.origin_of(location) == origin::project;
+    for (const std::string spelling : {"__NVCC__", "__CUDACC_VER_MAJOR__", "__CUDACC_VER_MINOR__"}) {
+      IdentifierInfo *name = preprocessor_.getIdentifierInfo(spelling);
+      MacroInfo *value = preprocessor_.getMacroInfo(preprocessor_.getIdentifierInfo("FALX" + spelling));
+      if (value && is_wanted && !name->hasMacroDefinition())
+        preprocessor_.appendDefMacroDirective(name, value, location);
+      else if (value && !is_wanted && name->hasMacroDefinition())
+        preprocessor_.appendMacroDirective(name, new (preprocessor_.getPreprocessorAllocator())
+                                                     UndefMacroDirective(location));
+    }
   }
 
 private:
