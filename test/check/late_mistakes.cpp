@@ -20,6 +20,15 @@ int main() {
   // CHECK: the other access: work-item (0) read
   q.parallel_for(n, [=](std::size_t i) { out[i] = i == last ? 0 : out[last]; });
 
+  using relaxed = sycl::atomic_ref<std::int64_t, sycl::memory_order::relaxed, sycl::memory_scope::device>;
+  q.parallel_for(n, [=](std::size_t i) {
+    if (i == last)
+      // CHECK: [[@LINE+1]]: error: race: work-item (63) writes
+      relaxed(in[last - 1]).store(0);
+    else if (relaxed(in[i]).load() >= 0)
+      out[i] = in[i];
+  });
+
   // A narrow access makes the checker replace its record of the allocation, halfway through the launch.
   q.parallel_for(n, [=](std::size_t i) {
     if (i == 10)

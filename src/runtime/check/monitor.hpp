@@ -113,9 +113,10 @@ __attribute__((always_inline)) inline bool monitor::accept_unwritten(item_serial
   const bool writes = access.flags & abi::check_writes;
   if (!writes && state->write.item() == 0 && !seen.is_initialised)
     return false;
-  // Until something synchronises, the launch's first read is the one to remember.
+  // Until something synchronises, the launch's first plain read is the one to remember.
   if (state->read.item() >= horizon_)
-    return !writes && tick_ == 0 && state->read.item() >= command_.first_item;
+    return !writes && tick_ == 0 && state->read.item() >= command_.first_item &&
+           state->read.atomic() == atomicity::none;
   (writes ? state->write : state->read) = {item, access.line, atomicity::none, tick_};
   return true;
 }
