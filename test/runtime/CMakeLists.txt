@@ -1,7 +1,7 @@
 # The tests link the mock under the driver's name, so that it is what the runtime's dlopen finds.
-file(GLOB mock_sources CONFIGURE_DEPENDS ../mock_cuda/*.cpp)
+file(GLOB mock_sources CONFIGURE_DEPENDS ../drivers/cuda/*.cpp)
 add_library(mock_cuda SHARED ${mock_sources})
-target_include_directories(mock_cuda PUBLIC ../mock_cuda "${PROJECT_SOURCE_DIR}/src/runtime" "${PROJECT_SOURCE_DIR}/include")
+target_include_directories(mock_cuda PUBLIC ../drivers/cuda "${PROJECT_SOURCE_DIR}/src/runtime" "${PROJECT_SOURCE_DIR}/include")
 if(FALX_SANITIZE) # It touches device memory on the runtime's behalf.
   target_compile_options(mock_cuda PRIVATE -fsanitize=${FALX_SANITIZE})
 endif()

@@ -9,7 +9,7 @@
 // lets the optimiser delete most of those checks afterwards.
 #include "check/calls.hpp"
 #include "check/check.hpp"
-#include "model/primitive.hpp"
+#include "kernel/primitive.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>

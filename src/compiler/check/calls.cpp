@@ -1,7 +1,7 @@
 #include "check/calls.hpp"
 
-#include "model/diagnostic.hpp"
-#include "model/primitive.hpp"
+#include "kernel/diagnostic.hpp"
+#include "kernel/primitive.hpp"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/DebugInfoMetadata.h>

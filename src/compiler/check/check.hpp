@@ -1,7 +1,7 @@
 // The compiler's half of `--falx-check`, in the order of its steps. src/runtime/check has the other half.
 #pragma once
 
-#include "model/kernel.hpp"
+#include "kernel/kernel.hpp"
 
 namespace falx::compiler::check {
 

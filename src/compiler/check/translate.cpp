@@ -4,10 +4,10 @@
 //   call void @falx.barrier()                  becomes @falx_check_collective(barrier, ..., @site).
 #include "check/calls.hpp"
 #include "check/check.hpp"
-#include "model/copy.hpp"
-#include "model/inline_ptx.hpp"
-#include "model/pipeline.hpp"
-#include "model/primitive.hpp"
+#include "kernel/inline_ptx.hpp"
+#include "kernel/primitive.hpp"
+#include "support/copy.hpp"
+#include "support/pipeline.hpp"
 
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InstIterator.h>

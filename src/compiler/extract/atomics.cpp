@@ -1,7 +1,7 @@
 #include "extract/atomics.hpp"
 
 #include "extract/names.hpp"
-#include "model/primitive.hpp"
+#include "kernel/primitive.hpp"
 
 #include <falx/abi/operations.hpp>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "extract/annotations.hpp"
-#include "model/kernel.hpp"
+#include "kernel/kernel.hpp"
 
 #include <vector>
 

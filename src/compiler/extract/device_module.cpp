@@ -9,12 +9,12 @@
 
 #include "extract/atomics.hpp"
 #include "extract/names.hpp"
-#include "model/c_library.hpp"
-#include "model/copy.hpp"
-#include "model/inline_ptx.hpp"
-#include "model/kernel.hpp"
-#include "model/library.hpp"
-#include "model/primitive.hpp"
+#include "kernel/c_library.hpp"
+#include "kernel/inline_ptx.hpp"
+#include "kernel/kernel.hpp"
+#include "kernel/primitive.hpp"
+#include "support/copy.hpp"
+#include "support/library.hpp"
 
 #include <llvm/Analysis/InstructionSimplify.h>
 #include <llvm/IR/AttributeMask.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "extract/annotations.hpp"
-#include "model/options.hpp"
+#include "support/options.hpp"
 
 #include <memory>
 

@@ -4,8 +4,8 @@
 
 #include "check/check.hpp"
 #include "extract/flatten.hpp"
-#include "model/copy.hpp"
-#include "model/options.hpp"
+#include "support/copy.hpp"
+#include "support/options.hpp"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Bitcode/BitcodeReader.h>

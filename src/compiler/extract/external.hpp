@@ -6,7 +6,7 @@
 // definitions.
 #pragma once
 
-#include "model/kernel.hpp"
+#include "kernel/kernel.hpp"
 
 namespace falx::compiler::extract {
 

@@ -4,12 +4,12 @@
 #include "extract/atomics.hpp"
 #include "extract/closure_copies.hpp"
 #include "extract/names.hpp"
-#include "model/copy.hpp"
-#include "model/options.hpp"
-#include "model/pipeline.hpp"
-#include "model/primitive.hpp"
-#include "model/scoped_option.hpp"
-#include "model/slots.hpp"
+#include "kernel/primitive.hpp"
+#include "kernel/slots.hpp"
+#include "support/copy.hpp"
+#include "support/options.hpp"
+#include "support/pipeline.hpp"
+#include "support/scoped_option.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>

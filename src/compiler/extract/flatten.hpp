@@ -1,7 +1,7 @@
 // Makes each kernel one simplified function in a module of its own.
 #pragma once
 
-#include "model/kernel.hpp"
+#include "kernel/kernel.hpp"
 
 namespace falx::compiler::extract {
 

@@ -5,7 +5,7 @@
 #include "extract/launch_sites.hpp"
 
 #include "extract/names.hpp"
-#include "model/slots.hpp"
+#include "kernel/slots.hpp"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/SmallVectorExtras.h>

@@ -1,7 +1,7 @@
 // Guesses, from the host code that launches a kernel, which values the kernel will be launched with.
 #pragma once
 
-#include "model/kernel.hpp"
+#include "kernel/kernel.hpp"
 
 namespace falx::compiler::extract {
 

@@ -3,10 +3,10 @@
 
 #include "extract/atomics.hpp"
 #include "extract/device_module.hpp"
-#include "model/c_library.hpp"
-#include "model/copy.hpp"
-#include "model/diagnostic.hpp"
-#include "model/primitive.hpp"
+#include "kernel/c_library.hpp"
+#include "kernel/diagnostic.hpp"
+#include "kernel/primitive.hpp"
+#include "support/copy.hpp"
 
 #include <llvm/ADT/SCCIterator.h>
 #include <llvm/ADT/StringSet.h>

@@ -1,7 +1,7 @@
 // Finds what a kernel may not do, and tells the user where it does it.
 #pragma once
 
-#include "model/kernel.hpp"
+#include "kernel/kernel.hpp"
 
 #include <llvm/ADT/DenseSet.h>
 

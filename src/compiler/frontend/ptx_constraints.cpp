@@ -1,5 +1,5 @@
 // Lets an `asm` statement with PTX's constraints pass as the host's. Each class of register becomes `r`,
-// which x86 accepts for any scalar; ptx/inline_ptx.cpp finds the class again from the operand's type.
+// which x86 accepts for any scalar; the NVPTX target finds the class again from the operand's type.
 //
 //   ("abs.f32 %0, %1;" : "=f"(y) : "f"(x))   ->   ("abs.f32 %0, %1;" : "=r"(y) : "r"(x))
 #include "frontend/tokens.hpp"

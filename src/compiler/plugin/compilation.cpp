@@ -1,7 +1,8 @@
-// The order of the plugin's steps. The back ends list their own in ptx/ptx.cpp and spmd/spmd.cpp.
+// The order of the plugin's steps. The back ends list their own in gpu/translate.cpp and cpu/translate.cpp.
 #include "plugin/compilation.hpp"
 
 #include "check/check.hpp"
+#include "cpu/translate.hpp"
 #include "extract/descriptors.hpp"
 #include "extract/device_module.hpp"
 #include "extract/external.hpp"
@@ -9,10 +10,9 @@
 #include "extract/launch_sites.hpp"
 #include "extract/legality.hpp"
 #include "extract/symbol_keys.hpp"
-#include "model/inline_ptx.hpp"
+#include "gpu/translate.hpp"
+#include "kernel/inline_ptx.hpp"
 #include "plugin/embed.hpp"
-#include "ptx/ptx.hpp"
-#include "spmd/spmd.hpp"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
@@ -121,28 +121,28 @@ void compilation::translate_kernels(Module &host) {
 void compilation::translate(pending_kernel &pending, Module &host, embedder &output) const {
   kernel &code = pending.code;
   GlobalVariable *descriptor = host.getNamedGlobal(pending.descriptor_name);
-  translation cpu{{}, "portable code"};
-  translation gpu{{}, "it was compiled without cuda among --falx-targets"};
+  translation on_cpu{{}, "portable code"};
+  translation on_gpu{{}, "it was compiled without cuda among --falx-targets"};
   if (pending.state == linkage::open)
-    gpu.report = "it calls a SYCL_EXTERNAL function of another object, and falx++ did not do the linking";
+    on_gpu.report = "it calls a SYCL_EXTERNAL function of another object, and falx++ did not do the linking";
   if (code.module) {
     code.info.likely_facts = extract::guess_facts(code, descriptor);
     keep_module(settings_, code.info.symbol, ".ll", *code.module);
     if (settings_.check)
-      cpu = check::translate(code);
+      on_cpu = check::translate(code);
     else if (vectorising_)
-      cpu = spmd::translate(code, settings_);
+      on_cpu = cpu::translate(code, settings_);
     if (settings_.cuda)
-      gpu = ptx::translate(code, settings_, optimising_);
+      on_gpu = gpu::translate(code, settings_, optimising_);
   }
   if (settings_.report && pending.state != linkage::open)
-    errs() << "falx: " << code.info.name << ": cpu: " << cpu.report
-           << (settings_.cuda ? "; cuda: " + gpu.report : "") << '\n';
+    errs() << "falx: " << code.info.name << ": cpu: " << on_cpu.report
+           << (settings_.cuda ? "; cuda: " + on_gpu.report : "") << '\n';
 
-  const std::string why_no_gpu = gpu.variants.empty() ? gpu.report : "";
-  std::move(gpu.variants.begin(), gpu.variants.end(), std::back_inserter(cpu.variants));
+  const std::string why_no_gpu = on_gpu.variants.empty() ? on_gpu.report : "";
+  std::move(on_gpu.variants.begin(), on_gpu.variants.end(), std::back_inserter(on_cpu.variants));
   const bool closed = pending.state == linkage::closed;
-  GlobalVariable *compiled = output.embed(code.info, std::move(cpu.variants), why_no_gpu,
+  GlobalVariable *compiled = output.embed(code.info, std::move(on_cpu.variants), why_no_gpu,
                                           closed && descriptor ? descriptor->getComdat() : nullptr);
   if (GlobalVariable *placeholder = host.getNamedGlobal(pending.compiled_name)) {
     placeholder->replaceAllUsesWith(compiled);

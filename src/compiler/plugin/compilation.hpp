@@ -1,8 +1,8 @@
 // The work of the plugin on one translation unit.
 #pragma once
 
-#include "model/kernel.hpp"
-#include "model/options.hpp"
+#include "kernel/kernel.hpp"
+#include "support/options.hpp"
 
 namespace falx::compiler {
 

@@ -1,7 +1,7 @@
 // Writes an `abi::compiled_kernel`, and all that it points to, into the host module.
 #pragma once
 
-#include "model/kernel.hpp"
+#include "kernel/kernel.hpp"
 
 #include <llvm/Linker/Linker.h>
 

@@ -1,6 +1,6 @@
 // The entry point: hooks Falx into clang's pass pipeline, and names its steps for `opt`.
-#include "model/test_pass.hpp"
 #include "plugin/compilation.hpp"
+#include "support/test_pass.hpp"
 
 #include <llvm-c/Core.h>
 #include <llvm/Passes/PassBuilder.h>

@@ -1,7 +1,7 @@
 // Queues and events.
 #include "core/queue.hpp"
 
-#include "check/hooks.hpp"
+#include "backends/check/hooks.hpp"
 #include "core/async_errors.hpp"
 #include "core/graph.hpp"
 #include "core/platform.hpp"

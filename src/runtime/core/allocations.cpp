@@ -1,6 +1,6 @@
 #include "core/allocations.hpp"
 
-#include "check/hooks.hpp"
+#include "backends/check/hooks.hpp"
 #include "core/platform.hpp"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 // Turns actions into the few operations that a stream has.
 #include "core/command.hpp"
 
-#include "check/hooks.hpp"
+#include "backends/check/hooks.hpp"
 #include "core/platform.hpp"
 #include "core/trace.hpp"
 

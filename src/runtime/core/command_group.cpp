@@ -1,7 +1,7 @@
 // Fills a command group. Whatever can be refused is refused here, before anything is started.
 #include "core/command_group.hpp"
 
-#include "check/hooks.hpp"
+#include "backends/check/hooks.hpp"
 #include "core/allocations.hpp"
 #include "core/graph.hpp"
 #include "core/kernel.hpp"

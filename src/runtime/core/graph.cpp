@@ -1,6 +1,6 @@
 #include "core/graph.hpp"
 
-#include "check/hooks.hpp"
+#include "backends/check/hooks.hpp"
 #include "core/async_errors.hpp"
 #include "core/platform.hpp"
 #include "core/trace.hpp"

@@ -1,6 +1,6 @@
 #include <falx/api/runtime/launch_shape.hpp>
 
-#include "check/hooks.hpp"
+#include "backends/check/hooks.hpp"
 #include "core/arithmetic.hpp"
 #include "core/settings.hpp"
 

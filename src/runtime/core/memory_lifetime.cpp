@@ -1,5 +1,5 @@
 // The making and dropping of memory objects, and the host's access to them.
-#include "check/hooks.hpp"
+#include "backends/check/hooks.hpp"
 #include "core/async_errors.hpp"
 #include "core/graph.hpp"
 #include "core/memory_object.hpp"

@@ -1,6 +1,6 @@
 #include "core/platform.hpp"
 
-#include "check/hooks.hpp"
+#include "backends/check/hooks.hpp"
 #include "core/async_errors.hpp"
 #include "core/device_filter.hpp"
 #include "core/exit.hpp"

@@ -1,6 +1,6 @@
 // Turns a command group into commands. In the steady state this allocates nothing, and the one call to the
 // backend is the action's own.
-#include "check/hooks.hpp"
+#include "backends/check/hooks.hpp"
 #include "core/command_group.hpp"
 #include "core/exit.hpp"
 #include "core/graph.hpp"

@@ -1,0 +1,60 @@
+// The few of LLVM's passes that a finished variant needs. The host's code generator compiles it afterwards.
+#include "cpu/prepare/vector_math.hpp"
+#include "cpu/steps.hpp"
+#include "support/pipeline.hpp"
+
+#include <llvm/IR/Module.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Target/TargetMachine.h>
+
+using namespace llvm;
+
+namespace falx::compiler::cpu {
+namespace {
+
+constexpr StringLiteral cleaning =
+    "early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm,simple-loop-unswitch),"
+    "early-cse<memssa>,instcombine<no-verify-fixpoint>,adce,simplifycfg,sink";
+/// For kernels whose parallelism is in loops of their own.
+constexpr StringLiteral loop_vectorising =
+    "gvn,loop(indvars,loop-idiom,loop-deletion),loop-vectorize,instcombine<no-verify-fixpoint>,simplifycfg,"
+    "slp-vectorizer,instcombine<no-verify-fixpoint>,loop-mssa(licm)";
+
+/// Each function names its own processor, so one machine serves all. It lives as long as the process.
+TargetMachine *machine_for(const Triple &triple) {
+  static TargetMachine *const machine = [&] {
+    std::string error;
+    const Target *target = TargetRegistry::lookupTarget(triple, error);
+    return target ? target->createTargetMachine(triple, "", "", {}, std::nullopt) : nullptr;
+  }();
+  return machine;
+}
+
+} // namespace
+
+void optimise(Function &function, const plan &chosen) {
+  Module &module = *function.getParent();
+  const bool wide = chosen.has_mask_registers();
+  function.addFnAttr("target-cpu", wide ? "x86-64-v4" : "x86-64-v3");
+  // Without this LLVM turns a masked gather into a branch for each lane.
+  function.addFnAttr("target-features", chosen.width > 1 ? "+fast-gather" : "");
+  function.addFnAttr("min-legal-vector-width", wide ? "512" : "256");
+  function.addFnAttr("prefer-vector-width", wide ? "512" : "256");
+  lower_vector_math(function, chosen.target, *chosen.settings);
+
+  const bool has_own_loops =
+      chosen.kind == abi::kernel_kind::single_task || chosen.kind == abi::kernel_kind::hierarchical ||
+      (chosen.kind == abi::kernel_kind::nd_range && chosen.group_size() == 1 && chosen.width == 1);
+  run_passes(
+      module,
+      ("globaldce,function(" + cleaning + (has_own_loops ? "," + loop_vectorising.str() : "") + ")").str(),
+      machine_for(module.getTargetTriple()));
+  if (chosen.width > 1 && !chosen.fallback && chosen.enabled("prefetching"))
+    add_prefetches(function);
+  if (!wide && chosen.width >= 8 && chosen.enabled("wide-masks")) {
+    widen_masks(function);
+    run_passes(module, "function(dce)");
+  }
+}
+
+} // namespace falx::compiler::cpu

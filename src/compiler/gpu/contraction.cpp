@@ -1,0 +1,77 @@
+// Decides, once for all variants, which products are fused into sums.
+//
+//   %p = fmul contract %a, %b
+//   %s = fsub contract %c, %p       becomes    %s = fma(-%a, %b, %c)
+//
+// Whatever is left loses its licence to contract. Otherwise unrolling or a known constant could change what
+// the back end or ptxas fuses, and the result would depend on the variant that a launch happens to get. Code
+// compiled with fast math has asked for that freedom, and keeps it.
+#include "gpu/steps.hpp"
+#include "support/test_pass.hpp"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/PatternMatch.h>
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace falx::compiler::gpu {
+namespace {
+
+struct product {
+  Instruction *multiply = nullptr;
+  bool negated = false;
+};
+
+product product_in(Value *value) {
+  Value *inner = value;
+  const bool negated = match(value, m_FNeg(m_Value(inner)));
+  auto *multiply = dyn_cast<Instruction>(inner);
+  if (multiply && multiply->getOpcode() == Instruction::FMul && multiply->hasAllowContract())
+    return {multiply, negated};
+  return {};
+}
+
+Value *fuse(Instruction &instruction) {
+  IRBuilder<> builder(&instruction);
+  const auto fma = [&](Value *a, Value *b, Value *c) { return builder.CreateFMA(a, b, c); };
+  if (match(&instruction, m_Intrinsic<Intrinsic::fmuladd>()))
+    return fma(instruction.getOperand(0), instruction.getOperand(1), instruction.getOperand(2));
+  const bool subtracts = instruction.getOpcode() == Instruction::FSub;
+  if ((!subtracts && instruction.getOpcode() != Instruction::FAdd) || !instruction.hasAllowContract())
+    return nullptr;
+
+  const product left = product_in(instruction.getOperand(0)), right = product_in(instruction.getOperand(1));
+  const bool takes_right =
+      !left.multiply || (right.multiply && right.multiply->hasOneUse() && !left.multiply->hasOneUse());
+  const product &taken = takes_right ? right : left;
+  if (!taken.multiply)
+    return nullptr;
+  const auto negate_if = [&](bool negate, Value *value) {
+    return negate ? builder.CreateFNeg(value) : value;
+  };
+  return fma(negate_if(taken.negated != (subtracts && takes_right), taken.multiply->getOperand(0)),
+             taken.multiply->getOperand(1),
+             negate_if(subtracts && !takes_right, instruction.getOperand(takes_right ? 0 : 1)));
+}
+
+bool is_exact_arithmetic(const Instruction &instruction) {
+  return isa<FPMathOperator>(instruction) && !instruction.hasAllowReassoc();
+}
+
+const test_pass step("contraction", [](Module &module, StringRef) { for_each(module, fuse_multiply_adds); });
+
+} // namespace
+
+void fuse_multiply_adds(Function &function) {
+  for (Instruction &instruction : make_early_inc_range(instructions(function)))
+    if (Value *fused = is_exact_arithmetic(instruction) ? fuse(instruction) : nullptr) {
+      instruction.replaceAllUsesWith(fused);
+      instruction.eraseFromParent();
+    }
+  for (Instruction &instruction : instructions(function))
+    if (is_exact_arithmetic(instruction))
+      instruction.setHasAllowContract(false);
+}
+
+} // namespace falx::compiler::gpu

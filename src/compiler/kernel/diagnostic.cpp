@@ -1,0 +1,52 @@
+#include "kernel/diagnostic.hpp"
+
+#include <llvm/IR/DebugInfoMetadata.h>
+
+using namespace llvm;
+
+namespace falx::compiler {
+namespace {
+
+bool is_falx_code(const DILocation &frame) { return frame.getFilename().contains("include/falx/"); }
+
+bool is_library_code(const DILocation &frame) {
+  return is_falx_code(frame) || frame.getFilename().contains("include/c++/");
+}
+
+/// The optimiser leaves no line on an instruction that it merged or moved; one that uses it is close.
+const DILocation *location_of(const Instruction &place) {
+  if (const DILocation *own = place.getDebugLoc(); own && own->getLine() != 0)
+    return own;
+  for (const User *user : place.users())
+    if (const DILocation *near = cast<Instruction>(user)->getDebugLoc(); near && near->getLine() != 0)
+      return near;
+  return place.getDebugLoc();
+}
+
+} // namespace
+
+const DILocation *users_line(const Instruction &place) {
+  const DILocation *frame = location_of(place);
+  while (frame && is_library_code(*frame))
+    frame = frame->getInlinedAt();
+  return frame;
+}
+
+void diagnose(DiagnosticSeverity severity, const kernel_info &info, const Instruction &place,
+              const Twine &what) {
+  std::string message = "SYCL kernel " + what.str();
+  raw_string_ostream text(message);
+  const char *relation = "in";
+  for (const DILocation *frame = location_of(place); frame; frame = frame->getInlinedAt()) {
+    if (is_falx_code(*frame))
+      continue;
+    text << "\n  " << std::exchange(relation, "called from") << " '"
+         << frame->getScope()->getSubprogram()->getName() << "' at " << frame->getFilename() << ':'
+         << frame->getLine();
+  }
+  text << "\n  in the kernel " << info.name;
+  place.getContext().diagnose(
+      DiagnosticInfoUnsupported(*place.getFunction(), message, DebugLoc(users_line(place)), severity));
+}
+
+} // namespace falx::compiler

@@ -1,0 +1,120 @@
+#include "backends/check/hooks.hpp"
+
+#include "backends/check/execution.hpp"
+#include "backends/check/monitor.hpp"
+#include "core/command_group.hpp"
+
+namespace falx::runtime::check {
+namespace {
+
+using frontier = history::frontier;
+
+struct queue_order {
+  frontier all;
+  frontier gate; ///< What every later command follows.
+};
+
+/// Sub-buffers count as their whole buffer, which can only hide a missing dependency.
+struct buffer_order {
+  frontier writers;
+  frontier users;
+};
+
+struct orders {
+  std::unordered_map<queue_id, queue_order> queues;
+  std::unordered_map<const memory_object *, buffer_order> buffers;
+};
+
+thread_local submission starting;
+
+submission submission_of(const event_state &event) {
+  return {event.check_tag >> line_id_bits, static_cast<line_id>(event.check_tag % (1U << line_id_bits))};
+}
+
+} // namespace
+
+submission next_submission() { return starting; }
+
+void note_submission(const command_group &group) {
+  const std::scoped_lock lock(checker_mutex());
+  history &known = commands();
+  auto &all = immortal<orders>();
+  queue_order &queue = all.queues[group.queue->id];
+
+  frontier after = group.rule == ordering::between ? queue.all : queue.gate;
+  for (const event_ref &named : group.named)
+    known.include(after, submission_of(*named).command);
+  for (const command_group::buffer_use &use : group.uses) {
+    const buffer_order &buffer = all.buffers[use.need.memory];
+    known.include(after, use.access().writes ? buffer.users : buffer.writers);
+  }
+  const command_id added = known.add(after);
+  group.work.event->check_tag = added << line_id_bits | calling_line();
+
+  // Whatever the new command follows need no longer be listed beside it.
+  const auto replace = [&](frontier &list) {
+    list.clear();
+    known.include(list, added);
+  };
+  known.include(queue.all, added);
+  if (group.queue->in_order || group.rule != ordering::free)
+    replace(queue.gate);
+  for (const command_group::buffer_use &use : group.uses) {
+    buffer_order &buffer = all.buffers[use.need.memory];
+    known.include(buffer.users, added);
+    if (use.access().writes) {
+      replace(buffer.writers);
+      replace(buffer.users);
+    }
+  }
+}
+
+void note_start(const event_state &event, bool on_host) {
+  starting = submission_of(event);
+  if (on_host) {
+    const std::scoped_lock lock(checker_mutex());
+    commands().retire_predecessors(starting.command);
+  }
+}
+
+void note_complete(const event_state &event) {
+  const std::scoped_lock lock(checker_mutex());
+  commands().retire(submission_of(event).command);
+}
+
+void note_idle(queue_id queue) {
+  const std::scoped_lock lock(checker_mutex());
+  if (const auto idle = immortal<orders>().queues.extract(queue))
+    commands().retire(idle.mapped().all);
+}
+
+void note_host_access(const memory_object &memory, bool writes) {
+  const std::scoped_lock lock(checker_mutex());
+  auto &buffers = immortal<orders>().buffers;
+  if (const auto found = buffers.find(&memory); found != buffers.end()) {
+    commands().retire(writes ? found->second.users : found->second.writers);
+    if (writes)
+      buffers.erase(found);
+  }
+}
+
+void note_usm(const void *start, std::size_t bytes) {
+  const std::scoped_lock lock(checker_mutex());
+  if (heap_block *block = block_near(start)) {
+    block->is_usm = true;
+    block->bytes = bytes;
+  }
+}
+
+} // namespace falx::runtime::check
+
+using namespace falx::runtime;
+
+void falx_check_enable() noexcept { check::active = true; }
+
+void falx_check_host_access(const void *address, std::uint64_t bytes, std::uint32_t flags,
+                            falx::abi::check_site *site) noexcept {
+  const std::scoped_lock lock(check::checker_mutex());
+  if (!check::runs_unchecked_kernel)
+    check::check_host({const_cast<void *>(address), bytes, flags, check::line_of(*site)});
+}

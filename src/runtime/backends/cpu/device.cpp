@@ -1,0 +1,119 @@
+// The CPU backend as core sees it.
+#include "backends/cpu/fiber.hpp"
+#include "backends/cpu/kernel.hpp"
+#include "backends/cpu/memory.hpp"
+#include "backends/cpu/timeline.hpp"
+#include "backends/cpu/transfers.hpp"
+#include "core/backend.hpp"
+
+namespace falx::runtime {
+namespace cpu {
+namespace {
+
+struct position {
+  timeline *line = nullptr; ///< Null stands for the past.
+  std::uint64_t index = 0;
+
+  bool reached() const { return !line || line->reached(index); }
+  void wait() const {
+    if (line)
+      line->wait(index);
+  }
+};
+
+struct cpu_marker final : marker {
+  explicit cpu_marker(bool timed) : timed(timed) {}
+
+  bool reached() override { return place.reached(); }
+  void wait() override { place.wait(); }
+  std::uint64_t time_ns() override { return time; }
+
+  const bool timed;
+  position place;
+  std::uint64_t time = 0;
+};
+
+class cpu_stream final : public stream {
+public:
+  explicit cpu_stream(pool &threads) : line_(threads) {}
+
+  void launch(const kernel_launch &launch) override {
+    submit(static_cast<kernel &>(launch.loaded).prepare(launch));
+  }
+
+  void copy(void *to, const void *from, std::size_t bytes) override { copy_rows(to, 0, from, 0, bytes, 1); }
+
+  void copy_rows(void *to, std::size_t to_pitch, const void *from, std::size_t from_pitch,
+                 std::size_t row_bytes, std::size_t rows) override {
+    submit(copy_task(to, to_pitch, from, from_pitch, row_bytes, rows));
+  }
+
+  void fill(void *to, const void *pattern, std::size_t pattern_bytes, std::size_t count) override {
+    submit(fill_task(to, pattern, pattern_bytes, count));
+  }
+
+  void record(marker &point) override {
+    auto &own = static_cast<cpu_marker &>(point);
+    if (own.timed) {
+      task stamp([&own](const void *, std::uint64_t, std::uint64_t) { own.time = now_ns(); }, 1);
+      stamp.tiny = true;
+      submit(stamp);
+    }
+    own.place = {&line_, line_.end()};
+  }
+
+  /// The thread that takes this task helps the other stream along, so waiting never starves the pool.
+  void wait_for(marker &point) override {
+    const position place = static_cast<cpu_marker &>(point).place;
+    if (!place.reached())
+      submit(task([place](const void *, std::uint64_t, std::uint64_t) { place.wait(); }, 1));
+  }
+
+  bool idle() override { return line_.reached(line_.end()); }
+  void synchronize() override { line_.wait(line_.end()); }
+
+private:
+  void submit(task work) { line_.submit(work); }
+
+  timeline line_;
+};
+
+class cpu_device final : public device {
+public:
+  cpu_device() : isa_(usable_instruction_set()), pool_(thread_count()) {
+    facts = describe_machine(pool_.seats(), isa_);
+    fiber::stack_bytes(); // Reports a bad setting while an exception can still be thrown.
+  }
+
+  void *allocate(memory_kind /*kind*/, std::size_t bytes, std::size_t alignment) override {
+    return cpu::allocate(bytes, alignment);
+  }
+  void free(memory_kind /*kind*/, void *start, std::size_t bytes) noexcept override {
+    deallocate(start, bytes);
+  }
+  std::uint64_t free_memory() override { return available_memory(); }
+
+  std::unique_ptr<stream> make_stream() override { return std::make_unique<cpu_stream>(pool_); }
+  std::unique_ptr<marker> make_marker(bool timed) override { return std::make_unique<cpu_marker>(timed); }
+
+  std::unique_ptr<loaded_kernel> load(const abi::kernel_descriptor &descriptor) override {
+    return std::make_unique<kernel>(descriptor, facts, isa_);
+  }
+
+private:
+  instruction_set isa_;
+  pool pool_;
+};
+
+} // namespace
+} // namespace cpu
+
+discovery discover_cpu() {
+  discovery found;
+  found.devices.push_back(std::make_unique<cpu::cpu_device>());
+  found.platform_name = "Falx CPU";
+  found.platform_version = found.devices.front()->facts.version;
+  return found;
+}
+
+} // namespace falx::runtime

@@ -1,0 +1,69 @@
+#include "backends/cuda/driver.hpp"
+
+#include "core/settings.hpp"
+
+#include <falx/api/exception.hpp>
+
+#include <dlfcn.h>
+
+namespace falx::runtime::cuda {
+namespace {
+
+/// The first whose compiler reads the PTX that Falx writes.
+constexpr int oldest_driver = 11080;
+
+std::string version_text(int version) {
+  return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
+}
+
+} // namespace
+
+driver_functions driver;
+
+std::string load_driver() {
+  void *library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_NODELETE);
+  if (!library)
+    return "no NVIDIA driver is installed (" + std::string(dlerror()) + ")";
+
+  const char *missing = nullptr;
+#define FALX_BIND(member, symbol, ...)                                                                       \
+  driver.member = reinterpret_cast<decltype(driver.member)>(dlsym(library, #symbol));                        \
+  missing = driver.member ? missing : #symbol;
+  FALX_CUDA_FUNCTIONS(FALX_BIND)
+#undef FALX_BIND
+
+  int version = 0;
+  if (driver.version && driver.version(&version) == status::success && version < oldest_driver)
+    return "the NVIDIA driver is too old: it supports CUDA " + version_text(version) + ", and Falx needs " +
+           version_text(oldest_driver);
+  if (missing)
+    return "the NVIDIA driver is too old: it lacks " + std::string(missing);
+
+  const status started = driver.init(0);
+  if (started == status::no_device && std::getenv("CUDA_VISIBLE_DEVICES"))
+    return "CUDA_VISIBLE_DEVICES='" + std::string(setting("CUDA_VISIBLE_DEVICES")) +
+           "' leaves no GPU visible";
+  return started == status::success ? "" : "the NVIDIA driver did not start: " + describe(started);
+}
+
+std::string driver_version() {
+  int version = 0;
+  check(driver.version(&version), "asking for the driver's version");
+  return version_text(version);
+}
+
+std::string describe(status failure) {
+  const char *name = nullptr, *text = nullptr;
+  if (driver.error_name(failure, &name) != status::success ||
+      driver.error_text(failure, &text) != status::success)
+    return "CUDA error " + std::to_string(static_cast<int>(failure));
+  return std::string(text) + " (" + name + ")";
+}
+
+void fail_while(std::string_view doing, status failure) {
+  fail(failure == status::out_of_memory ? sycl::errc::memory_allocation : sycl::errc::runtime,
+       "the CUDA driver failed while %.*s: %s", static_cast<int>(doing.size()), doing.data(),
+       describe(failure).c_str());
+}
+
+} // namespace falx::runtime::cuda
