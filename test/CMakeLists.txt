@@ -19,12 +19,21 @@ function(falx_add_test name)
   set_tests_properties(${name} PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE ${skipped})
 endfunction()
 
+# Stands for a test that this machine cannot build, so that its absence is reported.
+function(falx_skip_test name reason)
+  add_test(NAME ${name} COMMAND "${CMAKE_COMMAND}" -E echo "skipped: ${reason}")
+  set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION skipped)
+endfunction()
+
 # Compiles a target with falx++ in one of three ways: O0 or O2 in the compiler flow, or library.
+# Further arguments are flags for compiling and linking.
 function(falx_compile_as way target)
   set(options_O0 "")
   set(options_O2 "--falx-keep=${kept}/${target}")
   set(options_library --falx-flow=library "--falx-cxx=${FALX_LIBRARY_FLOW_COMPILER}")
-  add_sycl_to_target(TARGET ${target} OPTIONS ${options_${way}})
+  add_sycl_to_target(TARGET ${target} OPTIONS ${options_${way}} ${ARGN})
+  list(FILTER ARGN INCLUDE REGEX "^-(D|Wno-|std=|isystem)") # The linter must see these too.
+  target_compile_options(${target} PRIVATE ${ARGN})
   if(NOT way STREQUAL "library")
     # Only the library flow reports warnings in Falx's headers, so that the others can precompile them.
     target_include_directories(${target} SYSTEM PRIVATE "${PROJECT_SOURCE_DIR}/include")
@@ -32,11 +41,14 @@ function(falx_compile_as way target)
   endif()
 endfunction()
 
+# falx_add_program(WAY NAME SOURCE... [FLAGS flag...] [ENVIRONMENT NAME=value...])
 # A test called NAME_WAY that runs on whichever device there is.
 function(falx_add_program way name)
-  add_executable(${name}_${way} ${ARGN})
-  falx_compile_as(${way} ${name}_${way})
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "FLAGS;ENVIRONMENT")
+  add_executable(${name}_${way} ${arg_UNPARSED_ARGUMENTS})
+  falx_compile_as(${way} ${name}_${way} ${arg_FLAGS})
   falx_add_test(${name}_${way})
+  set_tests_properties(${name}_${way} PROPERTIES ENVIRONMENT "${arg_ENVIRONMENT}")
   if(NOT way STREQUAL fastest_way) # Tools need only one command for each source.
     set_target_properties(${name}_${way} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   endif()

@@ -1,8 +1,39 @@
+# Each source is a program that checks itself. Comments at its top may say:
+#
+#   // builds: O2                 Which of O0, O2 and library it needs. The default, all three, costs the most.
+#   // flags: -fno-builtin        For compiling and linking.
+#   // environment: NAME=value    For running.
+#   // device: cpu                It never runs on a GPU. With `gpu`, its fault shows only on one.
+#   // not on the mock: REASON    It is left out of the runs on the mock GPU.
+
+# Sets `words` to what follows "// KEY: " in a source.
+function(read_comment source key words)
+  file(STRINGS "${source}" line REGEX "^// ${key}: " LIMIT_COUNT 1)
+  string(REPLACE "// ${key}: " "" line "${line}")
+  separate_arguments(line UNIX_COMMAND "${line}")
+  set(${words} "${line}" PARENT_SCOPE)
+endfunction()
+
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sources})
 foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)
+  foreach(key builds flags environment device)
+    read_comment("${source}" ${key} ${key})
+  endforeach()
+  if(NOT builds MATCHES "^((O0|O2|library);?)*$")
+    message(FATAL_ERROR "${source} asks for the builds '${builds}'; there are O0, O2 and library")
+  endif()
+  if(device STREQUAL "cpu")
+    list(APPEND environment FALX_DEVICE=cpu)
+  endif()
+  if(builds AND NOT FALX_CLANG AND NOT "library" IN_LIST builds)
+    falx_skip_test(case_${name} "it needs the compiler flow")
+  endif()
   foreach(way IN LISTS ways)
-    falx_add_program(${way} case_${name} "${source}")
+    if(NOT builds OR way IN_LIST builds)
+      falx_add_program(${way} case_${name} "${source}" FLAGS ${flags} ENVIRONMENT ${environment})
+    endif()
   endforeach()
 endforeach()
 

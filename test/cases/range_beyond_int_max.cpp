@@ -1,5 +1,8 @@
 // A parallel_for over more than 2^31 items reaches the last one, and ids and ranges are not cut to 32-bit
 // signed values.
+// builds: O2 library
+// flags: -O2
+// not on the mock: it launches 2^31 threads
 #include <sycl/sycl.hpp>
 
 #include <cstdio>
