@@ -10,7 +10,7 @@ target_link_libraries(falx PRIVATE Boost::headers "${FALX_BOOST_CONTEXT}" Thread
 # NVTX is only headers, which the CUDA toolkit has. Without them, NVIDIA's profilers show no ranges.
 find_path(FALX_NVTX_HEADERS nvtx3/nvToolsExt.h HINTS ENV CUDA_PATH /usr/local/cuda PATH_SUFFIXES include)
 if(FALX_NVTX_HEADERS)
-  set_source_files_properties(core/trace.cpp PROPERTIES
+  set_source_files_properties(core/process/trace.cpp PROPERTIES
     COMPILE_DEFINITIONS FALX_HAS_NVTX COMPILE_OPTIONS "-isystem${FALX_NVTX_HEADERS}")
 endif()
 # Global queues and buffers outlive any dlclose, so the library is never unloaded.

@@ -1,5 +1,5 @@
 // Platforms, devices, contexts and selectors.
-#include "core/platform.hpp"
+#include "core/devices/platform.hpp"
 
 #include <falx/api/context.hpp>
 #include <falx/api/selectors.hpp>
@@ -27,7 +27,7 @@ device_state &select_device(int (*score)(const void *, const sycl::device &), co
   std::string survey;
   for (const platform_state *platform : this_machine().platforms)
     for (const device_state *device : platform->devices)
-      survey += std::string("\n  ") + name_of(platform->kind) + ": " + device->facts.name + " (refused)";
+      survey += std::string("\n  ") + name_of(platform->kind) + ": " + device->specs.name + " (refused)";
   for (const std::string &absence : this_machine().absences)
     survey += "\n  " + absence;
   fail(sycl::errc::runtime, "no device suits the selector:%s", survey.c_str());
@@ -70,7 +70,7 @@ bool device::has_extension(const std::string &extension) const {
 
 void device::refuse_partition() const {
   falx::runtime::fail(errc::feature_not_supported, "'%s' cannot be divided into sub-devices",
-                      state_->facts.name.c_str());
+                      state_->specs.name.c_str());
 }
 
 std::vector<device> device::get_devices(info::device_type type) {
@@ -136,6 +136,6 @@ const property_list &context::properties() const noexcept { return state_->prope
 } // namespace sycl
 
 int falx::detail::aspect_scorer::operator()(const sycl::device &dev) const {
-  const unsigned present = state_of(dev).facts.aspects;
+  const unsigned present = state_of(dev).specs.aspects;
   return (present & required) == required && (present & denied) == 0 ? sycl::default_selector_v(dev) : -1;
 }

@@ -1,4 +1,4 @@
-#include "core/ref.hpp"
+#include "core/support/ref.hpp"
 
 #include <falx/api/context.hpp>
 

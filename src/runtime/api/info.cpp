@@ -1,5 +1,5 @@
 // The answer to each information descriptor.
-#include "core/platform.hpp"
+#include "core/devices/platform.hpp"
 
 #include <falx/api/bundle/kernel_id.hpp>
 #include <falx/api/queue.hpp>
@@ -11,7 +11,7 @@ namespace sycl::info {
 namespace {
 
 using falx::detail::state_of;
-using falx::runtime::device_facts;
+using falx::runtime::device_specs;
 
 std::vector<memory_order> all_orders() {
   using enum memory_order;
@@ -33,14 +33,14 @@ std::vector<fp_config> ieee_config(bool of_double) {
   return config;
 }
 
-std::uint32_t vector_width(const device_facts &facts, std::uint32_t element_bytes) {
-  return std::max(1U, facts.vector_bytes / element_bytes);
+std::uint32_t vector_width(const device_specs &specs, std::uint32_t element_bytes) {
+  return std::max(1U, specs.vector_bytes / element_bytes);
 }
 
-std::vector<aspect> aspects_of(const device_facts &facts) {
+std::vector<aspect> aspects_of(const device_specs &specs) {
   std::vector<aspect> aspects;
   for (unsigned bit = 0; bit < 32; ++bit)
-    if ((facts.aspects >> bit & 1) != 0)
+    if ((specs.aspects >> bit & 1) != 0)
       aspects.push_back(static_cast<aspect>(bit));
   return aspects;
 }
@@ -54,8 +54,8 @@ template <class Descriptor> typename Descriptor::return_type only_opencl(const c
   falx::runtime::fail(errc::invalid, "info::device::%s exists only for OpenCL devices", name);
 }
 
-sycl::device no_parent(const device_facts &facts) {
-  falx::runtime::fail(errc::invalid, "'%s' is not a sub-device, so it has no parent", facts.name.c_str());
+sycl::device no_parent(const device_specs &specs) {
+  falx::runtime::fail(errc::invalid, "'%s' is not a sub-device, so it has no parent", specs.name.c_str());
 }
 
 template <int Dimensions, class Sizes> range<Dimensions> from_axes(const Sizes &by_axis) {
@@ -73,12 +73,12 @@ template <int Dimensions, class Sizes> range<Dimensions> from_axes(const Sizes &
   }
 #define FALX_DEVICE(name, ...)                                                                               \
   device::name::return_type device::name::query(const sycl::device &object) {                                \
-    [[maybe_unused]] const device_facts &facts = state_of(object).facts;                                     \
+    [[maybe_unused]] const device_specs &specs = state_of(object).specs;                                     \
     return __VA_ARGS__;                                                                                      \
   }
 #define FALX_VECTOR_WIDTHS(type, bytes)                                                                      \
   FALX_DEVICE(preferred_vector_width_##type, 1) /* Kernels are vectorised across work-items. */              \
-  FALX_DEVICE(native_vector_width_##type, vector_width(facts, bytes))
+  FALX_DEVICE(native_vector_width_##type, vector_width(specs, bytes))
 
 FALX_ANSWER(platform, version, state_of(object).version)
 FALX_ANSWER(platform, name, state_of(object).name)
@@ -101,20 +101,20 @@ FALX_DEVICE(device_type, object.is_cpu()   ? info::device_type::cpu
                          : object.is_gpu() ? info::device_type::gpu
                                            : info::device_type::accelerator)
 FALX_DEVICE(platform, object.get_platform())
-FALX_DEVICE(name, facts.name)
-FALX_DEVICE(vendor, facts.vendor)
-FALX_DEVICE(vendor_id, facts.vendor_id)
-FALX_DEVICE(version, facts.version)
-FALX_DEVICE(backend_version, facts.version)
-FALX_DEVICE(driver_version, facts.driver_version)
-FALX_DEVICE(aspects, aspects_of(facts))
+FALX_DEVICE(name, specs.name)
+FALX_DEVICE(vendor, specs.vendor)
+FALX_DEVICE(vendor_id, specs.vendor_id)
+FALX_DEVICE(version, specs.version)
+FALX_DEVICE(backend_version, specs.version)
+FALX_DEVICE(driver_version, specs.driver_version)
+FALX_DEVICE(aspects, aspects_of(specs))
 FALX_DEVICE(extensions, common_extensions())
 FALX_DEVICE(is_available, true)
 FALX_DEVICE(is_endian_little, true)
 FALX_DEVICE(is_compiler_available, object.has(aspect::online_compiler))
 FALX_DEVICE(is_linker_available, object.has(aspect::online_linker))
 FALX_DEVICE(queue_profiling, object.has(aspect::queue_profiling))
-FALX_DEVICE(profiling_timer_resolution, facts.timer_resolution_ns)
+FALX_DEVICE(profiling_timer_resolution, specs.timer_resolution_ns)
 FALX_DEVICE(built_in_kernels, {})
 FALX_DEVICE(built_in_kernel_ids, {})
 FALX_DEVICE(profile, only_opencl<profile>("profile"))
@@ -123,14 +123,14 @@ FALX_DEVICE(preferred_interop_user_sync,
             only_opencl<preferred_interop_user_sync>("preferred_interop_user_sync"))
 
 // Execution.
-FALX_DEVICE(max_compute_units, facts.compute_units)
-FALX_DEVICE(max_clock_frequency, facts.clock_mhz)
+FALX_DEVICE(max_compute_units, specs.compute_units)
+FALX_DEVICE(max_clock_frequency, specs.clock_mhz)
 FALX_DEVICE(max_work_item_dimensions, falx::abi::axes)
-FALX_DEVICE(max_work_group_size, facts.max_group_size)
+FALX_DEVICE(max_work_group_size, specs.max_group_size)
 FALX_DEVICE(max_num_sub_groups,
-            facts.max_group_size / static_cast<std::uint32_t>(std::ranges::min(facts.sub_group_sizes)))
-FALX_DEVICE(sub_group_sizes, facts.sub_group_sizes)
-FALX_DEVICE(max_parameter_size, facts.max_closure_bytes)
+            specs.max_group_size / static_cast<std::uint32_t>(std::ranges::min(specs.sub_group_sizes)))
+FALX_DEVICE(sub_group_sizes, specs.sub_group_sizes)
+FALX_DEVICE(max_parameter_size, specs.max_closure_bytes)
 FALX_DEVICE(printf_buffer_size, std::size_t{1} << 20)
 FALX_VECTOR_WIDTHS(char, 1)
 FALX_VECTOR_WIDTHS(short, 2)
@@ -150,19 +150,19 @@ FALX_DEVICE(atomic_fence_scope_capabilities, scopes_from(memory_scope::work_item
 
 // Memory. Constant buffers are global memory, and a sub-buffer is only a pointer, so it may start anywhere.
 FALX_DEVICE(address_bits, 64)
-FALX_DEVICE(global_mem_size, facts.memory_bytes)
-FALX_DEVICE(max_mem_alloc_size, facts.memory_bytes)
-FALX_DEVICE(max_constant_buffer_size, facts.memory_bytes)
-FALX_DEVICE(max_constant_args, facts.max_closure_bytes / sizeof(void *))
+FALX_DEVICE(global_mem_size, specs.memory_bytes)
+FALX_DEVICE(max_mem_alloc_size, specs.memory_bytes)
+FALX_DEVICE(max_constant_buffer_size, specs.memory_bytes)
+FALX_DEVICE(max_constant_args, specs.max_closure_bytes / sizeof(void *))
 FALX_DEVICE(mem_base_addr_align, 8)
 FALX_DEVICE(global_mem_cache_type, info::global_mem_cache_type::read_write)
-FALX_DEVICE(global_mem_cache_line_size, facts.cache_line_bytes)
-FALX_DEVICE(global_mem_cache_size, facts.cache_bytes)
+FALX_DEVICE(global_mem_cache_line_size, specs.cache_line_bytes)
+FALX_DEVICE(global_mem_cache_size, specs.cache_bytes)
 FALX_DEVICE(local_mem_type,
-            facts.dedicated_local_memory ? info::local_mem_type::local : info::local_mem_type::global)
-FALX_DEVICE(local_mem_size, facts.local_memory_bytes)
-FALX_DEVICE(error_correction_support, facts.error_correction)
-FALX_DEVICE(host_unified_memory, facts.uses_host_memory)
+            specs.dedicated_local_memory ? info::local_mem_type::local : info::local_mem_type::global)
+FALX_DEVICE(local_mem_size, specs.local_memory_bytes)
+FALX_DEVICE(error_correction_support, specs.error_correction)
+FALX_DEVICE(host_unified_memory, specs.uses_host_memory)
 
 // No device has images.
 FALX_DEVICE(image_support, false)
@@ -178,7 +178,7 @@ FALX_DEVICE(image_max_array_size, 0)
 FALX_DEVICE(max_samplers, 0)
 
 // No device can be divided.
-FALX_DEVICE(parent_device, no_parent(facts))
+FALX_DEVICE(parent_device, no_parent(specs))
 FALX_DEVICE(partition_max_sub_devices, 0)
 FALX_DEVICE(partition_properties, {})
 FALX_DEVICE(partition_affinity_domains, {})
@@ -187,7 +187,7 @@ FALX_DEVICE(partition_type_affinity_domain, partition_affinity_domain::not_appli
 
 template <int Dimensions>
 range<Dimensions> device::max_work_item_sizes<Dimensions>::query(const sycl::device &object) {
-  return from_axes<Dimensions>(state_of(object).facts.max_local);
+  return from_axes<Dimensions>(state_of(object).specs.max_local);
 }
 template struct device::max_work_item_sizes<1>;
 template struct device::max_work_item_sizes<2>;
@@ -199,7 +199,7 @@ namespace sycl::khr::info::device {
 
 template <int Dimensions>
 range<Dimensions> max_work_group_range<Dimensions>::query(const sycl::device &object) {
-  return sycl::info::from_axes<Dimensions>(falx::detail::state_of(object).facts.max_groups);
+  return sycl::info::from_axes<Dimensions>(falx::detail::state_of(object).specs.max_groups);
 }
 template struct max_work_group_range<1>;
 template struct max_work_group_range<2>;
@@ -207,7 +207,7 @@ template struct max_work_group_range<3>;
 
 std::size_t max_work_group_range_size::query(const sycl::device &object) {
   std::size_t total = 1;
-  for (const std::uint64_t groups : falx::detail::state_of(object).facts.max_groups)
+  for (const std::uint64_t groups : falx::detail::state_of(object).specs.max_groups)
     if (__builtin_mul_overflow(total, groups, &total))
       return SIZE_MAX;
   return total;

@@ -1,9 +1,9 @@
 // Native objects: those behind SYCL's, and SYCL's over the user's.
-#include "core/allocations.hpp"
-#include "core/graph.hpp"
-#include "core/memory_object.hpp"
-#include "core/platform.hpp"
-#include "core/queue.hpp"
+#include "core/devices/platform.hpp"
+#include "core/memory/allocations.hpp"
+#include "core/memory/memory_object.hpp"
+#include "core/schedule/graph.hpp"
+#include "core/schedule/queue.hpp"
 
 #include <falx/api/interop.hpp>
 
@@ -15,7 +15,7 @@ using detail::state_of;
 device_state &checked(device_state &device, sycl::backend wanted) {
   if (device.platform.kind != wanted)
     fail(sycl::errc::backend_mismatch, "'%s' has no native handles of %s: its backend is %s",
-         device.facts.name.c_str(), name_of(wanted), name_of(device.platform.kind));
+         device.specs.name.c_str(), name_of(wanted), name_of(device.platform.kind));
   return device;
 }
 

@@ -1,5 +1,5 @@
 // Finds kernels by name, and answers the queries of `sycl::kernel`.
-#include "core/ref.hpp"
+#include "core/support/ref.hpp"
 
 #include <falx/api/bundle/kernel.hpp>
 #include <falx/api/runtime/kernels.hpp>

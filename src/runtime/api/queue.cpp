@@ -1,10 +1,10 @@
 // Queues and events.
-#include "core/queue.hpp"
+#include "core/schedule/queue.hpp"
 
 #include "backends/check/hooks.hpp"
-#include "core/async_errors.hpp"
-#include "core/graph.hpp"
-#include "core/platform.hpp"
+#include "core/devices/platform.hpp"
+#include "core/schedule/async_errors.hpp"
+#include "core/schedule/graph.hpp"
 
 #include <falx/api/queue.hpp>
 

@@ -1,7 +1,7 @@
-#include "core/allocations.hpp"
-#include "core/async_errors.hpp"
-#include "core/platform.hpp"
-#include "core/queue.hpp"
+#include "core/devices/platform.hpp"
+#include "core/memory/allocations.hpp"
+#include "core/schedule/async_errors.hpp"
+#include "core/schedule/queue.hpp"
 
 #include <falx/api/usm_allocator.hpp>
 
@@ -34,9 +34,9 @@ device_state &allocating_device(const usm_kind &kind, device_state &given, const
   device_state &device = kind.kind == memory_kind::host ? *context.devices.front() : given;
   if (!context.contains(device))
     fail(sycl::errc::invalid, "the allocation's context does not contain its device, '%s'",
-         device.facts.name.c_str());
+         device.specs.name.c_str());
   if (!device.has(kind.aspect))
-    fail(sycl::errc::feature_not_supported, "'%s' has no %s USM", device.facts.name.c_str(), kind.spelling);
+    fail(sycl::errc::feature_not_supported, "'%s' has no %s USM", device.specs.name.c_str(), kind.spelling);
   return device;
 }
 

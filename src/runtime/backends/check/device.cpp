@@ -3,10 +3,9 @@
 #include "backends/check/hooks.hpp"
 #include "backends/check/launch.hpp"
 #include "backends/check/monitor.hpp"
-#include "backends/cpu/fiber.hpp"
-#include "backends/cpu/kernel.hpp"
-#include "backends/cpu/memory.hpp"
-#include "core/settings.hpp"
+#include "backends/cpu_common/fiber.hpp"
+#include "backends/cpu_common/kernel.hpp"
+#include "core/support/settings.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -44,9 +43,9 @@ const std::string *kept(std::string name) {
 }
 
 struct checked_kernel final : loaded_kernel {
-  checked_kernel(const abi::kernel_descriptor &descriptor, const device_facts &facts,
+  checked_kernel(const abi::kernel_descriptor &descriptor, const device_specs &specs,
                  std::uint32_t sub_group_size)
-      : unchecked(descriptor, facts, cpu::instruction_set::baseline), name(kept(display_name(descriptor))) {
+      : unchecked(descriptor, specs, cpu::instruction_set::baseline), name(kept(display_name(descriptor))) {
     limits = unchecked.limits;
     if (const abi::compiled_kernel *compiled = descriptor.compiled) {
       for (const abi::variant &variant : std::span(compiled->variants, compiled->variant_count))
@@ -151,17 +150,17 @@ private:
 class checking_device final : public device {
 public:
   checking_device() {
-    facts = cpu::describe_machine(2, cpu::instruction_set::baseline);
-    facts.name = "Falx checker";
-    facts.aspects &= ~detail::aspect_set(sycl::aspect::usm_system_allocations);
-    facts.uses_host_memory = false;
+    specs = cpu::describe_machine(2, cpu::instruction_set::baseline);
+    specs.name = "Falx checker";
+    specs.aspects &= ~detail::aspect_set(sycl::aspect::usm_system_allocations);
+    specs.uses_host_memory = false;
     cpu::fiber::stack_bytes(); // Reports a bad setting while an exception can still be thrown.
     reserve_heap();
   }
 
   void *allocate(memory_kind kind, std::size_t bytes, std::size_t alignment) override {
     const std::scoped_lock lock(checker_mutex());
-    return bytes > facts.memory_bytes ? nullptr : allocate_block(kind, bytes, alignment);
+    return bytes > specs.memory_bytes ? nullptr : allocate_block(kind, bytes, alignment);
   }
 
   void free(memory_kind /*kind*/, void *start, std::size_t /*bytes*/) noexcept override {
@@ -179,7 +178,7 @@ public:
   std::unique_ptr<marker> make_marker(bool /*timed*/) override { return std::make_unique<checking_marker>(); }
 
   std::unique_ptr<loaded_kernel> load(const abi::kernel_descriptor &kernel) override {
-    return std::make_unique<checked_kernel>(kernel, facts, sub_group_size_);
+    return std::make_unique<checked_kernel>(kernel, specs, sub_group_size_);
   }
 
 private:
@@ -193,7 +192,7 @@ discovery discover() {
   discovery found;
   found.devices.push_back(std::make_unique<checking_device>());
   found.platform_name = "Falx checker";
-  found.platform_version = found.devices.front()->facts.version;
+  found.platform_version = found.devices.front()->specs.version;
   return found;
 }
 

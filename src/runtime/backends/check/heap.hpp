@@ -6,7 +6,7 @@
 
 #include "backends/check/history.hpp"
 #include "backends/check/shadow.hpp"
-#include "core/backend.hpp"
+#include "core/devices/backend.hpp"
 
 namespace falx::runtime::check {
 

@@ -2,7 +2,7 @@
 
 #include "backends/check/execution.hpp"
 #include "backends/check/monitor.hpp"
-#include "core/command_group.hpp"
+#include "core/submit/command_group.hpp"
 
 namespace falx::runtime::check {
 namespace {
@@ -35,21 +35,21 @@ submission submission_of(const event_state &event) {
 
 submission next_submission() { return starting; }
 
-void note_submission(const command_group &group) {
+void note_submission(const command_group &cg) {
   const std::scoped_lock lock(checker_mutex());
   history &known = commands();
   auto &all = immortal<orders>();
-  queue_order &queue = all.queues[group.queue->id];
+  queue_order &queue = all.queues[cg.queue->id];
 
-  frontier after = group.rule == ordering::between ? queue.all : queue.gate;
-  for (const event_ref &named : group.named)
+  frontier after = cg.rule == ordering::between ? queue.all : queue.gate;
+  for (const event_ref &named : cg.named)
     known.include(after, submission_of(*named).command);
-  for (const command_group::buffer_use &use : group.uses) {
+  for (const command_group::buffer_use &use : cg.uses) {
     const buffer_order &buffer = all.buffers[use.need.memory];
     known.include(after, use.access().writes ? buffer.users : buffer.writers);
   }
   const command_id added = known.add(after);
-  group.work.event->check_tag = added << line_id_bits | calling_line();
+  cg.work.event->check_tag = added << line_id_bits | calling_line();
 
   // Whatever the new command follows need no longer be listed beside it.
   const auto replace = [&](frontier &list) {
@@ -57,9 +57,9 @@ void note_submission(const command_group &group) {
     known.include(list, added);
   };
   known.include(queue.all, added);
-  if (group.queue->in_order || group.rule != ordering::free)
+  if (cg.queue->in_order || cg.rule != ordering::free)
     replace(queue.gate);
-  for (const command_group::buffer_use &use : group.uses) {
+  for (const command_group::buffer_use &use : cg.uses) {
     buffer_order &buffer = all.buffers[use.need.memory];
     known.include(buffer.users, added);
     if (use.access().writes) {

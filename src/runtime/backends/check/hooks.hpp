@@ -2,8 +2,8 @@
 // Call these only if `active`.
 #pragma once
 
-#include "core/backend.hpp"
-#include "core/event.hpp"
+#include "core/devices/backend.hpp"
+#include "core/schedule/event.hpp"
 
 namespace falx::runtime::check {
 
@@ -14,7 +14,7 @@ inline constinit bool active = false;
 discovery discover();
 
 /// Sets the `check_tag` of the group's event. All that the group named must be in it, complete or not.
-void note_submission(const command_group &group);
+void note_submission(const command_group &cg);
 /// The command of `event` is about to be given to a stream, or to run on the host.
 void note_start(const event_state &event, bool on_host);
 

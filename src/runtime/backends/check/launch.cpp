@@ -4,9 +4,9 @@
 #include "backends/check/launch.hpp"
 
 #include "backends/check/monitor.hpp"
-#include "backends/cpu/fiber.hpp"
-#include "core/ref.hpp"
-#include "core/settings.hpp"
+#include "backends/cpu_common/fiber.hpp"
+#include "core/support/ref.hpp"
+#include "core/support/settings.hpp"
 
 #include <falx/primitives/portable.hpp>
 

@@ -2,7 +2,7 @@
 
 #include "backends/check/heap.hpp"
 #include "backends/check/hooks.hpp"
-#include "core/ref.hpp"
+#include "core/support/ref.hpp"
 
 #include <cstdarg>
 #include <cstdio>

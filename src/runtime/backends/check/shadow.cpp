@@ -1,6 +1,6 @@
 #include "backends/check/shadow.hpp"
 
-#include "backends/cpu/aligned_bytes.hpp"
+#include "backends/cpu_common/aligned_bytes.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -1,23 +1,23 @@
 // The CPU backend as core sees it.
-#include "backends/cpu/fiber.hpp"
-#include "backends/cpu/kernel.hpp"
 #include "backends/cpu/memory.hpp"
-#include "backends/cpu/timeline.hpp"
+#include "backends/cpu/task_queue.hpp"
 #include "backends/cpu/transfers.hpp"
-#include "core/backend.hpp"
+#include "backends/cpu_common/fiber.hpp"
+#include "backends/cpu_common/kernel.hpp"
+#include "core/devices/backend.hpp"
 
 namespace falx::runtime {
 namespace cpu {
 namespace {
 
 struct position {
-  timeline *line = nullptr; ///< Null stands for the past.
+  task_queue *tasks = nullptr; ///< Null stands for the past.
   std::uint64_t index = 0;
 
-  bool reached() const { return !line || line->reached(index); }
+  bool reached() const { return !tasks || tasks->reached(index); }
   void wait() const {
-    if (line)
-      line->wait(index);
+    if (tasks)
+      tasks->wait(index);
   }
 };
 
@@ -35,7 +35,7 @@ struct cpu_marker final : marker {
 
 class cpu_stream final : public stream {
 public:
-  explicit cpu_stream(pool &threads) : line_(threads) {}
+  explicit cpu_stream(pool &threads) : tasks_(threads) {}
 
   void launch(const kernel_launch &launch) override {
     submit(static_cast<kernel &>(launch.loaded).prepare(launch));
@@ -59,7 +59,7 @@ public:
       stamp.tiny = true;
       submit(stamp);
     }
-    own.place = {&line_, line_.end()};
+    own.place = {&tasks_, tasks_.end()};
   }
 
   /// The thread that takes this task helps the other stream along, so waiting never starves the pool.
@@ -69,19 +69,19 @@ public:
       submit(task([place](const void *, std::uint64_t, std::uint64_t) { place.wait(); }, 1));
   }
 
-  bool idle() override { return line_.reached(line_.end()); }
-  void synchronize() override { line_.wait(line_.end()); }
+  bool idle() override { return tasks_.reached(tasks_.end()); }
+  void synchronize() override { tasks_.wait(tasks_.end()); }
 
 private:
-  void submit(task work) { line_.submit(work); }
+  void submit(task work) { tasks_.submit(work); }
 
-  timeline line_;
+  task_queue tasks_;
 };
 
 class cpu_device final : public device {
 public:
   cpu_device() : isa_(usable_instruction_set()), pool_(thread_count()) {
-    facts = describe_machine(pool_.seats(), isa_);
+    specs = describe_machine(pool_.seats(), isa_);
     fiber::stack_bytes(); // Reports a bad setting while an exception can still be thrown.
   }
 
@@ -97,7 +97,7 @@ public:
   std::unique_ptr<marker> make_marker(bool timed) override { return std::make_unique<cpu_marker>(timed); }
 
   std::unique_ptr<loaded_kernel> load(const abi::kernel_descriptor &descriptor) override {
-    return std::make_unique<kernel>(descriptor, facts, isa_);
+    return std::make_unique<kernel>(descriptor, specs, isa_);
   }
 
 private:
@@ -112,7 +112,7 @@ discovery discover_cpu() {
   discovery found;
   found.devices.push_back(std::make_unique<cpu::cpu_device>());
   found.platform_name = "Falx CPU";
-  found.platform_version = found.devices.front()->facts.version;
+  found.platform_version = found.devices.front()->specs.version;
   return found;
 }
 

@@ -1,6 +1,6 @@
 #include "backends/cpu/memory.hpp"
 
-#include "core/settings.hpp"
+#include "core/support/settings.hpp"
 
 #include <algorithm>
 #include <atomic>

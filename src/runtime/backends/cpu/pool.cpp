@@ -1,7 +1,7 @@
 #include "backends/cpu/pool.hpp"
 
-#include "backends/cpu/timeline.hpp"
-#include "core/settings.hpp"
+#include "backends/cpu/task_queue.hpp"
+#include "core/support/settings.hpp"
 
 #include <falx/api/exception.hpp>
 
@@ -23,9 +23,9 @@ constinit thread_local unsigned this_seat = pool::no_seat;
 
 pool::pool(unsigned seats) : seats_(seats), spin_ticks_(enabled("spin") ? 200 * ticks_per_microsecond : 0) {}
 
-void pool::add(timeline &line) noexcept {
-  line.next = timelines_.load();
-  while (!timelines_.compare_exchange_weak(line.next, &line)) {
+void pool::add(task_queue &tasks) noexcept {
+  tasks.next = task_queues_.load();
+  while (!task_queues_.compare_exchange_weak(tasks.next, &tasks)) {
   }
 }
 
@@ -75,14 +75,14 @@ void pool::announce(unsigned chunks) noexcept {
 
 bool pool::serve(unsigned seat) noexcept {
   bool ran = false;
-  for (timeline *line = timelines_.load(); line; line = line->next)
-    ran |= line->run_chunks(seat);
+  for (task_queue *tasks = task_queues_.load(); tasks; tasks = tasks->next)
+    ran |= tasks->run_chunks(seat);
   return ran;
 }
 
 bool pool::pending() const noexcept {
-  for (const timeline *line = timelines_.load(); line; line = line->next)
-    if (!line->reached(line->end()))
+  for (const task_queue *tasks = task_queues_.load(); tasks; tasks = tasks->next)
+    if (!tasks->reached(tasks->end()))
       return true;
   return false;
 }

@@ -5,13 +5,13 @@
 // not N + 1. When work is pending and nobody waits for it, a stand-in takes that seat.
 #pragma once
 
-#include "backends/cpu/event_count.hpp"
+#include "backends/cpu_common/event_count.hpp"
 
 #include <mutex>
 
 namespace falx::runtime::cpu {
 
-class timeline;
+class task_queue;
 
 class pool {
 public:
@@ -22,11 +22,11 @@ public:
   unsigned seats() const noexcept { return seats_; }
   std::uint64_t spin_ticks() const noexcept { return spin_ticks_; }
 
-  /// The timeline is served from now on, and must never be destroyed.
-  void add(timeline &line) noexcept;
+  /// The task queue is served from now on, and must never be destroyed.
+  void add(task_queue &tasks) noexcept;
   /// Starts the threads unless they run already.
   void start();
-  /// Says that a timeline has this many chunks to run.
+  /// Says that a task queue has this many chunks to run.
   void announce(unsigned chunks) noexcept;
 
   /// Marks the calling thread as waiting, for as long as it lives.
@@ -54,7 +54,7 @@ private:
 
   const unsigned seats_;
   const std::uint64_t spin_ticks_;
-  std::atomic<timeline *> timelines_{nullptr};
+  std::atomic<task_queue *> task_queues_{nullptr};
 
   std::mutex start_mutex_;
   std::atomic<unsigned> launched_{0};

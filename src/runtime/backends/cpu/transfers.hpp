@@ -2,7 +2,7 @@
 // use.
 #pragma once
 
-#include "backends/cpu/task.hpp"
+#include "backends/cpu_common/task.hpp"
 
 namespace falx::runtime::cpu {
 

@@ -2,7 +2,7 @@
 
 #include "backends/cuda/kernel.hpp"
 #include "backends/cuda/stream.hpp"
-#include "core/settings.hpp"
+#include "core/support/settings.hpp"
 
 #include <falx/abi/gpu.hpp>
 
@@ -29,50 +29,50 @@ bool wants_managed_memory(int device) {
                         : choice == "managed";
 }
 
-device_facts describe(int device) {
+device_specs describe(int device) {
   using enum device_attribute;
   using sycl::aspect;
-  device_facts facts;
+  device_specs specs;
   char name[256] = {};
   check(driver.device_name(name, sizeof name - 1, device), "describing a GPU");
-  facts.name = name;
-  facts.vendor = "NVIDIA Corporation";
-  facts.vendor_id = nvidia_vendor_id;
-  facts.version = std::to_string(query(device, compute_capability_major)) + "." +
+  specs.name = name;
+  specs.vendor = "NVIDIA Corporation";
+  specs.vendor_id = nvidia_vendor_id;
+  specs.version = std::to_string(query(device, compute_capability_major)) + "." +
                   std::to_string(query(device, compute_capability_minor));
-  facts.driver_version = "CUDA " + driver_version();
-  facts.aspects =
+  specs.driver_version = "CUDA " + driver_version();
+  specs.aspects =
       detail::universal_aspects | detail::aspect_set(aspect::gpu, aspect::usm_shared_allocations,
                                                      aspect::online_compiler, aspect::online_linker);
   if (query(device, host_native_atomics) != 0)
-    facts.aspects |=
+    specs.aspects |=
         detail::aspect_set(aspect::usm_atomic_host_allocations, aspect::usm_atomic_shared_allocations);
 
-  facts.compute_units = query(device, multiprocessors);
-  facts.clock_mhz = query(device, clock_khz) / 1000;
-  facts.timer_resolution_ns = 500;
-  facts.max_group_size = query(device, max_threads_per_block);
+  specs.compute_units = query(device, multiprocessors);
+  specs.clock_mhz = query(device, clock_khz) / 1000;
+  specs.timer_resolution_ns = 500;
+  specs.max_group_size = query(device, max_threads_per_block);
   for (int axis = 0; axis < abi::axes; ++axis) {
-    facts.max_local[axis] = query(device, max_block_x, axis);
-    facts.max_groups[axis] = max_grid[axis];
+    specs.max_local[axis] = query(device, max_block_x, axis);
+    specs.max_groups[axis] = max_grid[axis];
   }
-  facts.sub_group_sizes = {abi::default_sub_group_size};
+  specs.sub_group_sizes = {abi::default_sub_group_size};
 
   std::size_t memory_bytes = 0;
   check(driver.device_memory(&memory_bytes, device), "describing a GPU");
-  facts.memory_bytes = memory_bytes;
-  facts.cache_bytes = query(device, l2_cache_bytes);
-  facts.cache_line_bytes = 128;
-  facts.local_memory_bytes = query(device, max_shared_bytes_opt_in);
-  facts.dedicated_local_memory = true;
-  facts.error_correction = query(device, ecc_enabled) != 0;
-  return facts;
+  specs.memory_bytes = memory_bytes;
+  specs.cache_bytes = query(device, l2_cache_bytes);
+  specs.cache_line_bytes = 128;
+  specs.local_memory_bytes = query(device, max_shared_bytes_opt_in);
+  specs.dedicated_local_memory = true;
+  specs.error_correction = query(device, ecc_enabled) != 0;
+  return specs;
 }
 
 } // namespace
 
 gpu::gpu(int handle) : context_(handle), shared_is_managed_(wants_managed_memory(handle)) {
-  facts = describe(handle);
+  specs = describe(handle);
   architecture_ = 10 * query(handle, device_attribute::compute_capability_major) +
                   query(handle, device_attribute::compute_capability_minor);
 }
@@ -89,7 +89,7 @@ void gpu::refuse_oversubscription(std::size_t bytes) {
          "%zu bytes of shared memory are more than the %zu that are free on %s; set FALX_OVERSUBSCRIBE=1 to "
          "let "
          "the driver page them",
-         bytes, available, facts.name.c_str());
+         bytes, available, specs.name.c_str());
 }
 
 void *gpu::allocate(memory_kind kind, std::size_t bytes, std::size_t alignment) {
@@ -225,7 +225,7 @@ discovery discover_cuda() {
       found.devices.push_back(std::move(next));
     else
       found.why_none =
-          next->facts.name + " has compute capability " + next->facts.version + ", and Falx needs 7.0";
+          next->specs.name + " has compute capability " + next->specs.version + ", and Falx needs 7.0";
   }
   return found;
 }

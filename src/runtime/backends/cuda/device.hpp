@@ -2,7 +2,7 @@
 #pragma once
 
 #include "backends/cuda/marker.hpp"
-#include "core/backend.hpp"
+#include "core/devices/backend.hpp"
 
 #include <map>
 

@@ -1,6 +1,6 @@
 #include "backends/cuda/driver.hpp"
 
-#include "core/settings.hpp"
+#include "core/support/settings.hpp"
 
 #include <falx/api/exception.hpp>
 

@@ -1,6 +1,6 @@
 #include "backends/cuda/grid.hpp"
 
-#include "core/arithmetic.hpp"
+#include "core/support/arithmetic.hpp"
 
 #include <algorithm>
 #include <bit>

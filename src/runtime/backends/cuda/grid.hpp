@@ -1,7 +1,7 @@
 // Arranges a launch as a CUDA grid. abi/gpu.hpp says what the kernel's entry expects.
 #pragma once
 
-#include "core/backend.hpp"
+#include "core/devices/backend.hpp"
 
 #include <array>
 

@@ -28,7 +28,7 @@ const abi::variant &choose_image(const gpu &device, const abi::kernel_descriptor
                                         std::to_string(device.architecture()) + " to --falx-targets";
   fail(sycl::errc::kernel_not_supported,
        "the kernel %s has no code for %s, because %s; FALX_DEVICE=cpu runs it on the CPU",
-       display_name(kernel).c_str(), device.facts.name.c_str(), reason.c_str());
+       display_name(kernel).c_str(), device.specs.name.c_str(), reason.c_str());
 }
 
 CUmod_st *load_module(const abi::variant &code, const abi::kernel_descriptor &kernel) {
@@ -54,7 +54,7 @@ CUfunc_st *ask_cuda_runtime(const abi::variant &code, const gpu &device) {
          "the CUDA runtime has no code of a kernel for %s; add cuda:sm_%u to --falx-targets, and check that "
          "the "
          "NVIDIA driver is as new as nvcc",
-         device.facts.name.c_str(), device.architecture());
+         device.specs.name.c_str(), device.architecture());
   return static_cast<CUfunc_st *>(function);
 }
 
@@ -89,7 +89,7 @@ void entry::load() {
   function_.declared_bytes = module_ ? 0 : query(function_attribute::static_shared_bytes);
   check(driver.configure_function(
             function_.handle, function_attribute::max_dynamic_shared_bytes,
-            static_cast<int>(device_.facts.local_memory_bytes - function_.declared_bytes)),
+            static_cast<int>(device_.specs.local_memory_bytes - function_.declared_bytes)),
         doing);
 
   constexpr std::uint32_t large = abi::range_block_size, small = large / 2;
@@ -101,7 +101,7 @@ void entry::load() {
 }
 
 std::uint32_t entry::ask_resident_blocks(std::uint32_t threads, std::uint32_t shared_bytes) {
-  if (threads > function_.max_threads || shared_bytes > device_.facts.local_memory_bytes)
+  if (threads > function_.max_threads || shared_bytes > device_.specs.local_memory_bytes)
     return 0;
   const context::scope current(device_.primary_context());
   int blocks = 0;

@@ -1,8 +1,8 @@
 #include "backends/cuda/kernel.hpp"
 
 #include "backends/cuda/device.hpp"
-#include "core/facts.hpp"
-#include "core/settings.hpp"
+#include "core/kernels/facts.hpp"
+#include "core/support/settings.hpp"
 
 #include <algorithm>
 #include <span>
@@ -56,11 +56,11 @@ gpu_kernel::gpu_kernel(gpu &device, const abi::kernel_descriptor &kernel)
 
   // The general variant is built to run with any size of work-group that the device allows.
   const std::uint32_t fixed_bytes = candidates_.back()->code().fixed_bytes,
-                      all_bytes = device.facts.local_memory_bytes;
+                      all_bytes = device.specs.local_memory_bytes;
   if (fixed_bytes > all_bytes)
     fail(sycl::errc::memory_allocation, "the kernel %s declares %u bytes of local memory, and %s has %u",
-         display_name(kernel).c_str(), fixed_bytes, device.facts.name.c_str(), all_bytes);
-  limits = {.max_group_size = device.facts.max_group_size,
+         display_name(kernel).c_str(), fixed_bytes, device.specs.name.c_str(), all_bytes);
+  limits = {.max_group_size = device.specs.max_group_size,
             .preferred_group_multiple = abi::default_sub_group_size,
             .sub_group_size = abi::default_sub_group_size,
             .max_local_bytes = all_bytes - fixed_bytes,
@@ -78,7 +78,7 @@ std::uint32_t gpu_kernel::resident_groups(std::uint32_t group_size, std::uint32_
   entry &likely =
       **std::ranges::find(candidates_, 1U, [](entry *variant) { return variant->code().items_per_thread; });
   return std::max(1U, likely.resident_blocks(group_size, likely.code().fixed_bytes + local_bytes)) *
-         device_.facts.compute_units;
+         device_.specs.compute_units;
 }
 
 bool gpu_kernel::pays(const choice &coarse) {
@@ -86,12 +86,12 @@ bool gpu_kernel::pays(const choice &coarse) {
       coarse.variant->resident_blocks(coarse.shape.threads(), coarse.shape.shared_bytes);
   if (resident == 0 || !forced_variant().empty())
     return resident != 0;
-  return coarse.shape.block_count() >= std::uint64_t{2} * resident * device_.facts.compute_units &&
+  return coarse.shape.block_count() >= std::uint64_t{2} * resident * device_.specs.compute_units &&
          coarse.shape.groups[0] >= 2 * coarse.shape.blocks[0];
 }
 
 gpu_kernel::choice gpu_kernel::choose(const kernel_launch &launch) {
-  const std::uint32_t multiprocessors = device_.facts.compute_units;
+  const std::uint32_t multiprocessors = device_.specs.compute_units;
   for (entry *variant : candidates_) {
     const abi::variant &code = variant->code();
     const bool coarse = code.items_per_thread > 1;

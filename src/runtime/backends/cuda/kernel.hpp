@@ -3,7 +3,7 @@
 
 #include "backends/cuda/grid.hpp"
 #include "backends/cuda/image.hpp"
-#include "core/backend.hpp"
+#include "core/devices/backend.hpp"
 
 namespace falx::runtime::cuda {
 

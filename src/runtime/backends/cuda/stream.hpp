@@ -2,7 +2,7 @@
 #pragma once
 
 #include "backends/cuda/context.hpp"
-#include "core/backend.hpp"
+#include "core/devices/backend.hpp"
 
 namespace falx::runtime::cuda {
 

@@ -1,0 +1,162 @@
+#include "backends/cpu_common/group_scheduler.hpp"
+
+#include "backends/cpu_common/workspace.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+namespace falx::runtime::cpu {
+namespace {
+
+/// Enough that a kernel which merely reads atomically seldom pays for fibers.
+constexpr std::uint32_t initial_patience = 1U << 14;
+/// Once items have fibers, a switch costs about as much as this many reads.
+constexpr std::uint32_t renewed_patience = 64;
+
+} // namespace
+
+void group_scheduler::run_groups(const void *closure, const abi::geometry &shape, std::uint64_t first,
+                                 std::uint64_t last, row_entry row) {
+  cpu_thread &self = this_thread;
+  closure_ = closure;
+  row_ = row;
+  std::copy_n(shape.count, abi::axes, self.group_count);
+  std::copy_n(shape.local, abi::axes, self.local_size);
+  self.group_id[0] = first % shape.count[0];
+  self.group_id[1] = first / shape.count[0] % shape.count[1];
+  self.group_id[2] = first / shape.count[0] / shape.count[1];
+  for (; first < last; ++first) {
+    run_group();
+    for (int axis = 0; axis < abi::axes && ++self.group_id[axis] == shape.count[axis]; ++axis)
+      self.group_id[axis] = 0;
+  }
+  row_ = nullptr;
+}
+
+void group_scheduler::run_group() {
+  cpu_thread &self = this_thread;
+  self.patience = initial_patience;
+  for (std::uint32_t z = 0; z < self.local_size[2]; ++z)
+    for (std::uint32_t y = 0; y < self.local_size[1]; ++y) {
+      self.local_id[1] = item_cursor{y};
+      self.local_id[2] = item_cursor{z};
+      row_(closure_, 0, self.local_size[0]);
+      if (self.mode == group_mode::fibers) {
+        pass_on();
+        self.mode = group_mode::loop;
+        return;
+      }
+    }
+}
+
+void group_scheduler::start_fibers() noexcept {
+  cpu_thread &self = this_thread;
+  const std::uint32_t size = detail::work_group_size();
+  self.mode = group_mode::fibers;
+  width_ = self.sub_group_width;
+  width_log2_ = std::countr_zero(width_);
+  team_count_ = (size + width_ - 1) / width_;
+  host_ = running_ = portable::local_linear_id();
+  items_.resize(std::max<std::size_t>(items_.size(), size));
+  teams_.resize(std::max<std::size_t>(teams_.size(), team_count_));
+
+  // The masks are all empty after a work-group.
+  std::uint32_t index = 0;
+  for (std::uint32_t z = 0; z < self.local_size[2]; ++z)
+    for (std::uint32_t y = 0; y < self.local_size[1]; ++y)
+      for (std::uint32_t x = 0; x < self.local_size[0]; ++x, ++index) {
+        item &member = items_[index];
+        member.id[0] = item_cursor{x};
+        member.id[1] = item_cursor{y};
+        member.id[2] = item_cursor{z};
+        if (index <= host_)
+          continue;
+        if (!member.stack)
+          member.stack = std::make_unique<fiber>(&fiber_body, index);
+        teams_[index >> width_log2_].ready_lanes |= 1U << (index & (width_ - 1));
+      }
+}
+
+void group_scheduler::fiber_body() {
+  group_scheduler &self = workspace::get().scheduler;
+  for (;;) {
+    const auto x = static_cast<std::uint32_t>(this_thread.local_id[0]);
+    self.row_(self.closure_, x, x + 1);
+    self.pass_on();
+  }
+}
+
+group_scheduler::sub_group &group_scheduler::enter() noexcept {
+  if (this_thread.mode == group_mode::loop) [[unlikely]] {
+    if (!row_) {
+      std::fputs("falx: a group function was called outside an nd_range kernel\n", stderr);
+      std::abort();
+    }
+    start_fibers();
+  }
+  return teams_[running_ >> width_log2_];
+}
+
+void group_scheduler::barrier() noexcept {
+  if (!row_) // A hierarchical kernel, whose group is one item.
+    return;
+  sub_group &team = enter();
+  team.barrier_lanes |= lane_bit();
+  pass_on();
+}
+
+void group_scheduler::yield() noexcept {
+  this_thread.patience = row_ ? renewed_patience : initial_patience;
+  if (row_) {
+    sub_group &team = enter();
+    team.yielded_lanes |= lane_bit();
+    pass_on();
+  }
+}
+
+/// A lane of the sub-group that can run, if there is one.
+std::uint32_t group_scheduler::take_from(std::uint32_t index) noexcept {
+  sub_group &team = teams_[index];
+  if (team.ready_lanes == 0) {
+    if (team.meeting_lanes == 0 || team.yielded_lanes != 0)
+      return nobody;
+    team.ready_lanes = std::exchange(team.meeting_lanes, 0);
+    ++team.round;
+  }
+  const std::uint32_t lane = std::countr_zero(team.ready_lanes);
+  team.ready_lanes &= team.ready_lanes - 1;
+  return index << width_log2_ | lane;
+}
+
+bool group_scheduler::release(std::uint32_t sub_group::*waiting) noexcept {
+  std::uint32_t any = 0;
+  for (std::uint32_t index = 0; index < team_count_; ++index)
+    any |= teams_[index].ready_lanes = std::exchange(teams_[index].*waiting, 0);
+  return any != 0;
+}
+
+/// Sub-groups take turns in order, and each runs for as long as it can. So none before the running one is
+/// ready.
+std::uint32_t group_scheduler::choose_next() noexcept {
+  for (std::uint32_t index = running_ >> width_log2_;; index = 0) {
+    for (; index < team_count_; ++index)
+      if (const std::uint32_t next = take_from(index); next != nobody)
+        return next;
+    if (!release(&sub_group::yielded_lanes) && !release(&sub_group::barrier_lanes))
+      return nobody;
+  }
+}
+
+/// The running item has been put in a mask, or has returned. When all have, the thread's own stack goes on.
+void group_scheduler::pass_on() noexcept {
+  const std::uint32_t next = choose_next();
+  running_ = next == nobody ? host_ : next;
+  const item &member = items_[running_];
+  std::copy_n(member.id, abi::axes, this_thread.local_id);
+  fiber &target = running_ == host_ ? own_stack_ : *member.stack;
+  if (&target != current_)
+    std::exchange(current_, &target)->switch_to(target);
+}
+
+} // namespace falx::runtime::cpu

@@ -1,0 +1,90 @@
+// Runs the items of one work-group on one thread, once they have to wait for each other.
+//
+// Items start as a plain loop on the thread's own stack. The first one that has to wait keeps that stack, and
+// all later ones get fibers; the earlier ones have returned. An item runs until it waits or returns, and then
+// switches straight to the next. A collective completes when no other item of its group can run, so items
+// that have returned, or that never come, hold nothing up.
+#pragma once
+
+#include "backends/cpu_common/fiber.hpp"
+
+#include <falx/device/place.hpp>
+
+#include <array>
+#include <memory>
+#include <vector>
+
+namespace falx::runtime::cpu {
+
+inline constexpr std::uint32_t least_sub_group_size = 4;
+
+class group_scheduler {
+public:
+  /// What the lanes of a sub-group bring to a collective.
+  struct meeting {
+    std::uint64_t values[abi::default_sub_group_size];
+    std::uint32_t combined;
+  };
+
+  void run_groups(const void *closure, const abi::geometry &shape, std::uint64_t first, std::uint64_t last,
+                  row_entry row);
+
+  void barrier() noexcept;
+  void yield() noexcept;
+
+  /// Calls `contribute(meeting, lane, is_first)` and waits for the other lanes. The result is valid until the
+  /// caller waits again.
+  template <class Contribute> const meeting &meet(const Contribute &contribute) noexcept {
+    sub_group &team = enter();
+    meeting &place = team.meetings[team.round % 2];
+    contribute(place, running_ & (width_ - 1), team.meeting_lanes == 0);
+    team.meeting_lanes |= lane_bit();
+    pass_on();
+    return place;
+  }
+
+  bool on_running_stack(const void *pointer) const noexcept { return current_->holds(pointer); }
+
+private:
+  /// Each lane that has not returned and is not running is in one of the four masks.
+  struct sub_group {
+    std::uint32_t ready_lanes;
+    std::uint32_t meeting_lanes;
+    std::uint32_t barrier_lanes;
+    std::uint32_t yielded_lanes;
+    std::uint32_t round;
+    meeting meetings[2]; ///< Lanes write the next while others have yet to read the last.
+  };
+
+  struct item {
+    std::unique_ptr<fiber> stack; ///< Kept from one work-group to the next.
+    item_cursor id[abi::axes];
+  };
+
+  static constexpr std::uint32_t nobody = ~0U;
+
+  void run_group();
+  void start_fibers() noexcept;
+  static void fiber_body();
+  sub_group &enter() noexcept;
+  std::uint32_t lane_bit() const noexcept { return 1U << (running_ & (width_ - 1)); }
+  std::uint32_t take_from(std::uint32_t team) noexcept;
+  bool release(std::uint32_t sub_group::*waiting) noexcept;
+  std::uint32_t choose_next() noexcept;
+  void pass_on() noexcept;
+
+  const void *closure_ = nullptr;
+  row_entry row_ = nullptr; ///< Null outside a work-group.
+
+  std::uint32_t width_ = abi::default_sub_group_size;
+  std::uint32_t width_log2_ = 0;
+  std::uint32_t team_count_ = 0;
+  std::uint32_t running_ = 0;
+  std::uint32_t host_ = 0; ///< The item on the thread's own stack.
+  fiber own_stack_;
+  fiber *current_ = &own_stack_;
+  std::vector<item> items_;
+  std::vector<sub_group> teams_;
+};
+
+} // namespace falx::runtime::cpu

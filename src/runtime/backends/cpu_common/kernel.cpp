@@ -1,0 +1,102 @@
+#include "backends/cpu_common/kernel.hpp"
+
+#include "backends/cpu_common/workspace.hpp"
+#include "core/kernels/facts.hpp"
+
+#include <span>
+
+namespace falx::runtime::cpu {
+namespace {
+
+/// No vector straddles the edge of a chunk, and threads share no cache line of an array of bytes.
+constexpr std::uint64_t vector_items = 64;
+
+/// Vectorised kernels load, blend and store whole vectors that reach this far beyond their local memory.
+constexpr std::size_t local_margin = 1024;
+
+struct kernel_body {
+  abi::cpu_entry entry;
+  abi::geometry shape;
+  std::size_t arena_bytes;
+  std::uint32_t sub_group_width;
+  std::uint32_t closure_size;
+
+  void operator()(const void *closure, std::uint64_t first, std::uint64_t last) const {
+    workspace &space = workspace::get();
+    const abi::cpu_worker worker{space.local_memory.reserve(shape.local_bytes + 2 * local_margin) +
+                                     local_margin,
+                                 space.arena.reserve(arena_bytes)};
+    space.closure = {static_cast<const std::byte *>(closure), closure_size};
+    space.kernel_frame = __builtin_frame_address(0);
+    this_thread.local_memory = worker.local_memory;
+    this_thread.sub_group_width = sub_group_width;
+    this_thread.runs_kernel = true;
+    entry(closure, &shape, first, last, &worker);
+    this_thread.runs_kernel = false;
+  }
+};
+
+std::size_t arena_bytes(const abi::variant &variant, const abi::geometry &shape) {
+  const std::size_t items = std::size_t{shape.local[0]} * shape.local[1] * shape.local[2];
+  return variant.fixed_bytes + variant.item_bytes * ((items + 63) / 64 * 64);
+}
+
+} // namespace
+
+kernel::kernel(const abi::kernel_descriptor &descriptor, const device_specs &specs, instruction_set isa)
+    : threads_(specs.compute_units) {
+  limits = {.max_group_size = specs.max_group_size,
+            .preferred_group_multiple = abi::default_sub_group_size,
+            .sub_group_size = abi::default_sub_group_size,
+            .max_local_bytes = specs.local_memory_bytes,
+            .private_bytes = 0};
+  const abi::compiled_kernel *compiled = descriptor.compiled;
+  if (!compiled)
+    return;
+  if (compiled->asks.required_sub_group_size != 0)
+    limits.sub_group_size = compiled->asks.required_sub_group_size;
+  const auto collect = [&](abi::target target) {
+    for (const abi::variant &variant : std::span(compiled->variants, compiled->variant_count))
+      if (variant.runs_on == target)
+        variants_.push_back(&variant);
+  };
+  if (isa >= instruction_set::x86_64_v4)
+    collect(abi::target::x86_64_v4);
+  if (isa >= instruction_set::x86_64_v3)
+    collect(abi::target::x86_64_v3);
+}
+
+const abi::variant *kernel::choose_variant(const kernel_launch &launch) const {
+  for (const abi::variant *variant : variants_)
+    if (variant->fact_count == 0 || facts_hold(*variant, launch))
+      return variant;
+  return nullptr;
+}
+
+std::uint64_t kernel::grain(const kernel_launch &launch, std::uint64_t count, bool vectorised) const {
+  // A few scalar items may each be long, so those are dealt out one by one.
+  if (launch.kernel.kind != abi::kernel_kind::range || (!vectorised && count < vector_items * threads_))
+    return 1;
+  const std::uint64_t row = launch.shape.count[0];
+  return row == count || count / row < 8 * std::uint64_t{threads_} ? vector_items : row;
+}
+
+task kernel::prepare(const kernel_launch &launch) {
+  const abi::geometry &shape = launch.shape;
+  const abi::variant *variant = choose_variant(launch);
+  kernel_body body{launch.kernel.portable, shape, 0, limits.sub_group_size, launch.kernel.closure_size};
+  if (variant) {
+    body.entry = reinterpret_cast<abi::cpu_entry>(const_cast<void *>(variant->code));
+    body.arena_bytes = arena_bytes(*variant, shape);
+  }
+  task work(body, shape.count[0] * shape.count[1] * shape.count[2]);
+  work.grain = grain(launch, work.last, variant != nullptr);
+  work.cost = &cost_;
+  work.tiny = cost_.ticks_for(work.last) < tiny_ticks;
+  work.data = launch.closure;
+  work.data_bytes = launch.kernel.closure_size;
+  work.data_alignment = launch.kernel.closure_alignment;
+  return work;
+}
+
+} // namespace falx::runtime::cpu

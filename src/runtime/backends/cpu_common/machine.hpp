@@ -1,0 +1,25 @@
+// What the processor and the operating system offer this process, and what the user allows of it.
+#pragma once
+
+#include "core/devices/backend.hpp"
+
+#include <optional>
+
+namespace falx::runtime::cpu {
+
+/// Each includes those before it.
+enum class instruction_set { baseline, x86_64_v3, x86_64_v4 };
+
+/// The best that the processor has, but no better than `FALX_CPU_ISA` says.
+instruction_set usable_instruction_set();
+
+/// `FALX_THREADS`, or else as many as the affinity mask and the cgroup's quota allow.
+unsigned thread_count();
+
+/// Nothing if the variable is not set. Throws if it is no whole number within the bounds.
+std::optional<unsigned> number_setting(const char *name, unsigned least, unsigned most);
+
+device_specs describe_machine(unsigned threads, instruction_set isa);
+std::uint64_t available_memory();
+
+} // namespace falx::runtime::cpu

@@ -1,0 +1,179 @@
+// What a backend implements. Core orders commands and moves buffers; a backend only runs what it is given.
+//
+// A failure is a `sycl::exception`, thrown by `fail`, that names the operation and the cause. Any thread may
+// make any call, so nothing may rely on per-thread state that an earlier call left. Devices are never
+// destroyed, and are still used while the process exits.
+#pragma once
+
+#include <falx/abi/kernel.hpp>
+#include <falx/api/aspect.hpp>
+#include <falx/api/exception.hpp>
+#include <falx/api/runtime/kernels.hpp>
+
+#include <array>
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace falx::runtime {
+
+/// The clock of all profiling.
+inline std::uint64_t now_ns() noexcept {
+  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+struct device_specs {
+  std::string name;
+  std::string vendor;
+  std::string version; ///< Of the hardware, such as a compute capability.
+  std::string driver_version;
+  std::uint32_t vendor_id = 0;
+  std::uint32_t aspects = 0; ///< A `detail::aspect_set`, which has one of cpu, gpu and accelerator.
+
+  std::uint32_t compute_units = 1;
+  std::uint32_t clock_mhz = 0;
+  std::uint32_t vector_bytes = 0; ///< Of a SIMD register; 0 if work-items are scalar.
+  std::uint32_t timer_resolution_ns = 1;
+
+  std::uint32_t max_group_size = 1;
+  std::array<std::uint32_t, abi::axes> max_local{};  ///< Items of a work-group, by axis.
+  std::array<std::uint64_t, abi::axes> max_groups{}; ///< Work-groups of one launch, by axis.
+  std::vector<std::size_t> sub_group_sizes;
+  std::uint32_t max_closure_bytes = 4096; ///< Only reported: `load` refuses what it cannot pass.
+
+  std::uint64_t memory_bytes = 0;
+  std::uint64_t cache_bytes = 0;
+  std::uint32_t cache_line_bytes = 64;
+  std::uint32_t local_memory_bytes = 0;
+  bool dedicated_local_memory = false;
+  bool error_correction = false;
+
+  /// Kernels use the host's memory, so buffers are never copied for them.
+  bool uses_host_memory = false;
+  /// `stream::idle` and untimed markers cost nanoseconds. Core then asks after every command whether it is
+  /// already done, and records a marker if not.
+  bool cheap_markers = false;
+};
+
+enum class memory_kind { device, host, shared };
+
+/// What a device keeps about one kernel. Core stores it behind `kernel_descriptor::runtime_state`, and
+/// destroys it, once no launch is in flight, when the kernel's library is unloaded.
+class loaded_kernel {
+public:
+  virtual ~loaded_kernel() = default;
+
+  /// How many work-groups of this size the whole device runs at once; at least 1.
+  virtual std::uint32_t resident_groups(std::uint32_t group_size, std::uint32_t local_bytes) = 0;
+
+  kernel_limits limits{};
+};
+
+/// Core has checked the shape against the device's specs and the kernel's limits, and it has at least one
+/// item.
+struct kernel_launch {
+  const abi::kernel_descriptor &kernel;
+  loaded_kernel &loaded;
+  const void *closure; ///< Aligned as the descriptor asks, and valid only during the call.
+  const abi::geometry &shape;
+};
+
+/// A point in a stream. Core pools markers, and never records a timed one again before it is reached.
+/// Several threads may query one at once.
+class marker {
+public:
+  virtual ~marker() = default;
+
+  virtual bool reached() = 0;
+  virtual void wait() = 0;
+  /// When a timed marker was reached, on the clock of `now_ns`. Called only after it was.
+  virtual std::uint64_t time_ns() = 0;
+  virtual void *native() { return nullptr; }
+};
+
+/// Runs its operations in order, and without any further call. One may finish before its call returns, and a
+/// call may block while the stream is full. Sizes are never zero.
+///
+/// Core makes the calls that enqueue one at a time; `idle` and `synchronize` may come from any thread
+/// meanwhile. Streams are pooled and never destroyed.
+class stream {
+public:
+  virtual ~stream() = default;
+
+  virtual void launch(const kernel_launch &launch) = 0;
+  /// Either side may be any memory of the host, of this device or of a peer.
+  virtual void copy(void *to, const void *from, std::size_t bytes) = 0;
+  virtual void copy_rows(void *to, std::size_t to_pitch, const void *from, std::size_t from_pitch,
+                         std::size_t row_bytes, std::size_t rows) = 0;
+  /// `pattern` has any size and is valid only during the call. `to` has any alignment.
+  virtual void fill(void *to, const void *pattern, std::size_t pattern_bytes, std::size_t count) = 0;
+  /// A hint, given only for shared memory.
+  virtual void prefetch(const void * /*start*/, std::size_t /*bytes*/) {}
+
+  /// `point` belongs to this stream's device.
+  virtual void record(marker &point) = 0;
+  /// Holds back later operations until `point`, recorded on another stream of this device or of a peer, is
+  /// reached. The marker may be reused as soon as this returns, so copy what it stands for.
+  virtual void wait_for(marker &point) = 0;
+  /// The same for the user's own marker, in a backend that has native handles.
+  virtual void wait_for_native(void * /*point*/) {}
+
+  /// Whether everything enqueued before the call is done.
+  virtual bool idle() = 0;
+  /// Blocks until everything enqueued before the call is done.
+  virtual void synchronize() = 0;
+  virtual void *native() { return nullptr; }
+};
+
+class device {
+public:
+  virtual ~device() = default;
+
+  /// Aligned to `alignment`, a power of two of at least 64. Null if there is no room. Host memory can be used
+  /// by all peers.
+  virtual void *allocate(memory_kind kind, std::size_t bytes, std::size_t alignment) = 0;
+  /// No command is using the memory.
+  virtual void free(memory_kind kind, void *start, std::size_t bytes) noexcept = 0;
+  virtual std::uint64_t free_memory() = 0;
+  /// Where kernels on this device find the `device_global` at `host`, which takes `bytes`.
+  virtual void *global_address(void *host, std::size_t /*bytes*/) { return host; }
+
+  virtual std::unique_ptr<stream> make_stream() = 0;
+  virtual std::unique_ptr<marker> make_marker(bool timed) = 0;
+
+  /// Called once for each kernel, before its first launch or query, after core has checked the required
+  /// aspects and sizes. Throws `errc::kernel_not_supported` if there is no code for this device.
+  virtual std::unique_ptr<loaded_kernel> load(const abi::kernel_descriptor &kernel) = 0;
+  /// Whether `load` has work to do for this kernel, but little enough to do it before it is needed.
+  virtual bool loads_quickly(const abi::kernel_descriptor & /*kernel*/) { return false; }
+
+  /// Makes the device current on this thread, for a host task that calls the native API.
+  virtual void activate() {}
+  virtual void *native() { return nullptr; }
+  virtual void *native_context() { return nullptr; }
+  virtual bool owns_context(void * /*native*/) { return false; }
+  /// A stream over the user's, which it never destroys. Null if that is not of this device.
+  virtual std::unique_ptr<stream> adopt_stream(void * /*native*/) { return nullptr; }
+  /// From there to the end of an allocation that the user made. Zero if it is not of this device.
+  virtual std::size_t native_bytes(void * /*start*/) { return 0; }
+
+  device_specs specs;
+};
+
+/// What a backend finds. Its devices make one platform, and are each other's peers.
+struct discovery {
+  std::string platform_name;
+  std::string platform_version;
+  std::vector<std::unique_ptr<device>> devices;
+  std::string why_none; ///< For the user, if there are no devices.
+};
+
+// Each is called at most once, and only if the user's settings let the program see the backend. Discovery
+// should be quick: start threads and create contexts on first use.
+discovery discover_cpu();
+discovery discover_cuda();
+
+} // namespace falx::runtime

@@ -1,0 +1,234 @@
+#include "core/kernels/kernel.hpp"
+
+#include "core/devices/platform.hpp"
+#include "core/process/exit.hpp"
+#include "core/schedule/async_errors.hpp"
+#include "core/schedule/graph.hpp"
+#include "core/support/settings.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+namespace falx::runtime {
+
+struct kernel_list {
+  void add(kernel_registration &entry) {
+    const std::scoped_lock lock(mutex);
+    entry.previous_ = std::exchange(last, &entry);
+    if (entry.previous_)
+      entry.previous_->next_ = &entry;
+  }
+
+  void remove(const kernel_registration &entry) {
+    const std::scoped_lock lock(mutex);
+    (entry.next_ ? entry.next_->previous_ : last) = entry.previous_;
+    if (entry.previous_)
+      entry.previous_->next_ = entry.next_;
+  }
+
+  std::vector<abi::kernel_descriptor *> all() {
+    const std::scoped_lock lock(mutex);
+    std::vector<abi::kernel_descriptor *> kernels;
+    for (const kernel_registration *entry = last; entry; entry = entry->previous_)
+      kernels.push_back(entry->kernel_);
+    std::ranges::reverse(kernels);
+    return kernels;
+  }
+
+  std::mutex mutex;
+  kernel_registration *last = nullptr;
+};
+
+namespace {
+
+constexpr const char *aspect_names[] = {"cpu",
+                                        "gpu",
+                                        "accelerator",
+                                        "custom",
+                                        "emulated",
+                                        "host_debuggable",
+                                        "fp16",
+                                        "fp64",
+                                        "atomic64",
+                                        "image",
+                                        "online_compiler",
+                                        "online_linker",
+                                        "queue_profiling",
+                                        "usm_device_allocations",
+                                        "usm_host_allocations",
+                                        "usm_atomic_host_allocations",
+                                        "usm_shared_allocations",
+                                        "usm_atomic_shared_allocations",
+                                        "usm_system_allocations",
+                                        "ext_oneapi_queue_profiling_tag"};
+
+/// What `kernel_descriptor::runtime_state` points to.
+struct kernel_state {
+  ~kernel_state() {
+    for (const loaded_kernel *one : loaded)
+      delete one;
+  }
+  std::array<std::atomic<loaded_kernel *>, max_devices> loaded{};
+};
+
+struct loading {
+  std::mutex mutex;
+};
+
+/// Sizes by axis, in SYCL's order of dimensions.
+template <class Size> std::string spelled(const Size *by_axis, int dimensions) {
+  std::string text;
+  for (int axis = std::max(dimensions, 1) - 1; axis >= 0; --axis)
+    text += std::to_string(by_axis[axis]) + (axis == 0 ? "" : " x ");
+  return text;
+}
+
+bool fits(const std::uint32_t *local, const device_specs &specs, std::uint32_t max_items) {
+  std::uint64_t items = 1;
+  for (int axis = 0; axis < abi::axes; ++axis) {
+    if (local[axis] > specs.max_local[axis])
+      return false;
+    items *= std::max(local[axis], 1U);
+  }
+  return items <= max_items;
+}
+
+void check_attributes(const device_specs &specs, const abi::kernel_descriptor &kernel) {
+  const auto refuse = [&](const std::string &need) {
+    fail(sycl::errc::kernel_not_supported, "kernel %s needs %s, which '%s' does not have",
+         display_name(kernel).c_str(), need.c_str(), specs.name.c_str());
+  };
+  if (kernel.version != abi::descriptor_version ||
+      (kernel.compiled && kernel.compiled->version != abi::compiled_kernel_version))
+    fail(sycl::errc::kernel_not_supported, "the program was built by a later Falx than this libfalx.so");
+  if (!kernel.compiled)
+    return;
+
+  const abi::attributes &asks = kernel.compiled->asks;
+  if (const std::uint32_t missing = asks.required_aspects & ~specs.aspects) {
+    const auto aspect = static_cast<std::size_t>(std::countr_zero(missing));
+    refuse("aspect " + (aspect < std::size(aspect_names) ? aspect_names[aspect] : std::to_string(aspect)));
+  }
+  if (asks.required_sub_group_size != 0 &&
+      std::ranges::count(specs.sub_group_sizes, asks.required_sub_group_size) == 0)
+    refuse("sub-groups of " + std::to_string(asks.required_sub_group_size) + " items");
+  if (!fits(asks.required_local, specs, specs.max_group_size))
+    refuse("work-groups of " + spelled(asks.required_local, kernel.dimensions) + " items");
+}
+
+[[gnu::noinline]] loaded_kernel &load_first_time(device_state &device, abi::kernel_descriptor &kernel) {
+  const std::scoped_lock lock(immortal<loading>().mutex);
+  const std::atomic_ref state(kernel.runtime_state);
+  if (!state.load())
+    state.store(new kernel_state);
+  std::atomic<loaded_kernel *> &loaded = static_cast<kernel_state *>(state.load())->loaded[device.index];
+  if (!loaded) {
+    check_attributes(device.specs, kernel);
+    loaded = device.backend->load(kernel).release();
+  }
+  return *loaded;
+}
+
+void check_work_group(const device_specs &specs, const abi::kernel_descriptor &kernel,
+                      const kernel_limits &limits, const abi::geometry &shape) {
+  const auto refuse = [&](const std::string &why) {
+    fail(sycl::errc::nd_range, "kernel %s cannot have work-groups of %s items: %s",
+         display_name(kernel).c_str(), spelled(shape.local, kernel.dimensions).c_str(), why.c_str());
+  };
+  if (!fits(shape.local, specs, limits.max_group_size))
+    refuse("on '" + specs.name + "' its limit is " + std::to_string(limits.max_group_size) + " in all, and " +
+           spelled(specs.max_local.data(), kernel.dimensions) + " by dimension");
+  // A hierarchical kernel loops over its items itself, so its shape does not show how many they are.
+  if (kernel.compiled && kernel.kind == abi::kernel_kind::nd_range) {
+    const std::uint32_t *required = kernel.compiled->asks.required_local;
+    for (int axis = 0; axis < abi::axes; ++axis)
+      if (required[axis] != 0 && required[axis] != shape.local[axis])
+        refuse("its reqd_work_group_size is " + spelled(required, kernel.dimensions));
+  }
+  if (shape.local_bytes > limits.max_local_bytes)
+    fail(sycl::errc::memory_allocation, "kernel %s asks for %u bytes of local memory, and '%s' has %u for it",
+         display_name(kernel).c_str(), shape.local_bytes, specs.name.c_str(), limits.max_local_bytes);
+}
+
+} // namespace
+
+loaded_kernel &load_kernel(device_state &device, abi::kernel_descriptor &kernel) {
+  if (void *state = std::atomic_ref(kernel.runtime_state).load(std::memory_order_acquire))
+    if (loaded_kernel *loaded =
+            static_cast<kernel_state *>(state)->loaded[device.index].load(std::memory_order_acquire))
+      return *loaded;
+  return load_first_time(device, kernel);
+}
+
+void preload_kernels(device_state &device) {
+  constexpr std::uint64_t budget_ns = 30'000'000; // Little beside the time that starting a GPU takes.
+  if (!enabled("preloading"))
+    return;
+  const std::uint64_t deadline = now_ns() + budget_ns;
+  for (abi::kernel_descriptor *kernel : registered_kernels())
+    if (device.backend->loads_quickly(*kernel) && now_ns() < deadline)
+      ignoring_errors([&] { load_kernel(device, *kernel); }); // A launch would report them.
+}
+
+bool check_shape(const device_state &device, const abi::kernel_descriptor &kernel,
+                 const kernel_limits &limits, const abi::geometry &shape) {
+  if (std::ranges::count(shape.count, 0U) != 0)
+    return false;
+  if (has_work_groups(kernel))
+    check_work_group(device.specs, kernel, limits, shape);
+  std::uint64_t items = 1;
+  for (int axis = 0; axis < abi::axes; ++axis)
+    if (__builtin_mul_overflow(items, shape.count[axis], &items) ||
+        __builtin_mul_overflow(items, shape.local[axis], &items))
+      fail(sycl::errc::nd_range, "kernel %s is launched over %s %s, and size_t cannot count so many items",
+           display_name(kernel).c_str(), spelled(shape.count, kernel.dimensions).c_str(),
+           has_work_groups(kernel) ? "work-groups" : "items");
+  return items != 0;
+}
+
+kernel_registration::kernel_registration(abi::kernel_descriptor &kernel) noexcept : kernel_(&kernel) {
+  immortal<kernel_list>().add(*this);
+}
+
+kernel_registration::~kernel_registration() {
+  immortal<kernel_list>().remove(*this);
+  const std::atomic_ref state(kernel_->runtime_state);
+  if (exiting.load(std::memory_order_relaxed) || !state.load())
+    return;
+  drain_graph();
+  drain_devices();
+  delete static_cast<kernel_state *>(state.exchange(nullptr));
+}
+
+std::vector<abi::kernel_descriptor *> registered_kernels() { return immortal<kernel_list>().all(); }
+
+std::string display_name(const abi::kernel_descriptor &kernel) {
+  constexpr std::string_view opening = "Name = ";
+  std::string_view name = kernel.spelling;
+  if (const std::size_t start = name.find(opening); start != std::string_view::npos && name.ends_with(']'))
+    name = name.substr(start + opening.size(), name.size() - start - opening.size() - 1);
+  return std::string(name);
+}
+
+bool is_compatible(device_state &device, abi::kernel_descriptor &kernel) {
+  try {
+    load_kernel(device, kernel);
+    return true;
+  } catch (const sycl::exception &error) {
+    if (error.code() != sycl::errc::kernel_not_supported)
+      throw;
+    return false;
+  }
+}
+
+const kernel_limits &limits_of(device_state &device, abi::kernel_descriptor &kernel) {
+  return load_kernel(device, kernel).limits;
+}
+
+std::uint32_t resident_groups(device_state &device, abi::kernel_descriptor &kernel, std::uint32_t group_size,
+                              std::uint32_t local_bytes) {
+  return load_kernel(device, kernel).resident_groups(group_size, local_bytes);
+}
+
+} // namespace falx::runtime

@@ -1,0 +1,90 @@
+// One action, with what it waits for. A command group makes one, and moving a buffer's bytes makes others.
+#pragma once
+
+#include "core/devices/backend.hpp"
+#include "core/schedule/event.hpp"
+#include "core/schedule/packed_commands.hpp"
+
+#include <falx/api/runtime/command_group.hpp>
+
+#include <cstddef>
+#include <cstring>
+#include <memory>
+#include <variant>
+#include <vector>
+
+namespace falx::runtime {
+
+struct no_action {};
+
+struct launch_action {
+  const abi::kernel_descriptor *kernel;
+  loaded_kernel *loaded;
+  const void *closure; ///< Points into the payload.
+  abi::geometry shape;
+};
+
+struct copy_action {
+  region to;
+  region from;
+};
+
+/// The pattern is the payload.
+struct fill_action {
+  region to;
+};
+
+struct prefetch_action {
+  const void *start;
+  std::size_t bytes;
+};
+
+/// A host task, a completion hook, or a function that enqueues native work.
+struct function_action {
+  struct native_memory {
+    const memory_object *memory;
+    std::byte *address;
+  };
+
+  std::unique_ptr<host_function> function;
+  bool enqueues = false;    ///< It runs where a launch would be made, and what it enqueues is the command.
+  bool used_stream = false; ///< It asked for the native stream.
+  std::vector<native_memory> memories{};
+};
+
+using action =
+    std::variant<no_action, launch_action, copy_action, fill_action, prefetch_action, function_action>;
+
+struct command {
+  function_action *host_work() noexcept {
+    auto *work = std::get_if<function_action>(&what);
+    return work && !work->enqueues ? work : nullptr;
+  }
+
+  void wait_for(const event_ref &earlier) {
+    if (earlier && (after.empty() || after.back() != earlier))
+      after.push_back(earlier);
+  }
+
+  /// Returns the aligned copy.
+  const void *store_payload(const void *bytes, std::size_t size, std::size_t alignment) {
+    if (payload.size() < size + alignment)
+      payload.resize(size + alignment);
+    const std::size_t padding = -reinterpret_cast<std::uintptr_t>(payload.data()) & (alignment - 1);
+    return std::memcpy(payload.data() + padding, bytes, size);
+  }
+
+  action what;
+  std::vector<std::byte> payload;
+  std::vector<event_ref> after;
+  timeline *line = nullptr;
+  event_ref event;
+  bool may_block = false; ///< Enqueuing it may wait for the device, so a worker should do that.
+  unsigned unissued = 0;  ///< While deferred: how many of `after` are. Guarded by the graph's mutex.
+  std::unique_ptr<packed_commands> before; ///< While deferred: earlier ones that have given up their events.
+};
+
+/// Makes the backend's calls for a command that does not run on the host.
+void enqueue_action(command &work, stream &target);
+
+} // namespace falx::runtime

@@ -1,0 +1,138 @@
+#include "core/schedule/queue.hpp"
+
+#include "core/devices/platform.hpp"
+#include "core/schedule/async_errors.hpp"
+#include "core/schedule/graph.hpp"
+
+#include <algorithm>
+
+namespace falx::runtime {
+namespace {
+
+/// A smaller copy takes less time than the calls that order two streams.
+constexpr std::size_t least_overlapped_bytes = std::size_t{256} << 10;
+
+bool is_issued(const event_ref &event) { return event->is_issued(); }
+
+device_state &checked(const context_state &context, device_state &device) {
+  if (!context.contains(device))
+    fail(sycl::errc::invalid, "the queue's context does not contain its device, '%s'",
+         device.specs.name.c_str());
+  return device;
+}
+
+} // namespace
+
+queue_state::queue_state(handle<context_state> owner, device_state &target,
+                         const sycl::async_handler &on_error, const sycl::property_list &given,
+                         timeline *native)
+    : context(std::move(owner)), device(checked(*context, target)), properties(given),
+      in_order(given.has_property<sycl::property::queue::in_order>()),
+      profiling(given.has_property<sycl::property::queue::enable_profiling>()), is_native(native != nullptr),
+      line(native ? *native : device.take_timeline()),
+      id(open_error_list(on_error ? on_error : context->on_error)) {}
+
+queue_state::~queue_state() {
+  if (is_native) { // The user may destroy the stream next.
+    ignoring_errors([&] { wait(); });
+  } else {
+    device.give_back(line);
+    for (timeline *copies : copy_lines_)
+      if (copies)
+        device.give_back(*copies);
+  }
+  close_error_list(id);
+}
+
+timeline &queue_state::timeline_for_copy(direction way, std::size_t bytes) {
+  if (in_order || is_native || bytes < least_overlapped_bytes || device.specs.uses_host_memory ||
+      !optimisations().copy_streams)
+    return line;
+  std::atomic<timeline *> &copies = copy_lines_[static_cast<std::size_t>(way)];
+  if (!copies)
+    copies = &device.take_timeline();
+  return *copies;
+}
+
+void queue_state::order(command &work, ordering rule) {
+  if (gate_ && (gate_->known_done() || (in_order && gate_->is_issued())))
+    gate_ = {};
+  work.wait_for(gate_);
+
+  if (in_order) {
+    if (work.host_work())
+      work.wait_for(line.last());
+  } else if (rule == ordering::between) {
+    std::erase_if(deferred_, is_issued);
+    work.after.insert(work.after.end(), deferred_.begin(), deferred_.end());
+    for (timeline *copies : copy_lines_)
+      if (copies)
+        work.wait_for(copies->last());
+  }
+}
+
+void queue_state::chain(command &work) {
+  if (in_order || (deferred_.empty() && held_by_.empty()))
+    return;
+  const std::vector<event_ref> earlier = std::exchange(held_by_, {});
+  if (!is_packing() || work.host_work() || std::ranges::all_of(work.after, is_issued))
+    return;
+  held_by_ = work.after;
+  const event_state *last = std::exchange(last_held_, work.event.get());
+  if (earlier == held_by_ && !deferred_.empty() && deferred_.back().get() == last)
+    work.wait_for(deferred_.back());
+}
+
+void queue_state::note(const event_ref &event, ordering rule) {
+  const bool issued = event->is_issued();
+  if (in_order ? !issued : rule != ordering::free)
+    gate_ = event;
+  if (issued)
+    return;
+  if (in_order) {
+    deferred_.clear(); // The new command follows them all.
+  } else if (!deferred_.empty() && is_packing() && waits_directly(*event, *deferred_.back())) {
+    deferred_.pop_back();
+  } else if (deferred_.size() >= prune_at_) {
+    std::erase_if(deferred_, is_issued);
+    prune_at_ = 2 * deferred_.size() + 16;
+  }
+  deferred_.push_back(event);
+}
+
+void queue_state::wait() {
+  // The lock also lets a submission finish whose host task has already started.
+  std::unique_lock lock(mutex);
+  std::erase_if(deferred_, is_issued);
+  const std::vector<event_ref> earlier = deferred_;
+  lock.unlock();
+  // The latest first, because by then most of the others are issued too.
+  for (auto event = earlier.rbegin(); event != earlier.rend(); ++event)
+    if (!(*event)->is_issued())
+      await_issue(**event);
+  line.wait_all();
+  for (timeline *copies : copy_lines_)
+    if (copies)
+      copies->wait_all();
+}
+
+bool queue_state::is_empty() {
+  {
+    const std::scoped_lock lock(mutex);
+    if (!std::ranges::all_of(deferred_, is_issued))
+      return false;
+  }
+  return line.poll_all() &&
+         std::ranges::all_of(copy_lines_, [](timeline *copies) { return !copies || copies->poll_all(); });
+}
+
+void retain(queue_state *queue) noexcept { queue->handles.fetch_add(1, std::memory_order_relaxed); }
+
+void release(queue_state *queue) noexcept {
+  // A queue over a native stream waits for its commands, of which one may be the task that held it.
+  if (queue->handles.fetch_sub(1, std::memory_order_acq_rel) == 1 &&
+      !(queue->is_native && postpone_past_host_task([queue] { delete queue; })))
+    delete queue;
+}
+
+} // namespace falx::runtime

@@ -1,0 +1,216 @@
+#include "core/schedule/timeline.hpp"
+
+#include "core/devices/platform.hpp"
+#include "core/schedule/command.hpp"
+
+#include <algorithm>
+
+namespace falx::runtime {
+namespace {
+
+constexpr unsigned markers_per_evidence = 64;
+
+/// With twice this many markers outstanding, each half batch of new ones pays for one query of a whole batch.
+constexpr std::size_t retire_batch = 128;
+
+} // namespace
+
+void pooled_marker::drop_ref() noexcept {
+  if (users.fetch_sub(1, std::memory_order_acq_rel) == 1)
+    home.give(*this);
+}
+
+marker_ref marker_pool::take() {
+  const std::scoped_lock lock(mutex_);
+  if (spare_.empty())
+    return marker_ref(*new pooled_marker{*this, owner_.make_marker(timed_)});
+  marker_ref taken(*spare_.back());
+  spare_.pop_back();
+  return taken;
+}
+
+void marker_pool::give(pooled_marker &spare) noexcept {
+  const std::scoped_lock lock(mutex_);
+  spare_.push_back(&spare);
+}
+
+timeline::timeline(device_state &owner, std::unique_ptr<stream> backend)
+    : owner_(owner), stream_(std::move(backend)), cheap_markers_(owner.specs.cheap_markers) {}
+
+void timeline::issue(command &work) {
+  for (const event_ref &earlier : work.after)
+    if (timeline *other = earlier->pending_on(); other && other != this)
+      follow(*other, earlier->sequence);
+
+  event_state &event = *work.event;
+  const std::scoped_lock lock(mutex_);
+  if (last_)
+    mark_last_if_wanted(work);
+
+  // The number is used up even if the action fails, because part of it may be on the stream.
+  const std::uint64_t sequence = issued_.load(std::memory_order_relaxed) + 1;
+  try {
+    if (event.times.wanted) {
+      event.times.start = owner_.timed_markers.take();
+      stream_->record(*event.times.start->point);
+    }
+    enqueue_action(work, *stream_);
+    if (event.times.wanted) {
+      event.times.end = record(owner_.timed_markers, sequence).marker;
+      // Searches stop at the entry before. This one keeps its marker out of the pool until it is reached.
+      marks_.push_back({sequence, event.times.start});
+    }
+  } catch (...) {
+    issued_.store(sequence, std::memory_order_release);
+    if (event.times.start)
+      failed_starts_.push_back({sequence, std::move(event.times.start)});
+    throw;
+  }
+  issued_.store(sequence, std::memory_order_release);
+
+  event.line = this;
+  event.sequence = sequence;
+  event.progress.store(stage::issued, std::memory_order_release);
+  if (cheap_markers_ && stream_->idle()) {
+    passed_.store(sequence, std::memory_order_release);
+    last_ = {};
+  } else {
+    last_ = work.event;
+  }
+}
+
+void timeline::mark_last_if_wanted(const command &next) {
+  const std::uint64_t sequence = last_->sequence;
+  const std::uint64_t holders = last_->counts.load(std::memory_order_relaxed);
+  const bool marked = first_mark_ != marks_.size() && marks_.back().sequence >= sequence;
+  if (holders == 1 || marked || has_passed(sequence))
+    return;
+  const bool held =
+      holders >= event_state::one_handle && std::ranges::find(next.after, last_) == next.after.end();
+  if (held || cheap_markers_ || !optimisations().lazy_markers) {
+    record(owner_.markers, sequence);
+  } else if (evidence_ != 0) {
+    --evidence_;
+    record(owner_.markers, sequence).on_evidence = true;
+  }
+}
+
+timeline::mark &timeline::record(marker_pool &pool, std::uint64_t sequence) {
+  retire_marks();
+  marker_ref taken = pool.take();
+  stream_->record(*taken->point);
+  return marks_.emplace_back(mark{sequence, std::move(taken)});
+}
+
+void timeline::retire_marks() {
+  // Timed markers come in pairs, so the count may step over any one value.
+  const std::size_t outstanding = marks_.size() - first_mark_;
+  if (outstanding >= 2 * retire_batch && outstanding % (retire_batch / 2) < 2) {
+    const std::uint64_t sequence = marks_[first_mark_ + retire_batch].sequence;
+    const auto first = std::ranges::lower_bound(marks_, sequence, {}, &mark::sequence);
+    if (!has_passed(sequence) && first->marker->point->reached())
+      advance(sequence);
+  }
+  std::erase_if(failed_starts_, [&](const mark &start) { return has_passed(start.sequence); });
+  while (first_mark_ != marks_.size() && has_passed(marks_[first_mark_].sequence))
+    marks_[first_mark_++].marker = {};
+  if (first_mark_ > marks_.size() / 2) {
+    marks_.erase(marks_.begin(), marks_.begin() + static_cast<std::ptrdiff_t>(first_mark_));
+    first_mark_ = 0;
+  }
+}
+
+timeline::mark *timeline::find_mark(std::uint64_t sequence) {
+  const auto found = std::ranges::lower_bound(marks_.begin() + static_cast<std::ptrdiff_t>(first_mark_),
+                                              marks_.end(), sequence, {}, &mark::sequence);
+  mark *result = found == marks_.end() ? nullptr : &*found;
+  const bool lacked = !result || result->sequence != sequence || result->on_evidence;
+  if (lacked && sequence != issued_.load(std::memory_order_relaxed))
+    evidence_ = markers_per_evidence;
+  return result;
+}
+
+timeline::mark timeline::mark_for(std::uint64_t sequence) {
+  const std::scoped_lock lock(mutex_);
+  const mark *found = find_mark(sequence);
+  return found ? *found : record(owner_.markers, issued_.load(std::memory_order_relaxed));
+}
+
+void timeline::follow(timeline &other, std::uint64_t sequence) {
+  const auto entry = [&]() -> followed & {
+    const auto found = std::ranges::find(followed_, &other, &followed::other);
+    return found != followed_.end() ? *found : followed_.emplace_back(followed{&other, 0});
+  };
+  std::unique_lock lock(mutex_);
+  if (entry().sequence >= sequence)
+    return;
+  lock.unlock(); // No thread holds the mutexes of two timelines.
+  const mark point = other.mark_for(sequence);
+  lock.lock();
+  stream_->wait_for(*point.marker->point);
+  entry().sequence = std::max(entry().sequence, point.sequence);
+}
+
+void timeline::advance(std::uint64_t sequence) noexcept {
+  std::uint64_t seen = passed_.load(std::memory_order_relaxed);
+  while (seen < sequence && !passed_.compare_exchange_weak(seen, sequence, std::memory_order_acq_rel)) {
+  }
+}
+
+bool timeline::poll(std::uint64_t sequence) {
+  if (has_passed(sequence))
+    return true;
+  const mark point = mark_for(sequence);
+  if (!point.marker->point->reached())
+    return false;
+  advance(point.sequence);
+  return true;
+}
+
+void timeline::wait(std::uint64_t sequence) {
+  if (has_passed(sequence))
+    return;
+  mark point;
+  {
+    const std::scoped_lock lock(mutex_);
+    if (const mark *found = find_mark(sequence))
+      point = *found;
+  }
+  if (!point.marker)
+    return synchronize();
+  point.marker->point->wait();
+  advance(point.sequence);
+}
+
+void timeline::synchronize() {
+  const std::uint64_t sequence = issued_.load(std::memory_order_acquire);
+  stream_->synchronize();
+  advance(sequence);
+}
+
+bool timeline::poll_all() {
+  const std::uint64_t sequence = issued_.load(std::memory_order_acquire);
+  if (has_passed(sequence) && !exposed_.load(std::memory_order_relaxed))
+    return true;
+  if (!stream_->idle())
+    return false;
+  advance(sequence);
+  return true;
+}
+
+void timeline::wait_all() {
+  if (!has_passed(issued_.load(std::memory_order_acquire)) || exposed_.load(std::memory_order_relaxed))
+    synchronize();
+}
+
+event_ref timeline::last() {
+  const std::scoped_lock lock(mutex_);
+  return last_;
+}
+
+void *timeline::expose() {
+  exposed_.store(true, std::memory_order_relaxed);
+  return native();
+}
+
+} // namespace falx::runtime

@@ -1,0 +1,122 @@
+// A backend's stream, with a number for each command on it.
+//
+// An event is a timeline and a number, so a command costs no driver call beyond its own. Without a marker
+// after a command, though, waiting for it means waiting for all that was enqueued since. A marker is
+// therefore recorded just before the next command, if there is a sign that someone will ask:
+//
+//   - the user still holds the event, and is not merely chaining the next command to it; or
+//   - a recent wait lacked one, and a buffer or a chain holds the event.
+#pragma once
+
+#include "core/devices/backend.hpp"
+#include "core/support/ref.hpp"
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+namespace falx::runtime {
+
+using event_ref = ref<event_state>;
+class marker_pool;
+
+struct pooled_marker {
+  void add_ref() noexcept { users.fetch_add(1, std::memory_order_relaxed); }
+  void drop_ref() noexcept;
+
+  marker_pool &home;
+  std::unique_ptr<marker> point;
+  std::atomic<std::uint32_t> users{0};
+};
+using marker_ref = ref<pooled_marker>;
+
+class marker_pool {
+public:
+  marker_pool(device &owner, bool timed) : owner_(owner), timed_(timed) {}
+  marker_ref take();
+  void give(pooled_marker &spare) noexcept;
+
+private:
+  device &owner_;
+  bool timed_;
+  std::mutex mutex_;
+  std::vector<pooled_marker *> spare_;
+};
+
+/// Timelines pass from queue to queue and are never destroyed, so an event needs no reference to its own.
+class timeline {
+public:
+  timeline(device_state &owner, std::unique_ptr<stream> backend);
+
+  device_state &owner() const noexcept { return owner_; }
+
+  /// Enqueues the command, whose dependencies are all done or on timelines of peers, and so issues its event.
+  void issue(command &work);
+
+  bool has_passed(std::uint64_t sequence) const noexcept {
+    return passed_.load(std::memory_order_acquire) >= sequence;
+  }
+  bool poll(std::uint64_t sequence);
+  void wait(std::uint64_t sequence);
+
+  void wait_issued() { wait(issued_.load(std::memory_order_acquire)); }
+
+  // The same for all that has been enqueued so far, through `expose` too.
+  bool poll_all();
+  void wait_all();
+
+  /// The event of the latest command; null if that is known to be done.
+  event_ref last();
+
+  /// The backend's handle. Whoever has it may enqueue work that has no number.
+  void *expose();
+  stream &backend() noexcept { return *stream_; }
+  void *native() { return stream_->native(); }
+  /// Waits for work that was enqueued through `native`.
+  void synchronize();
+
+  struct mark {
+    std::uint64_t sequence = 0;
+    marker_ref marker;
+    bool on_evidence = false; ///< Recorded because a recent wait lacked one.
+  };
+
+  /// The first marker at or after the command, recorded now if there is none.
+  mark mark_for(std::uint64_t sequence);
+
+private:
+  struct followed {
+    const timeline *other;
+    std::uint64_t sequence;
+  };
+
+  void follow(timeline &other, std::uint64_t sequence);
+  void advance(std::uint64_t sequence) noexcept;
+
+  // These need the mutex.
+  void mark_last_if_wanted(const command &next);
+  mark &record(marker_pool &pool, std::uint64_t sequence);
+  void retire_marks();
+  mark *find_mark(std::uint64_t sequence);
+
+  device_state &owner_;
+  const std::unique_ptr<stream> stream_;
+  const bool cheap_markers_;
+  std::atomic<std::uint64_t> issued_{0}; ///< Written under the mutex, after the command is on the stream.
+  std::atomic<std::uint64_t> passed_{0};
+  std::atomic<bool> exposed_{false};
+
+  std::mutex mutex_;
+  event_ref last_;
+  std::vector<mark> marks_; ///< In order, from `first_mark_`.
+  std::size_t first_mark_ = 0;
+  /// The timed markers of commands that failed to start, kept out of the pool until the stream has passed
+  /// them.
+  std::vector<mark> failed_starts_;
+  unsigned evidence_ = 0;          ///< How many more markers the latest wait that lacked one justifies.
+  std::vector<followed> followed_; ///< How far the stream already waits for others.
+};
+
+} // namespace falx::runtime

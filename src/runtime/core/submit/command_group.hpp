@@ -1,0 +1,47 @@
+// A command group between its opening and its submission.
+#pragma once
+
+#include "core/memory/block_pool.hpp"
+#include "core/memory/segment.hpp"
+#include "core/schedule/command.hpp"
+#include "core/schedule/queue.hpp"
+
+#include <functional>
+#include <optional>
+
+namespace falx::runtime {
+
+struct command_group {
+  struct buffer_use {
+    handle<memory_object> owner; ///< In case the buffer was made in the command group function.
+    requirement need;
+    side where;
+    place_id place;
+    std::byte *address;
+
+    buffer_access access() const noexcept { return {place, need.kind != access_kind::read}; }
+  };
+
+  struct lease {
+    block_pool *pool;
+    block memory;
+  };
+
+  queue_state *queue = nullptr;
+  command work;
+  bool has_action = false;
+  bool is_timed = false; ///< Even if the queue does not profile.
+  ordering rule = ordering::free;
+  std::optional<direction> pinned_copy; ///< Set for a copy that can overlap with kernels.
+
+  std::vector<event_ref> named; ///< By `depends_on`.
+  std::vector<buffer_use> uses; ///< Sorted by memory object, which is the order of their locks.
+  std::vector<lease> leases;
+  std::vector<std::function<void()>> hooks;
+  std::unique_ptr<group_attachment> attached;
+  bool has_stray_accessor = false; ///< Binding met one that the group never required.
+
+  command_group *next_spare = nullptr;
+};
+
+} // namespace falx::runtime

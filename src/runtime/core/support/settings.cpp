@@ -1,0 +1,43 @@
+#include "core/support/settings.hpp"
+
+#include <falx/abi/switches.hpp>
+#include <falx/api/exception.hpp>
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace falx::runtime {
+
+std::string_view setting(const char *name) noexcept {
+  const char *value = std::getenv(name);
+  return value ? value : "";
+}
+
+void check_switches() {
+  for (const std::string_view name : split(setting("FALX_DISABLE"), ','))
+    if (std::ranges::count(abi::runtime_switches, name) == 0) {
+      std::string valid;
+      for (const std::string_view known : abi::runtime_switches)
+        valid.append(valid.empty() ? "" : ", ").append(known);
+      fail(sycl::errc::invalid, "FALX_DISABLE names '%s'; the valid names are %s", std::string(name).c_str(),
+           valid.c_str());
+    }
+}
+
+bool enabled(std::string_view optimisation) {
+  return std::ranges::none_of(split(setting("FALX_DISABLE"), ','),
+                              [&](std::string_view name) { return name == optimisation || name == "all"; });
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> parts;
+  while (!text.empty()) {
+    const std::size_t length = std::min(text.find(separator), text.size());
+    if (length != 0)
+      parts.push_back(text.substr(0, length));
+    text.remove_prefix(std::min(length + 1, text.size()));
+  }
+  return parts;
+}
+
+} // namespace falx::runtime
