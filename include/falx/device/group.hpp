@@ -60,7 +60,7 @@ public:
   }
 
   template <class Function> FALX_HD void parallel_for_work_item(const Function &function) const noexcept {
-    if (falx::primitive::on_cuda())
+    if (falx::primitive::on_gpu())
       return share_items(function, [&](const Function &own, const id_type &local) {
         own(member(local, local_range_, local));
       });
@@ -71,7 +71,7 @@ public:
   template <class Function>
   FALX_HD void parallel_for_work_item(range_type logical_range, const Function &function) const noexcept {
     // The logical items of one physical item share its private memory, so they stay on one thread.
-    if (falx::primitive::on_cuda())
+    if (falx::primitive::on_gpu())
       return share_items(function, [&](const Function &own, const id_type &physical) {
         range_type turns = logical_range;
         for (int d = 0; d < Dimensions; ++d)

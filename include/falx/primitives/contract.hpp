@@ -15,10 +15,13 @@
 namespace falx::primitive {
 inline namespace FALX_FLOW {
 
-// Where the code runs. Both fold to constants.
+// Where the code runs. These fold to constants.
 
 /// True in code translated for a device; false in host code and in the portable entry.
 FALX_HD inline bool in_image() noexcept;
+/// True on a GPU of any vendor, where each work-item has a thread of its own.
+FALX_HD inline bool on_gpu() noexcept;
+/// True on an NVIDIA GPU. Only code that needs NVIDIA's instructions asks this.
 FALX_HD inline bool on_cuda() noexcept;
 
 // The place of an item among all those of the launch. A hierarchical kernel has one for each group.

@@ -84,9 +84,10 @@ inline namespace FALX_FLOW {
   NV_IF_ELSE_TARGET(NV_IS_DEVICE, (return on_device;), (return host::on_host;))
 
 FALX_HD inline bool in_image() noexcept {FALX_EITHER(true, in_image())}
-FALX_HD inline bool on_cuda() noexcept {
+FALX_HD inline bool on_gpu() noexcept {
   return in_image();
 }
+FALX_HD inline bool on_cuda() noexcept { return in_image(); }
 
 // Those of a range kernel's thread, which are its item's unless the launch is made in pieces.
 FALX_HD inline std::uint64_t item_id(int axis) noexcept {

@@ -103,6 +103,7 @@ namespace host {
 #endif
 
 inline bool in_image() noexcept { return false; }
+inline bool on_gpu() noexcept { return false; }
 inline bool on_cuda() noexcept { return false; }
 
 // Only `run_item` asks for these, and it never runs here: the portable loops hand ids over as values.

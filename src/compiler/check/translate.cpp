@@ -131,8 +131,7 @@ void keep_lines(Module &code) {
 translation translate(const kernel &code) {
   kernel checked{code.info, copy_reachable(code.literal->getFunction(code.entry->getName()))};
   checked.entry = checked.module->getFunction(code.entry->getName());
-  replace_calls(*checked.entry, primitive::on_cuda,
-                [](CallBase &call) { return ConstantInt::getFalse(call.getType()); });
+  settle_place(*checked.entry, {});
   replace_calls(*checked.entry, primitive::read_only, [](CallBase &call) { return call.getArgOperand(0); });
   trap_at_inline_ptx(*checked.entry);
   inline_math_primitives(checked);

@@ -87,8 +87,7 @@ public:
   translator(const kernel &original, const options &settings)
       : source_(original.clone()), settings_(settings) {
     link_vector_math(source_, settings);
-    replace_calls(*source_.entry, primitive::on_cuda,
-                  [](CallBase &call) { return ConstantInt::getFalse(call.getType()); });
+    settle_place(*source_.entry, {});
     trap_at_inline_ptx(*source_.entry);
     if (source_.info.kind != abi::kernel_kind::nd_range) // One thread runs the whole work-group.
       replace_calls(*source_.entry, primitive::barrier, [](CallBase &) { return nullptr; });

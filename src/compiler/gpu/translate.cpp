@@ -1,17 +1,17 @@
-// The order of the GPU back end's steps. All variants of a kernel are entries of one PTX module.
+// The order of the GPU back end's steps. All variants of a kernel are entries of one module.
 #include "gpu/translate.hpp"
 
+#include "gpu/coarsen/coarsen.hpp"
+#include "gpu/lower/steps.hpp"
 #include "gpu/plan.hpp"
-#include "gpu/steps.hpp"
+#include "gpu/tune/steps.hpp"
 #include "kernel/diagnostic.hpp"
 #include "kernel/inline_ptx.hpp"
 #include "kernel/primitive.hpp"
-#include "targets/nvptx/target.hpp"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Linker/Linker.h>
-#include <llvm/Transforms/Utils/Cloning.h>
 
 using namespace llvm;
 
@@ -38,23 +38,6 @@ kernel copy_of(const kernel &code, const options &settings) {
   return copy;
 }
 
-/// Gives the entry its second parameter.
-void add_arguments(kernel &code) {
-  Function &old = *code.entry;
-  Type *pointer = old.getArg(0)->getType();
-  code.entry = Function::Create(FunctionType::get(old.getReturnType(), {pointer, pointer}, false),
-                                GlobalValue::ExternalLinkage, "", *code.module);
-  code.entry->takeName(&old);
-  code.entry->setAttributes(old.getAttributes());
-  code.entry->addParamAttr(1, Attribute::NoAlias);
-  code.entry->addParamAttr(1, Attribute::ReadOnly);
-  code.entry->addDereferenceableParamAttr(1, sizeof(abi::gpu_arguments));
-  code.entry->setSubprogram(old.getSubprogram());
-  code.entry->splice(code.entry->end(), &old);
-  old.getArg(0)->replaceAllUsesWith(code.entry->getArg(0));
-  old.eraseFromParent();
-}
-
 /// Builds the variants of one kernel for one architecture.
 class image_builder {
 public:
@@ -71,17 +54,13 @@ public:
     code_.entry->eraseFromParent();
 
     Module &module = *code_.module;
-    link_libdevice(module, settings_.libdevice, gpu_.architecture());
+    gpu_.link_libraries(module);
     gpu_.run(module, optimisation);
     for (variant &each : variants)
       finish(*module.getFunction(each.symbol), each);
     gpu_.run(module, tidying);
-    for (variant &each : variants) {
-      Function &entry = *module.getFunction(each.symbol);
-      if (gpu_.architecture() >= first_with_early_launch && settings_.enabled("early-launch"))
-        each.layout.waits_for_previous = wait_for_previous_kernel(entry);
-      trim_arguments(entry);
-    }
+    for (variant &each : variants)
+      gpu_.seal(*module.getFunction(each.symbol), each);
     if (settings_.lineinfo)
       keep_only_user_lines(module);
     if (verifyModule(module, &errs()))
@@ -99,13 +78,11 @@ private:
     gpu_.retarget(*code_.module);
     add_arguments(code_);
     Function &entry = *code_.entry;
-    replace_calls(entry, primitive::on_cuda,
-                  [](CallBase &call) { return ConstantInt::getTrue(call.getType()); });
+    settle_place(entry, {primitive::on_gpu, gpu_.offers.vendor_query});
+    derive_lanes(entry, info_.kind == abi::kernel_kind::nd_range ? info_.dimensions : 0, gpu_.offers.lanes);
     demote_long_double(entry);
-    gpu_.run(*code_.module, "function(simplifycfg,scalarizer)");
-    lower_math(code_);
-    lower_printing(entry);
-    derive_lanes(entry, info_.kind == abi::kernel_kind::nd_range ? info_.dimensions : 0);
+    gpu_.run(*code_.module, "function(sccp,simplifycfg,scalarizer)");
+    gpu_.lower_library_calls(code_);
     shares_groups_ = settings_.enabled("group-sharing") && inline_ptx_in(entry).empty() &&
                      share_groups(entry, info_.slots);
     keep_items_on_one_thread(entry);
@@ -130,18 +107,6 @@ private:
     return 0;
   }
 
-  /// ptxas gives a thread as many registers as the largest block allows. A variant without a bound may come
-  /// out too large for some launches, which then take the next; the general one is fit for all.
-  void bound_block(Function &entry, ArrayRef<abi::fact> facts) const {
-    SmallVector<std::string> sizes;
-    for (unsigned axis = 0; axis < info_.dimensions; ++axis)
-      sizes.push_back(utostr(known_local_size(facts, axis)));
-    if (!is_contained(sizes, "0"))
-      entry.addFnAttr("nvvm.reqntid", join(sizes, ","));
-    else if (info_.kind == abi::kernel_kind::nd_range && facts.empty())
-      entry.addFnAttr("nvvm.maxntid", utostr(abi::max_group_size));
-  }
-
   std::optional<variant> make_variant(const recipe &plan) {
     kernel part = copy_of(code_, settings_);
     Function &entry = *part.entry;
@@ -162,14 +127,14 @@ private:
     }
     if (!general && settings_.enabled("unrolling"))
       unroll_strided_loops(entry);
-    lower_launch(entry, info_, /*in_pieces=*/general);
-    lower_collectives(entry, gpu_.architecture());
-    lower_address_spaces(entry);
-    bound_block(entry, facts);
+    lower_ids(entry, gpu_.offers, /*in_pieces=*/general);
+    gpu_.lower_primitives(entry);
+    lower_address_spaces(entry, gpu_.offers);
+    gpu_.make_launchable(entry, info_, facts);
 
     variant result;
-    result.layout.runs_on = abi::target::ptx;
-    result.layout.architecture = gpu_.architecture();
+    result.layout.runs_on = gpu_.offers.format;
+    result.layout.architecture = gpu_.offers.architecture;
     result.layout.items_per_thread = plan.items_per_thread;
     result.layout.fixed_bytes = fixed_local_bytes_;
     result.layout.shares_groups = shares_groups_;
@@ -186,8 +151,7 @@ private:
     if (!result.facts.empty() && settings_.enabled("dividers"))
       use_dividers(entry, *original_.module, result);
     expand_bulk_memory(entry);
-    retarget_inline_ptx(entry);
-    lower_atomics(entry);
+    gpu_.lower_late(entry);
   }
 
   const kernel &original_;
@@ -199,44 +163,9 @@ private:
   bool shares_groups_ = false;
 };
 
-/// The addresses of a kernel's `device_global` variables travel in `abi::gpu_arguments`.
-std::optional<obstacle> too_many_globals(const kernel &code) {
-  constexpr std::size_t most = abi::gpu_arguments::max_globals;
-  if (code.info.globals.size() <= most)
-    return std::nullopt;
-  const User *use = code.module->getNamedGlobal(code.info.globals[most])->user_back();
-  return obstacle{isa<Instruction>(use) ? cast<Instruction>(use) : &code.entry->front().front(),
-                  "uses " + utostr(code.info.globals.size()) + " device_global variables where a GPU takes " +
-                      utostr(most) + " (group them in a struct)"};
-}
-
-/// Without a named architecture, one image serves every GPU, unless newer ones have a better instruction.
-std::vector<unsigned> architectures_for(const kernel &code, const options &settings) {
-  std::vector<unsigned> wanted = settings.cuda_architectures;
-  if (wanted.empty()) {
-    wanted.push_back(abi::oldest_architecture);
-    if (!calls_of(*code.entry, primitive::sub_group_reduce).empty())
-      wanted.push_back(first_with_redux);
-  }
-  llvm::sort(wanted, std::greater<>());
-  return wanted;
-}
-
-variant as_machine_code(const variant &text, const std::string &cubin, unsigned architecture) {
-  variant assembled{text.layout, text.facts, text.symbol, cubin,
-                    text.native ? CloneModule(*text.native) : nullptr};
-  assembled.layout.runs_on = abi::target::cubin;
-  assembled.layout.architecture = architecture;
-  return assembled;
-}
-
-} // namespace
-
-translation translate(const kernel &code, const options &settings, bool specialise) {
-  std::optional<obstacle> found = find_obstacle(*code.entry);
-  if (!found)
-    found = too_many_globals(code);
-  if (found) {
+translation translate_for(const family &vendor, const kernel &code, const options &settings,
+                          bool specialise) {
+  if (const std::optional<obstacle> found = find_obstacle(code, vendor)) {
     diagnose(DS_Warning, code.info, *found->place, found->what + ", so it runs only on the CPU");
     return {{}, "it " + found->what};
   }
@@ -244,23 +173,32 @@ translation translate(const kernel &code, const options &settings, bool speciali
     diagnose(DS_Warning, code.info, *place, "computes in long double, which is double on a GPU");
 
   translation result;
-  for (const unsigned architecture : architectures_for(code, settings)) {
-    const target gpu(architecture);
-    std::vector<variant> variants = image_builder(code, settings, gpu).build(specialise);
+  for (const std::unique_ptr<target> &gpu : vendor.targets_for(code)) {
+    std::vector<variant> variants = image_builder(code, settings, *gpu).build(specialise);
     if (result.variants.empty()) {
-      keep_file(settings, code.info.symbol, ".ptx", variants.front().image);
+      keep_file(settings, code.info.symbol, gpu->offers.extension, variants.front().image);
       result.report = join(
           map_range(variants, [](const variant &each) { return StringRef(each.symbol).rsplit('_').second; }),
           ", ");
     }
-    if (!settings.cuda_architectures.empty() && !settings.ptxas.empty()) {
-      const std::string cubin = assemble(variants.front().image, architecture, settings.ptxas);
-      for (const variant &each : variants)
-        result.variants.push_back(as_machine_code(each, cubin, architecture));
-    }
-    std::move(variants.begin(), variants.end(), std::back_inserter(result.variants));
+    std::ranges::move(gpu->assemble(variants), std::back_inserter(result.variants));
+    std::ranges::move(variants, std::back_inserter(result.variants));
   }
   return result;
+}
+
+} // namespace
+
+bool is_wanted() {
+  return any_of(families::entries(), [](const auto &listed) { return listed.instantiate()->is_wanted(); });
+}
+
+std::vector<family_translation> translate(const kernel &code, const options &settings, bool specialise) {
+  std::vector<family_translation> results;
+  for (const families::entry &listed : families::entries())
+    if (const std::unique_ptr<family> vendor = listed.instantiate(); vendor->is_wanted())
+      results.push_back({translate_for(*vendor, code, settings, specialise), listed.getName()});
+  return results;
 }
 
 } // namespace falx::compiler::gpu

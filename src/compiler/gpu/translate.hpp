@@ -1,4 +1,4 @@
-// The GPU back end: retargets a kernel to PTX.
+// The GPU back end: retargets a kernel to each family of GPUs that the command line asks for.
 #pragma once
 
 #include "kernel/kernel.hpp"
@@ -6,8 +6,14 @@
 
 namespace falx::compiler::gpu {
 
-/// Makes the general variant of `code` and, with `specialise`, faster ones that rest on facts. Where there
-/// are none, the report says why.
-translation translate(const kernel &code, const options &settings, bool specialise);
+bool is_wanted();
+
+struct family_translation : translation {
+  llvm::StringRef name; ///< As in `--falx-targets`.
+};
+
+/// For each family, makes the general variant of `code` and, with `specialise`, faster ones that rest on
+/// facts. Where there are none, the report says why.
+std::vector<family_translation> translate(const kernel &code, const options &settings, bool specialise);
 
 } // namespace falx::compiler::gpu

@@ -27,6 +27,7 @@ struct signature {
 
 // In the order of the enumeration.
 constexpr signature signatures[] = {
+    {"on_gpu", "b", effect::none},
     {"on_cuda", "b", effect::none},
     {"item_id", "li", effect::none},
     {"item_count", "li", effect::none},
@@ -163,6 +164,13 @@ void replace_calls(Function &function, primitive which, function_ref<Value *(Cal
     }
     call->eraseFromParent();
   }
+}
+
+void settle_place(Function &function, ArrayRef<primitive> true_here) {
+  for (const primitive query : {primitive::on_gpu, primitive::on_cuda})
+    replace_calls(function, query, [&](CallBase &call) {
+      return ConstantInt::getBool(call.getType(), is_contained(true_here, query));
+    });
 }
 
 std::uint64_t constant_operand(const CallBase &call, unsigned index) {

@@ -15,6 +15,7 @@
 namespace falx::compiler {
 
 enum class primitive : std::uint8_t {
+  on_gpu,            // i1 ()
   on_cuda,           // i1 ()
   item_id,           // i64 (i32 axis)
   item_count,        // i64 (i32 axis)
@@ -34,7 +35,7 @@ enum class primitive : std::uint8_t {
   local_static,      // ptr (i64 size, i64 alignment, i64 key)
   points_into,       // i1 (i32 space, ptr)
   read_only,         // ptr (ptr)
-  enter_items,       // i32 (ptr captures); these three are called only where `on_cuda` is true
+  enter_items,       // i32 (ptr captures); these three are called only where `on_gpu` is true
   item_threads,      // i32 ()
   leave_items,       // void ()
   // Only in `kernel::literal`.
@@ -64,6 +65,10 @@ llvm::SmallVector<llvm::CallBase *> calls_of(llvm::Function &function, primitive
 /// Replaces each call of `which` by what `lower` gives for it. Null keeps a call that has a result.
 void replace_calls(llvm::Function &function, primitive which,
                    llvm::function_ref<llvm::Value *(llvm::CallBase &)> lower);
+
+/// Answers the primitives that ask where the code runs: those in `true_here` with true, the others with
+/// false.
+void settle_place(llvm::Function &function, llvm::ArrayRef<primitive> true_here);
 
 /// An axis, mode, operation or size, all of which the legality check has found to be constants.
 std::uint64_t constant_operand(const llvm::CallBase &call, unsigned index);

@@ -67,7 +67,7 @@ void compilation::extract_from_source(Module &host) {
 
   const std::unique_ptr<Module> device = extract::copy_device_code(roots, annotated, settings_);
   const auto on_device = [&](const Function *original) { return device->getFunction(original->getName()); };
-  const bool translating = settings_.check || vectorising_ || settings_.cuda || !settings_.keep.empty();
+  const bool translating = settings_.check || vectorising_ || gpu::is_wanted() || !settings_.keep.empty();
   if (!translating) {
     // Inlining is then only for the sake of diagnostics, so the kernels that cannot have any are dropped.
     const DenseSet<const Function *> suspects = extract::find_suspects(*device);
@@ -122,9 +122,10 @@ void compilation::translate(pending_kernel &pending, Module &host, embedder &out
   kernel &code = pending.code;
   GlobalVariable *descriptor = host.getNamedGlobal(pending.descriptor_name);
   translation on_cpu{{}, "portable code"};
-  translation on_gpu{{}, "it was compiled without cuda among --falx-targets"};
+  std::vector<gpu::family_translation> on_gpus;
+  std::string why_no_gpu = "it was compiled without a GPU among --falx-targets";
   if (pending.state == linkage::open)
-    on_gpu.report = "it calls a SYCL_EXTERNAL function of another object, and falx++ did not do the linking";
+    why_no_gpu = "it calls a SYCL_EXTERNAL function of another object, and falx++ did not do the linking";
   if (code.module) {
     code.info.likely_facts = extract::guess_facts(code, descriptor);
     keep_module(settings_, code.info.symbol, ".ll", *code.module);
@@ -132,17 +133,20 @@ void compilation::translate(pending_kernel &pending, Module &host, embedder &out
       on_cpu = check::translate(code);
     else if (vectorising_)
       on_cpu = cpu::translate(code, settings_);
-    if (settings_.cuda)
-      on_gpu = gpu::translate(code, settings_, optimising_);
+    on_gpus = gpu::translate(code, settings_, optimising_);
+  }
+  std::string report = "cpu: " + on_cpu.report;
+  std::vector<variant> variants = std::move(on_cpu.variants);
+  for (gpu::family_translation &on_gpu : on_gpus) {
+    report += "; " + on_gpu.name.str() + ": " + on_gpu.report;
+    why_no_gpu = on_gpu.variants.empty() ? on_gpu.report : "";
+    std::ranges::move(on_gpu.variants, std::back_inserter(variants));
   }
   if (settings_.report && pending.state != linkage::open)
-    errs() << "falx: " << code.info.name << ": cpu: " << on_cpu.report
-           << (settings_.cuda ? "; cuda: " + on_gpu.report : "") << '\n';
+    errs() << "falx: " << code.info.name << ": " << report << '\n';
 
-  const std::string why_no_gpu = on_gpu.variants.empty() ? on_gpu.report : "";
-  std::move(on_gpu.variants.begin(), on_gpu.variants.end(), std::back_inserter(on_cpu.variants));
   const bool closed = pending.state == linkage::closed;
-  GlobalVariable *compiled = output.embed(code.info, std::move(on_cpu.variants), why_no_gpu,
+  GlobalVariable *compiled = output.embed(code.info, std::move(variants), why_no_gpu,
                                           closed && descriptor ? descriptor->getComdat() : nullptr);
   if (GlobalVariable *placeholder = host.getNamedGlobal(pending.compiled_name)) {
     placeholder->replaceAllUsesWith(compiled);

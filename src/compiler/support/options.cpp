@@ -14,11 +14,6 @@ namespace falx::compiler {
 namespace {
 
 cl::opt<bool> cpu_option("falx-cpu", cl::init(true), cl::desc("Vectorise kernels for the CPU"));
-cl::opt<bool> cuda_option("falx-cuda", cl::desc("Make GPU images"));
-cl::list<unsigned> architectures_option("falx-cuda-architectures", cl::CommaSeparated,
-                                        cl::desc("Compute capabilities to make machine code for"));
-cl::opt<std::string> libdevice_option("falx-libdevice", cl::desc("The CUDA toolkit's math library"));
-cl::opt<std::string> ptxas_option("falx-ptxas", cl::desc("The CUDA toolkit's assembler"));
 cl::opt<std::string> devicelib_option("falx-devicelib", cl::desc("The folder of Falx's bitcode libraries"));
 cl::opt<std::string> keep_option("falx-keep", cl::desc("The folder for each kernel's IR and PTX"));
 cl::opt<std::string> link_option("falx-link", cl::desc("The linked program whose open kernels to finish"));
@@ -37,10 +32,6 @@ bool options::enabled(StringRef optimisation) const {
 
 const options &options::from_command_line() {
   static const options parsed = {.cpu = cpu_option,
-                                 .cuda = cuda_option,
-                                 .cuda_architectures = architectures_option,
-                                 .libdevice = libdevice_option,
-                                 .ptxas = ptxas_option,
                                  .devicelib = devicelib_option,
                                  .keep = keep_option,
                                  .link = link_option,

@@ -13,14 +13,10 @@ class Module;
 namespace falx::compiler {
 
 struct options {
-  bool cpu = true;                          ///< Vectorise for the CPU when optimising.
-  bool cuda = false;                        ///< Make GPU images.
-  std::vector<unsigned> cuda_architectures; ///< Named by the user, as in 90.
-  std::string libdevice;                    ///< The toolkit's math library.
-  std::string ptxas;                        ///< Empty if there is none.
-  std::string devicelib;                    ///< The folder of Falx's bitcode libraries.
-  std::string keep;                         ///< The folder for intermediate files, or empty.
-  std::string link; ///< A linked program whose open kernels are to be finished, or empty.
+  bool cpu = true;       ///< Vectorise for the CPU when optimising.
+  std::string devicelib; ///< The folder of Falx's bitcode libraries.
+  std::string keep;      ///< The folder for intermediate files, or empty.
+  std::string link;      ///< A linked program whose open kernels are to be finished, or empty.
   bool report = false;
   bool lineinfo = false;             ///< Put source lines into GPU images.
   bool check = false;                ///< Translate for the checking device, and for no other.

@@ -73,7 +73,7 @@ template <class Kernel, class Item, class Variables> struct reducing_range_closu
   FALX_HD void run_item() const {
     sums held;
     variables.template start<work_group_team>(held, primitive::group_id(0));
-    if (primitive::on_cuda())
+    if (primitive::on_gpu())
       stride_over_grid(held);
     else
       sweep_share(held);
@@ -119,7 +119,7 @@ template <class Kernel, int D, class Variables> struct reducing_nd_range_closure
     const sycl::group<D> actual = this_group<D>();
     const std::uint64_t group = actual.get_group_linear_id();
     const share_of share(split, group);
-    const bool strided = primitive::on_cuda();
+    const bool strided = primitive::on_gpu();
     sums held;
     variables.template start<work_group_team>(held, group);
     for (std::uint64_t i = strided ? group : share.first; i < (strided ? split.total : share.last);

@@ -121,9 +121,9 @@ struct work_group_team : work_group_items {
 private:
   enum : std::uint64_t { broadcast_key, result_key, inbox_key, outbox_key };
 
-  /// One for each sub-group. On a GPU those have 32 items, and elsewhere at least 4.
+  /// One for each sub-group. Those have at least 4 items, and a GPU's width is known when compiling.
   template <class T, std::uint64_t Key> FALX_HD static T *slots() noexcept {
-    return static_cast<T *>(primitive::on_cuda()
+    return static_cast<T *>(primitive::on_gpu() && primitive::sub_group_width() >= 32
                                 ? primitive::local_block<max_group_size / 32 * sizeof(T), alignof(T), Key>()
                                 : primitive::local_block<max_group_size / 4 * sizeof(T), alignof(T), Key>());
   }

@@ -5,16 +5,15 @@
 //
 // The bare `atom` that LLVM emits is relaxed and of device scope, so it serves where no more is asked. An
 // operation that PTX lacks becomes a compare-and-swap loop, which LLVM orders correctly.
-#include "gpu/steps.hpp"
 #include "kernel/primitive.hpp"
-#include "targets/nvptx/target.hpp"
+#include "targets/nvptx/steps.hpp"
 
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
 
 using namespace llvm;
 
-namespace falx::compiler::gpu {
+namespace falx::compiler::nvptx {
 namespace {
 
 /// The operation and the kind of its type, or nothing if PTX has no such instruction.
@@ -113,4 +112,4 @@ void lower_atomics(Function &entry) {
       lower(*atomic);
 }
 
-} // namespace falx::compiler::gpu
+} // namespace falx::compiler::nvptx

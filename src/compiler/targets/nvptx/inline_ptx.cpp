@@ -2,14 +2,14 @@
 //
 //   asm "/*falx.ptx*/$( abs.f32 $0, $1; $)", "=r,r,~{flags}"   ->   asm "{ abs.f32 $0, $1; }", "=f,f"
 #include "kernel/inline_ptx.hpp"
-#include "gpu/steps.hpp"
+#include "targets/nvptx/steps.hpp"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/InlineAsm.h>
 
 using namespace llvm;
 
-namespace falx::compiler::gpu {
+namespace falx::compiler::nvptx {
 namespace {
 
 /// Nothing if PTX has no register for the type.
@@ -67,4 +67,4 @@ void retarget_inline_ptx(Function &entry) {
                                           constraints_of(*call).value_or(""), /*hasSideEffects=*/true));
 }
 
-} // namespace falx::compiler::gpu
+} // namespace falx::compiler::nvptx

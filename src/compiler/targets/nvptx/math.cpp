@@ -4,9 +4,9 @@
 //   frem x, y                               becomes call @__nv_fmod(x, y), as the back end's would be inexact
 //
 // The calls stay opaque until the variants are made, so that a function's branches do not hinder coarsening.
-#include "gpu/steps.hpp"
 #include "kernel/c_library.hpp"
 #include "support/library.hpp"
+#include "targets/nvptx/steps.hpp"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/ADT/StringSwitch.h>
@@ -15,7 +15,7 @@
 
 using namespace llvm;
 
-namespace falx::compiler::gpu {
+namespace falx::compiler::nvptx {
 namespace {
 
 constexpr StringLiteral approximated[] = {"cos",  "exp", "exp10", "log",    "log10",
@@ -180,4 +180,4 @@ void link_libdevice(Module &module, StringRef path, unsigned architecture) {
     for_each(module, flush_denormals);
 }
 
-} // namespace falx::compiler::gpu
+} // namespace falx::compiler::nvptx

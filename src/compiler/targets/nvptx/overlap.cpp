@@ -2,14 +2,14 @@
 //
 // The entry first waits until that kernel is done and its stores are visible, so nothing changes but the gap
 // between the two. The wait does not order loads on the read-only path, so an entry with any is left alone.
-#include "gpu/steps.hpp"
+#include "targets/nvptx/steps.hpp"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
 
 using namespace llvm;
 
-namespace falx::compiler::gpu {
+namespace falx::compiler::nvptx {
 
 bool wait_for_previous_kernel(Function &entry) {
   const auto is_read_only = [](const Instruction &each) {
@@ -21,4 +21,4 @@ bool wait_for_previous_kernel(Function &entry) {
   return true;
 }
 
-} // namespace falx::compiler::gpu
+} // namespace falx::compiler::nvptx

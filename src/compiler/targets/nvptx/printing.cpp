@@ -1,14 +1,14 @@
 // Turns `printf` and a failed `assert` into the system calls of a CUDA kernel.
 //
 //   printf(format, 1, 2.0)    becomes    struct { int; double; } values = {1, 2.0}; vprintf(format, &values)
-#include "gpu/steps.hpp"
+#include "targets/nvptx/steps.hpp"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/InstIterator.h>
 
 using namespace llvm;
 
-namespace falx::compiler::gpu {
+namespace falx::compiler::nvptx {
 namespace {
 
 SmallVector<Type *> types_of(ArrayRef<Value *> values) {
@@ -51,4 +51,4 @@ void lower_printing(Function &entry) {
   }
 }
 
-} // namespace falx::compiler::gpu
+} // namespace falx::compiler::nvptx

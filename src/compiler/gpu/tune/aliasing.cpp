@@ -6,7 +6,7 @@
 //
 // A slot that is only read is marked invariant, which selects the GPU's read-only path. That needs every
 // store of the kernel to be accounted for, and no way for the kernel to learn of another's stores.
-#include "gpu/steps.hpp"
+#include "gpu/tune/steps.hpp"
 #include "kernel/slots.hpp"
 
 #include <llvm/ADT/SetVector.h>

@@ -2,11 +2,12 @@
 //
 // `long double` mostly gets into a kernel by accident, as in `x * 3.14L`. While such values stay in registers
 // they are computed as `double`, as nvcc does.
-#include "gpu/steps.hpp"
+#include "gpu/lower/steps.hpp"
 #include "kernel/c_library.hpp"
 #include "kernel/inline_ptx.hpp"
 
 #include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/ConstantFold.h>
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
@@ -27,9 +28,8 @@ std::string obstacle_in(const Instruction &instruction) {
   const StringRef callee = call ? call->getCalledOperand()->getName() : "";
   if (callee.starts_with("llvm.x86."))
     return "uses an x86 intrinsic (in Eigen, define EIGEN_DONT_VECTORIZE)";
-  if (is_inline_ptx(instruction))
-    return has_ptx_operands(*call) ? "" : "gives FALX_PTX an operand that is no scalar of 16, 32 or 64 bits";
-  if (call && call->isInlineAsm() && !cast<InlineAsm>(call->getCalledOperand())->getAsmString().empty())
+  if (call && call->isInlineAsm() && !is_inline_ptx(instruction) &&
+      !cast<InlineAsm>(call->getCalledOperand())->getAsmString().empty())
     return "uses x86 assembly";
   if (const auto *array = dyn_cast<AllocaInst>(&instruction); array && !isa<Constant>(array->getArraySize()))
     return "has an array whose size is not a constant";
@@ -56,13 +56,25 @@ void redeclare_for_double(CallInst &call) {
   }
 }
 
+/// The addresses of a kernel's `device_global` variables travel in `abi::gpu_arguments`.
+std::optional<obstacle> too_many_globals(const kernel &code) {
+  constexpr std::size_t most = abi::gpu_arguments::max_globals;
+  if (code.info.globals.size() <= most)
+    return std::nullopt;
+  const User *use = code.module->getNamedGlobal(code.info.globals[most])->user_back();
+  return obstacle{isa<Instruction>(use) ? cast<Instruction>(use) : &code.entry->front().front(),
+                  "uses " + utostr(code.info.globals.size()) + " device_global variables where a GPU takes " +
+                      utostr(most) + " (group them in a struct)"};
+}
+
 } // namespace
 
-std::optional<obstacle> find_obstacle(Function &entry) {
-  for (const Instruction &instruction : instructions(entry))
-    if (std::string what = obstacle_in(instruction); !what.empty())
-      return obstacle{&instruction, std::move(what)};
-  return std::nullopt;
+std::optional<obstacle> find_obstacle(const kernel &code, const family &vendor) {
+  for (const Instruction &instruction : instructions(*code.entry))
+    for (const std::string &what : {vendor.obstacle_in(instruction), obstacle_in(instruction)})
+      if (!what.empty())
+        return obstacle{&instruction, what};
+  return too_many_globals(code);
 }
 
 const Instruction *find_long_double(Function &entry) {

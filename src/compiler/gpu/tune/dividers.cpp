@@ -5,7 +5,8 @@
 // A GPU has no divide instruction: a 32-bit division takes some twenty others, and a 64-bit one far more. The
 // divisor's expression is copied into a function for the host, from whose results the runtime makes the
 // `abi::divider`s at each launch. Every divisor but zero works, so this needs no fact.
-#include "gpu/steps.hpp"
+#include "gpu/interface/entry.hpp"
+#include "gpu/tune/steps.hpp"
 
 #include <llvm/ADT/PointerIntPair.h>
 #include <llvm/Analysis/ValueTracking.h>

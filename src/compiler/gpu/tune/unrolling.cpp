@@ -7,7 +7,7 @@
 //
 // LLVM's unroller must count the trips, which takes a division, and is impossible if the counter may wrap.
 // Making the tests of four trips ahead of their loads needs neither.
-#include "gpu/steps.hpp"
+#include "gpu/tune/steps.hpp"
 #include "kernel/slots.hpp"
 #include "support/test_pass.hpp"
 
@@ -16,6 +16,7 @@
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/LoopSimplify.h>

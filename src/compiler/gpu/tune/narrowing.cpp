@@ -4,12 +4,13 @@
 //
 // SYCL's ids are `size_t`, and the facts of a launch make them small. This runs last, because LLVM's own
 // passes prefer the wide form.
-#include "gpu/steps.hpp"
+#include "gpu/tune/steps.hpp"
 #include "support/test_pass.hpp"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/CFG.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Support/KnownBits.h>
 

@@ -1,17 +1,14 @@
 // Gives a kernel's memory its place on the GPU.
 //
-// All local memory is one dynamic shared array, so that it may exceed the limit on static shared memory:
-// first the `local_static` allocations, then the local accessors. Every pointer in the closure points to
-// global memory.
-#include "gpu/steps.hpp"
+// All local memory is one array whose size the launch gives, so that it may exceed the limit on static
+// arrays: first the `local_static` allocations, then the local accessors. Every pointer in the closure points
+// to global memory.
+#include "gpu/interface/entry.hpp"
+#include "gpu/lower/steps.hpp"
 #include "kernel/primitive.hpp"
-#include "targets/nvptx/target.hpp"
-
-#include <falx/abi/operations.hpp>
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/IntrinsicsNVPTX.h>
 #include <llvm/IR/ReplaceConstant.h>
 
 #include <map>
@@ -27,23 +24,16 @@ Value *local_memory_at(CallBase &place, std::uint64_t offset) {
   return builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), base, offset);
 }
 
-Constant *shared_array(Module &module) {
+Constant *local_array(Module &module, unsigned space) {
   constexpr StringLiteral name = "falx_local_memory";
   GlobalVariable *array = module.getNamedGlobal(name);
   if (!array) {
     array = new GlobalVariable(module, ArrayType::get(Type::getInt8Ty(module.getContext()), 0), false,
                                GlobalValue::ExternalLinkage, nullptr, name, nullptr,
-                               GlobalValue::NotThreadLocal, shared_space);
+                               GlobalValue::NotThreadLocal, space);
     array->setAlignment(Align(abi::local_memory_alignment));
   }
   return ConstantExpr::getAddrSpaceCast(array, PointerType::getUnqual(module.getContext()));
-}
-
-Intrinsic::ID test_for(abi::address_space space) {
-  if (space == abi::address_space::global)
-    return Intrinsic::nvvm_isspacep_global;
-  return space == abi::address_space::local ? Intrinsic::nvvm_isspacep_shared
-                                            : Intrinsic::nvvm_isspacep_local;
 }
 
 } // namespace
@@ -91,7 +81,7 @@ void pass_device_globals(Function &entry, ArrayRef<std::string> names) {
   }
 }
 
-void lower_address_spaces(Function &entry) {
+void lower_address_spaces(Function &entry, const capabilities &gpu) {
   for (Instruction &instruction : make_early_inc_range(instructions(entry))) {
     auto *load = dyn_cast<LoadInst>(&instruction);
     if (!load || !load->getType()->isPointerTy() ||
@@ -99,17 +89,14 @@ void lower_address_spaces(Function &entry) {
       continue;
     // The optimiser would fold a pair of casts away, so the load itself changes its type.
     IRBuilder<> builder(load);
-    LoadInst *global = builder.CreateAlignedLoad(builder.getPtrTy(global_space), load->getPointerOperand(),
-                                                 load->getAlign());
+    LoadInst *global = builder.CreateAlignedLoad(builder.getPtrTy(gpu.global_space),
+                                                 load->getPointerOperand(), load->getAlign());
     global->copyMetadata(*load, {LLVMContext::MD_align});
     load->replaceAllUsesWith(builder.CreateAddrSpaceCast(global, load->getType()));
     load->eraseFromParent();
   }
-  replace_calls(entry, primitive::local_base, [&](CallBase &) { return shared_array(*entry.getParent()); });
-  replace_calls(entry, primitive::points_into, [](CallBase &call) {
-    return IRBuilder<>(&call).CreateIntrinsic(
-        test_for(static_cast<abi::address_space>(constant_operand(call, 0))), {call.getArgOperand(1)});
-  });
+  replace_calls(entry, primitive::local_base,
+                [&](CallBase &) { return local_array(*entry.getParent(), gpu.local_space); });
 }
 
 } // namespace falx::compiler::gpu

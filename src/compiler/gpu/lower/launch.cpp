@@ -1,14 +1,11 @@
-// Connects a kernel's ids to CUDA's grid, and makes its entry a PTX kernel. abi/gpu.hpp is the other side.
+// Connects a kernel's ids to a GPU's grid of blocks. abi/gpu.hpp is the other side.
 //
 // A work-group is a block and axis 0 is x. A range kernel first becomes a kernel with work-groups, whose size
 // the runtime picks, behind a test for the items past the end.
-#include "gpu/steps.hpp"
+#include "gpu/interface/entry.hpp"
+#include "gpu/lower/steps.hpp"
 #include "kernel/primitive.hpp"
 
-#include <llvm/Analysis/ValueTracking.h>
-#include <llvm/IR/AttributeMask.h>
-#include <llvm/IR/InstIterator.h>
-#include <llvm/IR/IntrinsicsNVPTX.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
@@ -16,16 +13,6 @@ using namespace llvm;
 
 namespace falx::compiler::gpu {
 namespace {
-
-constexpr Intrinsic::ID thread_ids[] = {Intrinsic::nvvm_read_ptx_sreg_tid_x,
-                                        Intrinsic::nvvm_read_ptx_sreg_tid_y,
-                                        Intrinsic::nvvm_read_ptx_sreg_tid_z};
-constexpr Intrinsic::ID block_sizes[] = {Intrinsic::nvvm_read_ptx_sreg_ntid_x,
-                                         Intrinsic::nvvm_read_ptx_sreg_ntid_y,
-                                         Intrinsic::nvvm_read_ptx_sreg_ntid_z};
-constexpr Intrinsic::ID block_ids[] = {Intrinsic::nvvm_read_ptx_sreg_ctaid_x,
-                                       Intrinsic::nvvm_read_ptx_sreg_ctaid_y,
-                                       Intrinsic::nvvm_read_ptx_sreg_ctaid_z};
 
 /// Reads a special register, keeping what `call` says of its range.
 Value *read_register(CallBase &call, Intrinsic::ID which) {
@@ -49,16 +36,46 @@ Value *read_argument(CallBase &call, std::size_t array) {
   return builder.CreateZExt(low, builder.getInt64Ty());
 }
 
-void make_by_value(Argument &parameter, std::uint64_t size, std::uint64_t alignment) {
-  LLVMContext &context = parameter.getContext();
-  parameter.getParent()->removeParamAttrs(parameter.getArgNo(), AttributeMask(parameter.getAttributes()));
-  AttrBuilder attributes(context);
-  attributes.addByValAttr(ArrayType::get(Type::getInt8Ty(context), size)).addAlignmentAttr(alignment);
-  // A parameter that may be written, or whose address is taken, would be copied to each thread's stack.
-  parameter.addAttrs(attributes.addAttribute(Attribute::ReadOnly).addAttribute("nvvm.grid_constant"));
+} // namespace
+
+void add_arguments(kernel &code) {
+  Function &old = *code.entry;
+  Type *pointer = old.getArg(0)->getType();
+  code.entry = Function::Create(FunctionType::get(old.getReturnType(), {pointer, pointer}, false),
+                                GlobalValue::ExternalLinkage, "", *code.module);
+  code.entry->takeName(&old);
+  code.entry->setAttributes(old.getAttributes());
+  code.entry->addParamAttr(1, Attribute::NoAlias);
+  code.entry->addParamAttr(1, Attribute::ReadOnly);
+  code.entry->addDereferenceableParamAttr(1, sizeof(abi::gpu_arguments));
+  code.entry->setSubprogram(old.getSubprogram());
+  code.entry->splice(code.entry->end(), &old);
+  old.getArg(0)->replaceAllUsesWith(code.entry->getArg(0));
+  old.eraseFromParent();
 }
 
-} // namespace
+void derive_lanes(Function &entry, unsigned dimensions, unsigned lanes) {
+  const auto linear_id = [&](IRBuilderBase &builder) {
+    const auto read = [&](primitive which, unsigned axis) {
+      return builder.CreateCall(declare(*entry.getParent(), which), builder.getInt32(axis));
+    };
+    Value *id = builder.getInt32(0);
+    for (const unsigned axis : reverse(seq(dimensions)))
+      id = builder.CreateNSWAdd(builder.CreateNSWMul(id, read(primitive::local_size, axis)),
+                                read(primitive::local_id, axis));
+    return id;
+  };
+  replace_calls(entry, primitive::sub_group_width,
+                [&](CallBase &call) { return ConstantInt::get(call.getType(), lanes); });
+  replace_calls(entry, primitive::lane, [&](CallBase &call) {
+    IRBuilder<> builder(&call);
+    return builder.CreateAnd(linear_id(builder), lanes - 1);
+  });
+  replace_calls(entry, primitive::sub_group_id, [&](CallBase &call) {
+    IRBuilder<> builder(&call);
+    return builder.CreateLShr(linear_id(builder), Log2_32(lanes));
+  });
+}
 
 void cut_range_into_groups(Function &entry, unsigned dimensions, bool narrow) {
   IRBuilder<> builder(&*entry.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
@@ -81,47 +98,23 @@ void cut_range_into_groups(Function &entry, unsigned dimensions, bool narrow) {
   replace_calls(entry, primitive::item_id, [&](CallBase &call) { return ids[constant_operand(call, 0)]; });
 }
 
-void lower_launch(Function &entry, const kernel_info &info, bool in_pieces) {
+void lower_ids(Function &entry, const capabilities &gpu, bool in_pieces) {
   using abi::gpu_arguments;
   const auto axis_of = [](const CallBase &call) { return constant_operand(call, 0); };
   replace_calls(entry, primitive::local_id,
-                [&](CallBase &call) { return read_register(call, thread_ids[axis_of(call)]); });
+                [&](CallBase &call) { return read_register(call, gpu.thread_id[axis_of(call)]); });
   replace_calls(entry, primitive::local_size,
-                [&](CallBase &call) { return read_register(call, block_sizes[axis_of(call)]); });
+                [&](CallBase &call) { return read_register(call, gpu.block_size[axis_of(call)]); });
   replace_calls(entry, primitive::item_count,
                 [](CallBase &call) { return read_argument(call, offsetof(gpu_arguments, count)); });
   replace_calls(entry, primitive::group_count,
                 [](CallBase &call) { return read_argument(call, offsetof(gpu_arguments, groups)); });
   replace_calls(entry, primitive::group_id, [&](CallBase &call) {
-    Value *block = read_register(call, block_ids[axis_of(call)]);
+    Value *block = read_register(call, gpu.block_id[axis_of(call)]);
     if (!in_pieces)
       return block;
     return IRBuilder<>(&call).CreateNUWAdd(read_argument(call, offsetof(gpu_arguments, first_group)), block);
   });
-
-  entry.setCallingConv(CallingConv::PTX_Kernel);
-  if (info.closure_size <= abi::largest_closure_parameter)
-    make_by_value(*entry.getArg(0), info.closure_size, info.closure_alignment);
-  make_by_value(*entry.getArg(1), sizeof(gpu_arguments), alignof(gpu_arguments));
-}
-
-void trim_arguments(Function &entry) {
-  std::int64_t used = 1;
-  for (Instruction &instruction : instructions(entry)) {
-    Value *address = getLoadStorePointerOperand(&instruction);
-    if (!address)
-      continue;
-    SmallVector<const Value *> objects;
-    getUnderlyingObjects(address, objects);
-    if (!is_contained(objects, entry.getArg(1)))
-      continue;
-    std::int64_t offset = 0;
-    if (GetPointerBaseWithConstantOffset(address, offset, entry.getDataLayout()) != entry.getArg(1))
-      return;
-    used = std::max<std::int64_t>(
-        used, offset + entry.getDataLayout().getTypeStoreSize(instruction.getAccessType()));
-  }
-  make_by_value(*entry.getArg(1), alignTo(used, alignof(abi::gpu_arguments)), alignof(abi::gpu_arguments));
 }
 
 } // namespace falx::compiler::gpu

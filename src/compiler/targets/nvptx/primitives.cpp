@@ -1,8 +1,7 @@
-// Barriers and sub-groups: a sub-group is a warp. Every operation names all 32 lanes, which is right for a
-// partial warp too, since a lane that does not exist counts as having exited.
-#include "gpu/steps.hpp"
+// Lowers barriers, sub-groups and the tests of an address. A sub-group is a warp. Every operation names all
+// 32 lanes, which is right for a partial warp too, since a lane that does not exist counts as having exited.
 #include "kernel/primitive.hpp"
-#include "targets/nvptx/target.hpp"
+#include "targets/nvptx/steps.hpp"
 
 #include <falx/abi/operations.hpp>
 
@@ -10,10 +9,10 @@
 
 using namespace llvm;
 
-namespace falx::compiler::gpu {
+namespace falx::compiler::nvptx {
 namespace {
 
-constexpr unsigned warp_size = 32, all_lanes = ~0U;
+constexpr unsigned all_lanes = ~0U;
 
 Value *shuffle(IRBuilderBase &builder, abi::shuffle_mode mode, Value *value, Value *operand) {
   if (value->getType()->isIntegerTy(64)) {
@@ -77,32 +76,16 @@ Value *reduce(CallBase &call, unsigned architecture) {
   return shuffle(builder, abi::shuffle_mode::index, value, builder.getInt32(0));
 }
 
-} // namespace
-
-void derive_lanes(Function &entry, unsigned dimensions) {
-  const auto linear_id = [&](IRBuilderBase &builder) {
-    const auto read = [&](primitive which, unsigned axis) {
-      return builder.CreateCall(declare(*entry.getParent(), which), builder.getInt32(axis));
-    };
-    Value *id = builder.getInt32(0);
-    for (const unsigned axis : reverse(seq(dimensions)))
-      id = builder.CreateNSWAdd(builder.CreateNSWMul(id, read(primitive::local_size, axis)),
-                                read(primitive::local_id, axis));
-    return id;
-  };
-  replace_calls(entry, primitive::sub_group_width,
-                [](CallBase &call) { return ConstantInt::get(call.getType(), warp_size); });
-  replace_calls(entry, primitive::lane, [&](CallBase &call) {
-    IRBuilder<> builder(&call);
-    return builder.CreateAnd(linear_id(builder), warp_size - 1);
-  });
-  replace_calls(entry, primitive::sub_group_id, [&](CallBase &call) {
-    IRBuilder<> builder(&call);
-    return builder.CreateLShr(linear_id(builder), Log2_32(warp_size));
-  });
+Intrinsic::ID test_for(abi::address_space space) {
+  if (space == abi::address_space::global)
+    return Intrinsic::nvvm_isspacep_global;
+  return space == abi::address_space::local ? Intrinsic::nvvm_isspacep_shared
+                                            : Intrinsic::nvvm_isspacep_local;
 }
 
-void lower_collectives(Function &entry, unsigned architecture) {
+} // namespace
+
+void lower_primitives(Function &entry, unsigned architecture) {
   const auto lower = [&](primitive which, auto emit) {
     replace_calls(entry, which, [&](CallBase &call) -> Value * {
       IRBuilder<> builder(&call);
@@ -123,6 +106,10 @@ void lower_collectives(Function &entry, unsigned architecture) {
         [](IRBuilderBase &builder, CallBase &call) { return ballot(builder, call.getArgOperand(0)); });
   lower(primitive::sub_group_reduce,
         [&](IRBuilderBase &, CallBase &call) { return reduce(call, architecture); });
+  lower(primitive::points_into, [](IRBuilderBase &builder, CallBase &call) {
+    return builder.CreateIntrinsic(test_for(static_cast<abi::address_space>(constant_operand(call, 0))),
+                                   {call.getArgOperand(1)});
+  });
 }
 
-} // namespace falx::compiler::gpu
+} // namespace falx::compiler::nvptx

@@ -6,12 +6,13 @@
 //
 //   - a variable of the work-group that an item may write moves to local memory;
 //   - only the first thread performs a store or any other effect, between barriers, and passes on its result.
-#include "gpu/steps.hpp"
+#include "gpu/lower/steps.hpp"
 #include "kernel/primitive.hpp"
 #include "kernel/slots.hpp"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -123,7 +124,7 @@ private:
     if (instruction.isAtomic() || instruction.isVolatile())
       return true;
     const auto *call = dyn_cast<CallBase>(&instruction);
-    return (call && call->getCalledOperand()->getName() == "vprintf") ||
+    return (call && call->getCalledOperand()->getName().ends_with("printf")) ||
            !touches_only_private(instruction, true);
   }
 

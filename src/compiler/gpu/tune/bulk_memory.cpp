@@ -1,7 +1,8 @@
 // Turns a large `memcpy` or `memset` of a known size, such as the copy of a struct, into a loop over the
 // widest words that its alignment allows. The back end's own loop moves one byte at a time.
-#include "gpu/steps.hpp"
+#include "gpu/tune/steps.hpp"
 
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>

@@ -6,9 +6,10 @@
 // Whatever is left loses its licence to contract. Otherwise unrolling or a known constant could change what
 // the back end or ptxas fuses, and the result would depend on the variant that a launch happens to get. Code
 // compiled with fast math has asked for that freedom, and keeps it.
-#include "gpu/steps.hpp"
+#include "gpu/lower/steps.hpp"
 #include "support/test_pass.hpp"
 
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
 

@@ -1,4 +1,4 @@
-#include "gpu/divergence.hpp"
+#include "gpu/coarsen/divergence.hpp"
 
 #include "kernel/primitive.hpp"
 

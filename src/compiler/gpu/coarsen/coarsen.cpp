@@ -10,8 +10,10 @@
 // Work-groups are independent, so this needs no knowledge of aliasing. Control flow that differs between them
 // runs for one after the other (divergence.cpp). Each group left over at the end of the axis gets a block of
 // its own, which runs the original code; so do, in turn, groups that disagree at a bounds guard.
-#include "gpu/divergence.hpp"
-#include "gpu/steps.hpp"
+#include "gpu/coarsen/coarsen.hpp"
+
+#include "gpu/coarsen/divergence.hpp"
+#include "gpu/interface/entry.hpp"
 #include "kernel/primitive.hpp"
 #include "kernel/slots.hpp"
 #include "support/test_pass.hpp"

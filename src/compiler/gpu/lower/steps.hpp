@@ -1,0 +1,47 @@
+// The steps that turn a target-neutral kernel into a GPU's. The file of each explains it.
+#pragma once
+
+#include "gpu/interface/target.hpp"
+
+#include <optional>
+
+namespace falx::compiler::gpu {
+
+// Once for a kernel.
+
+/// host_only.cpp. The first thing that keeps the GPUs of `vendor` from running the kernel, if there is one.
+struct obstacle {
+  const llvm::Instruction *place;
+  std::string what;
+};
+std::optional<obstacle> find_obstacle(const kernel &code, const family &vendor);
+/// Returns the first instruction that computed in `long double`, or null.
+const llvm::Instruction *find_long_double(llvm::Function &entry);
+void demote_long_double(llvm::Function &entry);
+
+/// lines.cpp
+void keep_only_user_lines(llvm::Module &module);
+/// launch.cpp. Gives the entry its second parameter.
+void add_arguments(kernel &code);
+/// launch.cpp. Expresses lanes and sub-group ids by local ids.
+void derive_lanes(llvm::Function &entry, unsigned dimensions, unsigned lanes);
+/// hierarchy.cpp. If it returns false, it has changed nothing.
+bool share_groups(llvm::Function &entry, llvm::ArrayRef<abi::slot> slots);
+/// contraction.cpp
+void fuse_multiply_adds(llvm::Function &function);
+
+/// memory.cpp. Returns how many bytes now come before the memory of the local accessors.
+std::uint32_t lay_out_local_memory(llvm::Function &entry);
+void mark_read_only_loads(llvm::Function &entry);
+void pass_device_globals(llvm::Function &entry, llvm::ArrayRef<std::string> names);
+
+// Once for each variant.
+
+/// launch.cpp. With `narrow`, every id fits in 31 bits.
+void cut_range_into_groups(llvm::Function &entry, unsigned dimensions, bool narrow);
+/// launch.cpp. With `in_pieces`, the grid may be one piece of the launch.
+void lower_ids(llvm::Function &entry, const capabilities &gpu, bool in_pieces);
+/// memory.cpp
+void lower_address_spaces(llvm::Function &entry, const capabilities &gpu);
+
+} // namespace falx::compiler::gpu

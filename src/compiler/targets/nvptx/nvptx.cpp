@@ -1,0 +1,148 @@
+// NVIDIA's GPUs behind the target interface: their options, their architectures and their capabilities.
+#include "gpu/interface/target.hpp"
+#include "kernel/inline_ptx.hpp"
+#include "support/options.hpp"
+#include "support/scoped_option.hpp"
+#include "targets/nvptx/steps.hpp"
+
+#include <llvm/IR/IntrinsicsNVPTX.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Target/TargetMachine.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+using namespace llvm;
+
+namespace falx::compiler::nvptx {
+namespace {
+
+cl::opt<bool> wanted("falx-cuda", cl::desc("Make images for NVIDIA's GPUs"));
+cl::list<unsigned> named_architectures("falx-cuda-architectures", cl::CommaSeparated,
+                                       cl::desc("Compute capabilities to make machine code for"));
+cl::opt<std::string> libdevice("falx-libdevice", cl::desc("The CUDA toolkit's math library"));
+cl::opt<std::string> ptxas("falx-ptxas", cl::desc("The CUDA toolkit's assembler"));
+
+/// A driver refuses PTX newer than itself, so each architecture gets the oldest version that will do.
+struct generation {
+  unsigned architecture;
+  unsigned ptx_version;
+};
+constexpr generation generations[] = {{70, 78}, {75, 78}, {80, 78},  {86, 78},
+                                      {89, 78}, {90, 78}, {100, 86}, {120, 87}};
+
+/// The newest that LLVM knows and whose PTX a GPU of `architecture` runs.
+generation generation_of(unsigned architecture) {
+  generation chosen = generations[0];
+  for (const generation &known : generations)
+    if (known.architecture <= architecture)
+      chosen = known;
+  return chosen;
+}
+
+gpu::capabilities capabilities_of(const generation &chosen) {
+  using namespace Intrinsic;
+  return {.format = abi::target::ptx,
+          .extension = ".ptx",
+          .architecture = chosen.architecture,
+          .vendor_query = primitive::on_cuda,
+          .lanes = warp_size,
+          .global_space = global_space,
+          .local_space = shared_space,
+          .thread_id = {nvvm_read_ptx_sreg_tid_x, nvvm_read_ptx_sreg_tid_y, nvvm_read_ptx_sreg_tid_z},
+          .block_size = {nvvm_read_ptx_sreg_ntid_x, nvvm_read_ptx_sreg_ntid_y, nvvm_read_ptx_sreg_ntid_z},
+          .block_id = {nvvm_read_ptx_sreg_ctaid_x, nvvm_read_ptx_sreg_ctaid_y, nvvm_read_ptx_sreg_ctaid_z}};
+}
+
+std::unique_ptr<TargetMachine> machine_for(const generation &chosen) {
+  const Triple triple("nvptx64-nvidia-cuda");
+  std::string problem;
+  const Target *backend = TargetRegistry::lookupTarget(triple, problem);
+  if (!backend)
+    reportFatalUsageError("this clang cannot make GPU code; use --falx-targets=cpu: " + Twine(problem));
+  const scoped_option short_shared_pointers("nvptx-short-ptr", "true");
+  return std::unique_ptr<TargetMachine>(backend->createTargetMachine(
+      triple, "sm_" + std::to_string(chosen.architecture), "+ptx" + std::to_string(chosen.ptx_version),
+      TargetOptions(), std::nullopt, std::nullopt, CodeGenOptLevel::Aggressive));
+}
+
+class nvidia_gpu final : public gpu::target {
+public:
+  explicit nvidia_gpu(unsigned architecture)
+      : target(capabilities_of(generation_of(architecture)), machine_for(generation_of(architecture))),
+        exact_architecture_(architecture) {}
+
+  void lower_library_calls(kernel &code) const override {
+    lower_math(code);
+    lower_printing(*code.entry);
+  }
+
+  void lower_primitives(Function &entry) const override {
+    nvptx::lower_primitives(entry, offers.architecture);
+  }
+
+  void make_launchable(Function &entry, const kernel_info &info, ArrayRef<abi::fact> facts) const override {
+    make_kernel(entry, info, facts);
+  }
+
+  void link_libraries(Module &module) const override {
+    link_libdevice(module, libdevice, offers.architecture);
+  }
+
+  void lower_late(Function &entry) const override {
+    retarget_inline_ptx(entry);
+    lower_atomics(entry);
+  }
+
+  void seal(Function &entry, variant &result) const override {
+    if (offers.architecture >= first_with_early_launch &&
+        options::from_command_line().enabled("early-launch"))
+      result.layout.waits_for_previous = wait_for_previous_kernel(entry);
+    trim_arguments(entry);
+  }
+
+  std::vector<variant> assemble(ArrayRef<variant> variants) const override {
+    if (named_architectures.empty() || ptxas.empty())
+      return {};
+    const std::string cubin = nvptx::assemble(variants.front().image, exact_architecture_, ptxas);
+    std::vector<variant> assembled;
+    for (const variant &text : variants) {
+      variant &code = assembled.emplace_back(variant{text.layout, text.facts, text.symbol, cubin,
+                                                     text.native ? CloneModule(*text.native) : nullptr});
+      code.layout.runs_on = abi::target::cubin;
+      code.layout.architecture = exact_architecture_;
+    }
+    return assembled;
+  }
+
+private:
+  unsigned exact_architecture_; ///< ptxas may know one that LLVM does not.
+};
+
+class nvidia final : public gpu::family {
+  bool is_wanted() const override { return wanted; }
+
+  std::string obstacle_in(const Instruction &instruction) const override {
+    if (is_inline_ptx(instruction) && !has_ptx_operands(cast<CallBase>(instruction)))
+      return "gives FALX_PTX an operand that is no scalar of 16, 32 or 64 bits";
+    return {};
+  }
+
+  /// Without a named architecture, one image serves every GPU, unless newer ones have a better instruction.
+  std::vector<std::unique_ptr<gpu::target>> targets_for(const kernel &code) const override {
+    std::vector<unsigned> architectures = named_architectures;
+    if (architectures.empty()) {
+      architectures.push_back(abi::oldest_architecture);
+      if (!calls_of(*code.entry, primitive::sub_group_reduce).empty())
+        architectures.push_back(first_with_redux);
+    }
+    llvm::sort(architectures, std::greater<>());
+    std::vector<std::unique_ptr<gpu::target>> targets;
+    for (const unsigned architecture : architectures)
+      targets.push_back(std::make_unique<nvidia_gpu>(architecture));
+    return targets;
+  }
+};
+
+const gpu::families::Add<nvidia> registration("cuda", "NVIDIA's GPUs");
+
+} // namespace
+} // namespace falx::compiler::nvptx

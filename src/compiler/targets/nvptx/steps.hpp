@@ -1,0 +1,37 @@
+// The steps that are NVIDIA's own. nvptx.cpp puts them behind the target interface, and the file of each
+// explains it.
+#pragma once
+
+#include "kernel/kernel.hpp"
+
+#include <llvm/IR/IRBuilder.h>
+
+namespace falx::compiler::nvptx {
+
+inline constexpr unsigned warp_size = 32;
+inline constexpr unsigned global_space = 1, shared_space = 3;
+
+inline constexpr unsigned first_with_redux = 80;
+inline constexpr unsigned first_with_early_launch = 90;
+
+/// inline_ptx.cpp
+bool has_ptx_operands(const llvm::CallBase &call);
+void retarget_inline_ptx(llvm::Function &entry);
+/// math.cpp
+void lower_math(kernel &code);
+void link_libdevice(llvm::Module &module, llvm::StringRef path, unsigned architecture);
+/// printing.cpp
+void lower_printing(llvm::Function &entry);
+/// primitives.cpp
+void lower_primitives(llvm::Function &entry, unsigned architecture);
+/// atomics.cpp
+void lower_atomics(llvm::Function &entry);
+/// entry.cpp
+void make_kernel(llvm::Function &entry, const kernel_info &info, llvm::ArrayRef<abi::fact> facts);
+void trim_arguments(llvm::Function &entry);
+/// overlap.cpp. Returns whether the entry may now be launched early.
+bool wait_for_previous_kernel(llvm::Function &entry);
+/// assembler.cpp. Machine code for `ptx`. A failure of `ptxas` ends the compilation with its message.
+std::string assemble(llvm::StringRef ptx, unsigned architecture, llvm::StringRef ptxas);
+
+} // namespace falx::compiler::nvptx
