@@ -2,6 +2,11 @@ find_package(Boost REQUIRED)
 find_library(FALX_BOOST_CONTEXT libboost_context.a REQUIRED)
 find_package(Threads REQUIRED)
 
+set(abi_header "${PROJECT_SOURCE_DIR}/include/falx/abi/version.hpp")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${abi_header}")
+file(STRINGS "${abi_header}" abi REGEX "^#define FALX_ABI ")
+string(REGEX MATCH "[0-9]+" abi "${abi}")
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(falx SHARED ${sources})
 target_include_directories(falx PUBLIC "${PROJECT_SOURCE_DIR}/include" PRIVATE .)
@@ -16,7 +21,7 @@ endif()
 # Global queues and buffers outlive any dlclose, so the library is never unloaded.
 target_link_options(falx PRIVATE LINKER:-z,nodelete LINKER:--exclude-libs,ALL)
 set_target_properties(falx PROPERTIES
-  CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON VERSION ${PROJECT_VERSION} SOVERSION 0)
+  CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON SOVERSION ${abi})
 
 # A sanitizer's own library is linked into the program, so it is left undefined here.
 set(FALX_SANITIZE "" CACHE STRING "Sanitizers for libfalx.so and what links it, such as thread")

@@ -307,9 +307,9 @@ TEST(refusals, so_is_what_the_attributes_ask_for_in_vain) {
                      errc::kernel_not_supported, "needs work-groups of 64 x 64 items"));
   EXPECT_TRUE(throws([&] { launch_groups<2>(queue, shape, {{}, {}, 8, 0}); }, errc::kernel_not_supported,
                      "needs sub-groups of 8 items"));
-  EXPECT_TRUE(throws(
-      [&] { launch_groups<2>(queue, shape, {{}, {}, 0, falx::detail::aspect_set(sycl::aspect::cpu)}); },
-      errc::kernel_not_supported, "needs aspect cpu, which 'Mock GPU 0' does not have"));
+  EXPECT_TRUE(
+      throws([&] { launch_groups<2>(queue, shape, {{}, {}, 0, falx::abi::aspect_set(sycl::aspect::cpu)}); },
+             errc::kernel_not_supported, "needs aspect cpu, which 'Mock GPU 0' does not have"));
 }
 
 TEST(refusals, a_group_with_two_actions_does_neither) {

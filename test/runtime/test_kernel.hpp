@@ -3,9 +3,9 @@
 
 #include "mock_cuda.hpp"
 
+#include <falx/abi/runtime/kernels.hpp>
 #include <falx/api/memory/buffer.hpp>
 #include <falx/api/queue.hpp>
-#include <falx/api/runtime/kernels.hpp>
 
 namespace test {
 
@@ -30,14 +30,14 @@ template <class Function> struct kernel_code {
   }
   static constexpr abi::compiled_kernel make_compiled() {
     abi::compiled_kernel kernel{};
-    kernel.version = abi::compiled_kernel_version;
+    kernel.version = abi::version;
     kernel.variant_count = 1;
     kernel.variants = &variant;
     return kernel;
   }
   static constexpr abi::kernel_descriptor make_descriptor() {
     abi::kernel_descriptor kernel{};
-    kernel.version = abi::descriptor_version;
+    kernel.version = abi::version;
     kernel.kind = abi::kernel_kind::single_task;
     kernel.dimensions = 1;
     kernel.closure_size = sizeof(Function);

@@ -10,11 +10,6 @@
 
 namespace falx::abi {
 
-/// The oldest GPUs whose atomics have orders and scopes.
-inline constexpr unsigned oldest_architecture = 70;
-
-inline constexpr std::uint32_t largest_closure_parameter = 3072; ///< The parameters may take 4 KiB together.
-
 /// The most threads in a block of a range kernel. A one-dimensional variant with several items for each
 /// thread needs exactly this many.
 inline constexpr std::uint32_t range_block_size = 256;
@@ -39,7 +34,6 @@ struct gpu_arguments {
   /// variant without facts reads it.
   std::uint64_t first_group[axes];
   std::uint32_t local_stride; ///< From the local memory of one work-group of a block to that of the next.
-  std::uint32_t reserved;
   divider dividers[max_dividers];
   void *globals[max_globals]; ///< The device's copies of `compiled_kernel::globals`.
 };

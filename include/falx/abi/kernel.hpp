@@ -1,17 +1,15 @@
 // What a program tells the runtime about a kernel. The headers write the descriptor, and the plugin adds
-// the compiled kernel behind it. Programs store these structs, so a released layout never changes: a new
-// one takes a new version.
+// the compiled kernel behind it.
 #pragma once
 
+#include <falx/abi/aspects.hpp>
 #include <falx/abi/gpu.hpp>
 #include <falx/abi/launch.hpp>
+#include <falx/abi/version.hpp>
 
 #include <cstdint>
 
 namespace falx::abi {
-
-inline constexpr std::uint32_t descriptor_version = 1;
-inline constexpr std::uint32_t compiled_kernel_version = 1;
 
 /// A part of the closure that the kernel reads.
 struct slot {
@@ -59,7 +57,7 @@ struct variant {
   std::uint32_t fact_count;
   const fact *facts;
   const void *code;        ///< A `cpu_entry`, or a GPU image.
-  std::uint64_t code_size; ///< Of a GPU image, in bytes.
+  std::uint32_t code_size; ///< Of a GPU image, in bytes.
 
   /// CPU: the entry needs an arena of `fixed_bytes + item_bytes * items`, where `items` is the size of the
   /// work-group rounded up to a multiple of 64. GPU: `fixed_bytes` of local memory come before that of the
@@ -67,18 +65,17 @@ struct variant {
   std::uint32_t fixed_bytes;
   std::uint32_t item_bytes;
 
-  std::uint32_t architecture;     ///< GPU: the least compute capability, as in 75.
-  std::uint32_t items_per_thread; ///< GPU: how many work-items one thread does the work of.
-  const char *symbol;             ///< GPU: the name of the entry in the image.
+  std::uint32_t architecture; ///< GPU: the least compute capability, as in 75.
+  const char *symbol;         ///< GPU: the name of the entry in the image.
 
   /// GPU: writes the `divisor_count` values for which the entry expects `gpu_arguments::dividers`.
   void (*find_divisors)(const void *closure, const gpu_arguments *arguments, std::uint64_t *divisors);
-  std::uint32_t divisor_count;
+  std::uint16_t divisor_count;
   bool waits_for_previous; ///< GPU: the entry may be launched before the previous kernel is done.
   /// GPU: a block of any size runs a work-group of this hierarchical kernel, whose closure starts with the
   /// work-group's range. Otherwise one thread does.
   bool shares_groups;
-  std::uint16_t reserved;
+  std::uint32_t items_per_thread; ///< GPU: how many work-items one thread does the work of.
 };
 
 /// What a kernel's `[[sycl::...]]` attributes ask for. Zero means that they do not ask.
@@ -86,7 +83,7 @@ struct attributes {
   std::uint32_t required_local[axes];
   std::uint32_t hinted_local[axes];
   std::uint32_t required_sub_group_size;
-  std::uint32_t required_aspects; ///< Bit n stands for the `sycl::aspect` of value n.
+  aspect_set required_aspects;
 };
 
 /// A `device_global` that a kernel uses. On a device with its own memory, a copy stands in for it.
@@ -109,7 +106,7 @@ struct compiled_kernel {
 
 /// A kernel is identified by the address of its descriptor.
 struct kernel_descriptor {
-  std::uint32_t version;
+  std::uint32_t version; ///< First under every ABI number, so that any library can refuse the rest.
   kernel_kind kind;
   std::uint8_t dimensions;
   std::uint32_t closure_size;

@@ -1,7 +1,7 @@
 // Error codes, the exception that carries one, and the list in which asynchronous errors arrive.
 #pragma once
 
-#include <falx/api/runtime/handle.hpp>
+#include <falx/abi/runtime/handle.hpp>
 #include <falx/device/access.hpp>
 
 #include <cstddef>

@@ -5,9 +5,9 @@
 // bundles or specialization constants are defined with those classes.
 #pragma once
 
+#include <falx/abi/runtime/command_group.hpp>
 #include <falx/api/event.hpp>
 #include <falx/api/exception.hpp>
-#include <falx/api/runtime/command_group.hpp>
 #include <falx/device/access.hpp>
 #include <falx/device/accessor_fwd.hpp>
 #include <falx/device/nd_range.hpp>

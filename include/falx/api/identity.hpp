@@ -1,7 +1,7 @@
 // Equality and hashing for the classes that are references to an object in the runtime.
 #pragma once
 
-#include <falx/api/runtime/handle.hpp>
+#include <falx/abi/runtime/handle.hpp>
 #include <falx/device/access.hpp>
 
 #include <cstddef>

@@ -1,8 +1,8 @@
 // What a host task may ask about the native objects behind its command.
 #pragma once
 
+#include <falx/abi/runtime/command_group.hpp>
 #include <falx/api/backend.hpp>
-#include <falx/api/runtime/command_group.hpp>
 #include <falx/device/access.hpp>
 #include <falx/device/accessor_fwd.hpp>
 

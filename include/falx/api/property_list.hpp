@@ -12,7 +12,6 @@
 
 namespace falx::detail {
 
-/// Programs store these numbers, so new ones go at the end.
 enum class property_id : unsigned {
   no_init,
   in_order,

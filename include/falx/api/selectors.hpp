@@ -30,8 +30,8 @@ public:
 };
 
 struct aspect_scorer {
-  unsigned required = 0;
-  unsigned denied = 0;
+  abi::aspect_set required;
+  abi::aspect_set denied;
 
   FALX_EXPORT int operator()(const sycl::device &dev) const;
 };
@@ -49,19 +49,19 @@ inline falx::detail::aspect_scorer aspect_selector(const std::vector<aspect> &as
                                                    const std::vector<aspect> &deny_list = {}) {
   falx::detail::aspect_scorer scorer;
   for (const aspect required : aspect_list)
-    scorer.required |= falx::detail::aspect_set(required);
+    scorer.required.insert(required);
   for (const aspect denied : deny_list)
-    scorer.denied |= falx::detail::aspect_set(denied);
+    scorer.denied.insert(denied);
   return scorer;
 }
 
 template <class... More, std::enable_if_t<(std::is_same_v<More, aspect> && ...), int> = 0>
 falx::detail::aspect_scorer aspect_selector(aspect first, More... more) {
-  return {falx::detail::aspect_set(first, more...), 0};
+  return {falx::abi::aspect_set(first, more...), {}};
 }
 
 template <aspect... Aspects> falx::detail::aspect_scorer aspect_selector() {
-  return {falx::detail::aspect_set(Aspects...), 0};
+  return {falx::abi::aspect_set(Aspects...), {}};
 }
 
 } // namespace sycl

@@ -1,9 +1,9 @@
 // The last step of every launch: from a typed closure to the runtime.
 #pragma once
 
+#include <falx/abi/runtime/kernels.hpp>
 #include <falx/api/exception.hpp>
 #include <falx/api/handler.hpp>
-#include <falx/api/runtime/kernels.hpp>
 #include <falx/primitives/descriptor.hpp>
 
 namespace falx::detail {

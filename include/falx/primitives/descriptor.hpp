@@ -33,9 +33,10 @@ template <class Closure> void run_item(const void *closure) {
 /// the work-item that the primitives describe.
 template <class Name, class Closure>
 inline abi::kernel_descriptor descriptor = {
-    abi::descriptor_version,    Closure::kind,    Closure::dimensions, sizeof(Closure),
-    alignof(Closure),           spelling<Name>(), &name_key<Name>,     &Closure::run_portable,
-    FALX_UNTRANSLATED(Closure), nullptr};
+    abi::version,    Closure::kind,          Closure::dimensions,
+    sizeof(Closure), alignof(Closure),       spelling<Name>(),
+    &name_key<Name>, &Closure::run_portable, FALX_UNTRANSLATED(Closure),
+    nullptr};
 
 /// Returns `object`, the address of a variable of static storage duration, and tells the plugin that kernels
 /// may use that variable. On a device with its own memory, they get a copy that lasts as long as the program.

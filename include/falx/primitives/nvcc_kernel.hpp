@@ -4,6 +4,7 @@
 
 #include <falx/abi/config.hpp>
 #include <falx/abi/kernel.hpp>
+#include <falx/abi/targets/nvptx.hpp>
 
 #include <cuda_runtime.h>
 
@@ -49,7 +50,7 @@ __global__ void indirect_entry(const Closure *closure, const __grid_constant__ g
 
 template <class Closure> void *find_entry() {
   cudaFunction_t function = nullptr;
-  if constexpr (sizeof(Closure) <= abi::largest_closure_parameter)
+  if constexpr (sizeof(Closure) <= abi::nvptx::largest_closure_parameter)
     cudaGetFuncBySymbol(&function, reinterpret_cast<const void *>(&entry<Closure>));
   else
     cudaGetFuncBySymbol(&function, reinterpret_cast<const void *>(&indirect_entry<Closure>));
@@ -76,7 +77,7 @@ template <class Closure> constexpr abi::variant make_variant() {
 
 constexpr abi::compiled_kernel with_variant(const abi::variant *only) {
   abi::compiled_kernel kernel{};
-  kernel.version = abi::compiled_kernel_version;
+  kernel.version = abi::version;
   kernel.variant_count = 1;
   kernel.variants = only;
   return kernel;

@@ -1,8 +1,8 @@
 // The device primitives for host code and for the portable CPU entry.
 #pragma once
 
+#include <falx/abi/runtime/cpu_thread.hpp>
 #include <falx/primitives/contract.hpp>
-#include <falx/primitives/cpu_thread.hpp>
 
 #include <type_traits>
 

@@ -73,7 +73,7 @@ void apply(ArrayRef<std::uint32_t> words, abi::attributes &asks) {
     return;
   case abi::attribute::required_aspects:
     for (const std::uint32_t aspect : values)
-      asks.required_aspects |= 1U << aspect;
+      asks.required_aspects.insert(static_cast<::sycl::aspect>(aspect));
     return;
   }
 }

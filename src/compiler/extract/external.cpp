@@ -26,7 +26,6 @@ namespace {
 
 constexpr StringLiteral kernel_section = "falx_open", function_section = "falx_exported";
 constexpr StringLiteral open_item = "falx.open";
-constexpr std::uint64_t record_version = 1;
 
 struct record_header {
   std::uint64_t version;
@@ -54,7 +53,7 @@ std::string store_record(Module &host, StringRef section, Module &code) {
   raw_string_ostream stream(bitcode);
   WriteBitcodeToFile(code, stream);
 
-  std::string record = bytes_of(record_header{record_version, bitcode.size()}).str() + bitcode;
+  std::string record = bytes_of(record_header{abi::version, bitcode.size()}).str() + bitcode;
   record.resize(alignTo(record.size(), alignof(record_header)));
   Constant *contents = ConstantDataArray::getString(host.getContext(), record, /*AddNull=*/false);
   auto *global =
@@ -73,10 +72,10 @@ SmallVector<StringRef> records_in(const object::ObjectFile &program, StringRef n
     for (StringRef rest = cantFail(section.getContents()); rest.size() >= sizeof(record_header);) {
       record_header header = {};
       std::memcpy(&header, rest.data(), sizeof header);
-      if (header.version != record_version)
-        reportFatalUsageError("an object holds device code of version " + Twine(header.version) +
-                              ", and this Falx reads version " + Twine(record_version) +
-                              "; link with a newer Falx");
+      if (header.version != abi::version)
+        reportFatalUsageError("an object holds device code for ABI " + Twine(header.version) +
+                              " of Falx, and this Falx has ABI " + Twine(abi::version) +
+                              "; rebuild the object");
       records.push_back(rest.substr(sizeof header, header.size));
       rest = rest.substr(sizeof header + alignTo(header.size, alignof(record_header)));
     }

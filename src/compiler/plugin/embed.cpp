@@ -15,6 +15,7 @@ constexpr StringLiteral stand_in_prefix = "falx.host.";
 /// The bytes of `value`, with constants at the offsets of its pointers. The plugin runs on the kind of
 /// machine that it compiles for, so its own layout of the struct is the program's.
 template <class T> Constant *embedder::record(const T &value, ArrayRef<pointer_field> pointers) {
+  static_assert(std::has_unique_object_representations_v<T>, "padding would make two builds differ");
   const StringRef bytes(reinterpret_cast<const char *>(&value), sizeof value);
   SmallVector<Constant *> pieces;
   std::size_t done = 0;
@@ -107,7 +108,7 @@ GlobalVariable *embedder::embed(const kernel_info &info, std::vector<variant> va
 
   using abi::compiled_kernel;
   compiled_kernel compiled = {};
-  compiled.version = abi::compiled_kernel_version;
+  compiled.version = abi::version;
   compiled.asks = info.asks;
   compiled.slot_count = slots.size();
   compiled.variant_count = records.size();

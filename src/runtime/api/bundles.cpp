@@ -1,6 +1,6 @@
 // Chooses the kernels of a bundle, and carries them from one state to the next.
+#include <falx/abi/runtime/kernels.hpp>
 #include <falx/api/bundle/functions.hpp>
-#include <falx/api/runtime/kernels.hpp>
 
 #include <algorithm>
 #include <unordered_set>

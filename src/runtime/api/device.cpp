@@ -136,6 +136,8 @@ const property_list &context::properties() const noexcept { return state_->prope
 } // namespace sycl
 
 int falx::detail::aspect_scorer::operator()(const sycl::device &dev) const {
-  const unsigned present = state_of(dev).specs.aspects;
-  return (present & required) == required && (present & denied) == 0 ? sycl::default_selector_v(dev) : -1;
+  bool fits = true;
+  required.for_each([&](sycl::aspect aspect) { fits = fits && dev.has(aspect); });
+  denied.for_each([&](sycl::aspect aspect) { fits = fits && !dev.has(aspect); });
+  return fits ? sycl::default_selector_v(dev) : -1;
 }

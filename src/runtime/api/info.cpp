@@ -39,9 +39,7 @@ std::uint32_t vector_width(const device_specs &specs, std::uint32_t element_byte
 
 std::vector<aspect> aspects_of(const device_specs &specs) {
   std::vector<aspect> aspects;
-  for (unsigned bit = 0; bit < 32; ++bit)
-    if ((specs.aspects >> bit & 1) != 0)
-      aspects.push_back(static_cast<aspect>(bit));
+  specs.aspects.for_each([&](aspect one) { aspects.push_back(one); });
   return aspects;
 }
 

@@ -1,8 +1,8 @@
 // Finds kernels by name, and answers the queries of `sycl::kernel`.
 #include "core/support/ref.hpp"
 
+#include <falx/abi/runtime/kernels.hpp>
 #include <falx/api/bundle/kernel.hpp>
-#include <falx/api/runtime/kernels.hpp>
 
 #include <algorithm>
 #include <mutex>

@@ -1,6 +1,6 @@
 // What a command group chooses about its kernel: a bundle to take it from, or specialization constants.
+#include <falx/abi/runtime/kernels.hpp>
 #include <falx/api/bundle/kernel_bundle.hpp>
-#include <falx/api/runtime/kernels.hpp>
 
 #include <algorithm>
 #include <cstring>

@@ -2,6 +2,7 @@
 #include "machine.hpp"
 
 #include <falx/abi/gpu.hpp>
+#include <falx/abi/targets/nvptx.hpp>
 
 #include <chrono>
 
@@ -113,7 +114,7 @@ status cuLaunchKernel(CUfunc_st *function, unsigned grid_x, unsigned grid_y, uns
             "shared memory must be allowed");
     require(parameters && !extra, "the parameters come in one way");
     const image *code = function->code;
-    if (code && code->closure_bytes > falx::abi::largest_closure_parameter) {
+    if (code && code->closure_bytes > falx::abi::nvptx::largest_closure_parameter) {
       enqueue(stream, [code, closure = *static_cast<void **>(parameters[0])] { code->run(closure); });
     } else if (code) {
       const auto *bytes = static_cast<const std::byte *>(parameters[0]);

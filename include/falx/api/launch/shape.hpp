@@ -1,7 +1,7 @@
 // From SYCL's ranges to the geometry of a launch, and from a chunk of that back to ids.
 #pragma once
 
-#include <falx/api/runtime/launch_shape.hpp>
+#include <falx/abi/runtime/launch_shape.hpp>
 #include <falx/device/nd_range.hpp>
 #include <falx/device/place.hpp>
 

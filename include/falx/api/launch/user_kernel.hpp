@@ -1,8 +1,8 @@
 // A user's function object as a closure holds it, with its specialization constants if it reads any.
 #pragma once
 
+#include <falx/abi/runtime/kernels.hpp>
 #include <falx/api/bundle/specialization.hpp>
-#include <falx/api/runtime/kernels.hpp>
 #include <falx/device/item.hpp>
 #include <falx/device/kernel_handler.hpp>
 #include <falx/primitives/call_kernel.hpp>

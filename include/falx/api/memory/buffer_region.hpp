@@ -1,8 +1,8 @@
 // The state of an accessor to a buffer: the address that a kernel indexes, and what it asks of the runtime.
 #pragma once
 
+#include <falx/abi/runtime/command_group.hpp>
 #include <falx/api/memory/storage.hpp>
-#include <falx/api/runtime/command_group.hpp>
 #include <falx/device/elements.hpp>
 #include <falx/primitives/primitives.hpp>
 

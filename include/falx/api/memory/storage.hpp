@@ -1,9 +1,9 @@
 // The part of a buffer or an image that does not depend on its type: its bytes, and where they go at the end.
 #pragma once
 
+#include <falx/abi/runtime/memory_object.hpp>
 #include <falx/api/exception.hpp>
 #include <falx/api/property_list.hpp>
-#include <falx/api/runtime/memory_object.hpp>
 
 #include <algorithm>
 #include <cstddef>

@@ -1,7 +1,7 @@
 // sycl_khr_work_item_queries: the calling item's place, without passing it down from the kernel.
 #pragma once
 
-#include <falx/api/runtime/launch_shape.hpp>
+#include <falx/abi/runtime/launch_shape.hpp>
 #include <falx/device/nd_item.hpp>
 
 namespace falx::detail {

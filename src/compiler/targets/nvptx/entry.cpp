@@ -1,6 +1,8 @@
 // Makes an entry a PTX kernel, whose parameters are passed by value. abi/gpu.hpp is the other side.
 #include "targets/nvptx/steps.hpp"
 
+#include <falx/abi/targets/nvptx.hpp>
+
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/AttributeMask.h>
@@ -36,7 +38,7 @@ void bound_block(Function &entry, const kernel_info &info, ArrayRef<abi::fact> f
 
 void make_kernel(Function &entry, const kernel_info &info, ArrayRef<abi::fact> facts) {
   entry.setCallingConv(CallingConv::PTX_Kernel);
-  if (info.closure_size <= abi::largest_closure_parameter)
+  if (info.closure_size <= abi::nvptx::largest_closure_parameter)
     make_by_value(*entry.getArg(0), info.closure_size, info.closure_alignment);
   make_by_value(*entry.getArg(1), sizeof(abi::gpu_arguments), alignof(abi::gpu_arguments));
   bound_block(entry, info, facts);

@@ -5,6 +5,8 @@
 #include "support/scoped_option.hpp"
 #include "targets/nvptx/steps.hpp"
 
+#include <falx/abi/targets/nvptx.hpp>
+
 #include <llvm/IR/IntrinsicsNVPTX.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Target/TargetMachine.h>
@@ -130,7 +132,7 @@ class nvidia final : public gpu::family {
   std::vector<std::unique_ptr<gpu::target>> targets_for(const kernel &code) const override {
     std::vector<unsigned> architectures = named_architectures;
     if (architectures.empty()) {
-      architectures.push_back(abi::oldest_architecture);
+      architectures.push_back(abi::nvptx::oldest_architecture);
       if (!calls_of(*code.entry, primitive::sub_group_reduce).empty())
         architectures.push_back(first_with_redux);
     }

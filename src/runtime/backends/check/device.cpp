@@ -152,7 +152,7 @@ public:
   checking_device() {
     specs = cpu::describe_machine(2, cpu::instruction_set::baseline);
     specs.name = "Falx checker";
-    specs.aspects &= ~detail::aspect_set(sycl::aspect::usm_system_allocations);
+    specs.aspects.erase(sycl::aspect::usm_system_allocations);
     specs.uses_host_memory = false;
     cpu::fiber::stack_bytes(); // Reports a bad setting while an exception can still be thrown.
     reserve_heap();

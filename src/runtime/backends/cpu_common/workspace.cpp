@@ -1,4 +1,4 @@
-// Also defines the services of primitives/cpu_thread.hpp, which all go through the thread's workspace.
+// Also defines the services of abi/runtime/cpu_thread.hpp, which all go through the thread's workspace.
 #include "backends/cpu_common/workspace.hpp"
 
 #include <utility>

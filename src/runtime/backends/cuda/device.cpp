@@ -5,6 +5,7 @@
 #include "core/support/settings.hpp"
 
 #include <falx/abi/gpu.hpp>
+#include <falx/abi/targets/nvptx.hpp>
 
 namespace falx::runtime::cuda {
 namespace {
@@ -41,12 +42,11 @@ device_specs describe(int device) {
   specs.version = std::to_string(query(device, compute_capability_major)) + "." +
                   std::to_string(query(device, compute_capability_minor));
   specs.driver_version = "CUDA " + driver_version();
-  specs.aspects =
-      detail::universal_aspects | detail::aspect_set(aspect::gpu, aspect::usm_shared_allocations,
-                                                     aspect::online_compiler, aspect::online_linker);
+  specs.aspects = detail::universal_aspects | abi::aspect_set(aspect::gpu, aspect::usm_shared_allocations,
+                                                              aspect::online_compiler, aspect::online_linker);
   if (query(device, host_native_atomics) != 0)
     specs.aspects |=
-        detail::aspect_set(aspect::usm_atomic_host_allocations, aspect::usm_atomic_shared_allocations);
+        abi::aspect_set(aspect::usm_atomic_host_allocations, aspect::usm_atomic_shared_allocations);
 
   specs.compute_units = query(device, multiprocessors);
   specs.clock_mhz = query(device, clock_khz) / 1000;
@@ -221,7 +221,7 @@ discovery discover_cuda() {
     int handle = 0;
     check(driver.device_at(&handle, index), "listing GPUs");
     auto next = std::make_unique<gpu>(handle);
-    if (next->architecture() >= abi::oldest_architecture)
+    if (next->architecture() >= abi::nvptx::oldest_architecture)
       found.devices.push_back(std::move(next));
     else
       found.why_none =

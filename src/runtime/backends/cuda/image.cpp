@@ -62,7 +62,7 @@ CUfunc_st *ask_cuda_runtime(const abi::variant &code, const gpu &device) {
 
 const abi::variant *best_image(const abi::kernel_descriptor &kernel, unsigned architecture) {
   // Images are listed newest first, and machine code before its PTX.
-  if (kernel.compiled && kernel.compiled->version == abi::compiled_kernel_version)
+  if (kernel.compiled)
     for (const abi::variant &code : std::span(kernel.compiled->variants, kernel.compiled->variant_count))
       if (runs_on(code, architecture))
         return &code;

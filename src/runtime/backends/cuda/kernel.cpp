@@ -4,6 +4,8 @@
 #include "core/kernels/facts.hpp"
 #include "core/support/settings.hpp"
 
+#include <falx/abi/targets/nvptx.hpp>
+
 #include <algorithm>
 #include <span>
 
@@ -120,7 +122,7 @@ void gpu_kernel::launch(const kernel_launch &launch, CUstream_st *stream) {
 
 void gpu_kernel::run(const choice &chosen, const kernel_launch &launch, CUstream_st *stream) {
   const std::size_t bytes = launch.kernel.closure_size;
-  if (bytes <= abi::largest_closure_parameter)
+  if (bytes <= abi::nvptx::largest_closure_parameter)
     return run_grid(chosen, launch, const_cast<void *>(launch.closure), stream);
 
   const context::scope current(device_.primary_context());

@@ -6,9 +6,9 @@
 #pragma once
 
 #include <falx/abi/kernel.hpp>
+#include <falx/abi/runtime/kernels.hpp>
 #include <falx/api/aspect.hpp>
 #include <falx/api/exception.hpp>
-#include <falx/api/runtime/kernels.hpp>
 
 #include <array>
 #include <chrono>
@@ -31,7 +31,7 @@ struct device_specs {
   std::string version; ///< Of the hardware, such as a compute capability.
   std::string driver_version;
   std::uint32_t vendor_id = 0;
-  std::uint32_t aspects = 0; ///< A `detail::aspect_set`, which has one of cpu, gpu and accelerator.
+  abi::aspect_set aspects; ///< Has one of cpu, gpu and accelerator.
 
   std::uint32_t compute_units = 1;
   std::uint32_t clock_mhz = 0;

@@ -20,9 +20,7 @@ inline constexpr std::size_t max_devices = 32;
 struct device_state {
   device_state(platform_state &owner, std::unique_ptr<device> found, unsigned number);
 
-  bool has(sycl::aspect aspect) const noexcept {
-    return static_cast<unsigned>(aspect) < 32 && (specs.aspects & detail::aspect_set(aspect)) != 0;
-  }
+  bool has(sycl::aspect aspect) const noexcept { return specs.aspects.contains(aspect); }
 
   timeline &take_timeline();
   void give_back(timeline &line);

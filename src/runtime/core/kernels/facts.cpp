@@ -72,7 +72,7 @@ bool holds(const abi::fact &fact, const kernel_launch &launch) {
   case distinct_allocations:
     return allocations_are_distinct({compiled.slots, compiled.slot_count}, launch.closure);
   }
-  return false; // A fact from a later compiler.
+  __builtin_unreachable();
 }
 
 } // namespace

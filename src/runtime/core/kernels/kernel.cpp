@@ -8,7 +8,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 
 namespace falx::runtime {
 
@@ -99,17 +98,17 @@ void check_attributes(const device_specs &specs, const abi::kernel_descriptor &k
     fail(sycl::errc::kernel_not_supported, "kernel %s needs %s, which '%s' does not have",
          display_name(kernel).c_str(), need.c_str(), specs.name.c_str());
   };
-  if (kernel.version != abi::descriptor_version ||
-      (kernel.compiled && kernel.compiled->version != abi::compiled_kernel_version))
-    fail(sycl::errc::kernel_not_supported, "the program was built by a later Falx than this libfalx.so");
+  if (kernel.version != abi::version || (kernel.compiled && kernel.compiled->version != abi::version))
+    fail(sycl::errc::kernel_not_supported, "a kernel was built for another ABI of Falx; rebuild it");
   if (!kernel.compiled)
     return;
 
   const abi::attributes &asks = kernel.compiled->asks;
-  if (const std::uint32_t missing = asks.required_aspects & ~specs.aspects) {
-    const auto aspect = static_cast<std::size_t>(std::countr_zero(missing));
-    refuse("aspect " + (aspect < std::size(aspect_names) ? aspect_names[aspect] : std::to_string(aspect)));
-  }
+  asks.required_aspects.for_each([&](sycl::aspect aspect) {
+    const auto number = static_cast<std::size_t>(aspect);
+    if (!specs.aspects.contains(aspect))
+      refuse("aspect " + (number < std::size(aspect_names) ? aspect_names[number] : std::to_string(number)));
+  });
   if (asks.required_sub_group_size != 0 &&
       std::ranges::count(specs.sub_group_sizes, asks.required_sub_group_size) == 0)
     refuse("sub-groups of " + std::to_string(asks.required_sub_group_size) + " items");

@@ -1,11 +1,11 @@
-#include <falx/api/runtime/launch_shape.hpp>
+#include <falx/abi/runtime/launch_shape.hpp>
 
 #include "backends/check/hooks.hpp"
 #include "core/support/arithmetic.hpp"
 #include "core/support/settings.hpp"
 
+#include <falx/abi/runtime/kernels.hpp>
 #include <falx/api/exception.hpp>
-#include <falx/api/runtime/kernels.hpp>
 
 #include <algorithm>
 #include <atomic>

@@ -4,7 +4,7 @@
 #include "core/memory/block_pool.hpp"
 #include "core/memory/segment.hpp"
 
-#include <falx/api/runtime/memory_object.hpp>
+#include <falx/abi/runtime/memory_object.hpp>
 
 #include <atomic>
 #include <mutex>

@@ -5,7 +5,7 @@
 #include "core/schedule/event.hpp"
 #include "core/schedule/packed_commands.hpp"
 
-#include <falx/api/runtime/command_group.hpp>
+#include <falx/abi/runtime/command_group.hpp>
 
 #include <cstddef>
 #include <cstring>

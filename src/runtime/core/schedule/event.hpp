@@ -4,7 +4,7 @@
 #include "core/schedule/timeline.hpp"
 #include "core/support/ref.hpp"
 
-#include <falx/api/runtime/handle.hpp>
+#include <falx/abi/runtime/handle.hpp>
 
 #include <atomic>
 #include <cstdint>

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <falx/abi/kernel.hpp>
-#include <falx/api/runtime/memory_object.hpp>
+#include <falx/abi/runtime/memory_object.hpp>
 
 #include <cstddef>
 #include <cstdint>

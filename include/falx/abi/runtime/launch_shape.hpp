@@ -2,7 +2,7 @@
 #pragma once
 
 #include <falx/abi/kernel.hpp>
-#include <falx/api/runtime/command_group.hpp>
+#include <falx/abi/runtime/command_group.hpp>
 
 namespace falx::runtime {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <falx/abi/kernel.hpp>
-#include <falx/api/runtime/handle.hpp>
+#include <falx/abi/runtime/handle.hpp>
 
 #include <cstddef>
 #include <cstdint>

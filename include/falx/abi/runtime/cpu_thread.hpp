@@ -1,5 +1,4 @@
 // What libfalx.so knows about the work-item that a CPU thread runs, and the services that it gives that item.
-// Programs read and write this layout, so a released one only grows at its end.
 #pragma once
 
 #include <falx/abi/config.hpp>

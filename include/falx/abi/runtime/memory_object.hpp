@@ -5,7 +5,7 @@
 // plain pointer. The runtime needs no reference from them, as it resolves everything at submission.
 #pragma once
 
-#include <falx/api/runtime/handle.hpp>
+#include <falx/abi/runtime/handle.hpp>
 
 #include <cstddef>
 #include <functional>

@@ -1,0 +1,14 @@
+// What the plugin, the nvcc flow and the CUDA backend must agree on about NVIDIA's GPUs.
+#pragma once
+
+#include <cstdint>
+
+namespace falx::abi::nvptx {
+
+/// The oldest GPUs whose atomics have orders and scopes.
+inline constexpr unsigned oldest_architecture = 70;
+
+/// The parameters of an entry may take 4 KiB together, so a larger closure is passed by its address.
+inline constexpr std::uint32_t largest_closure_parameter = 3072;
+
+} // namespace falx::abi::nvptx
