@@ -9,6 +9,7 @@
 // lets the optimiser delete most of those checks afterwards.
 #include "check/calls.hpp"
 #include "check/check.hpp"
+#include "kernel/literal.hpp"
 #include "kernel/primitive.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
@@ -41,7 +42,7 @@ bool uses_what_it_reads(const Instruction &access) {
   if (!isa<LoadInst>(access))
     return isa<AtomicCmpXchgInst>(access);
   SmallPtrSet<const Instruction *, 8> seen;
-  return !access.hasMetadata(LLVMContext::MD_access_group) || is_examined(access, seen);
+  return !is_part_of_copy(access) || is_examined(access, seen);
 }
 
 /// The one object that `address` is derived from, if the code shows it.
@@ -131,20 +132,6 @@ bool is_plainly_safe(const touch &touched, const DataLayout &layout) {
 }
 
 } // namespace
-
-void tag_copies(Module &device) {
-  // An access group means nothing unless a loop names it, and is what SROA keeps when it splits a copy.
-  MDNode *tag = MDNode::getDistinct(device.getContext(), {});
-  for (Function &function : device)
-    for (Instruction &instruction : instructions(function))
-      if (isa<MemTransferInst>(instruction))
-        instruction.setMetadata(LLVMContext::MD_access_group, tag);
-}
-
-void remove_marks(Function &entry) {
-  for (const primitive mark : {primitive::mark_element, primitive::mark_array, primitive::mark_uniform})
-    replace_calls(entry, mark, [](CallBase &call) { return call.getArgOperand(0); });
-}
 
 void instrument_accesses(Function &entry) {
   SmallVector<Instruction *> accesses;

@@ -1,7 +1,7 @@
 #include "check/calls.hpp"
 
-#include "kernel/diagnostic.hpp"
 #include "kernel/primitive.hpp"
+#include "support/diagnostic.hpp"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/DebugInfoMetadata.h>

@@ -5,15 +5,6 @@
 
 namespace falx::compiler::check {
 
-/// Before anything is inlined: tags copies of whole objects, so that the loads which they become are known.
-void tag_copies(llvm::Module &device);
-
-/// Makes the source locations of a copied module survive as bitcode, for the link step.
-void keep_lines(llvm::Module &code);
-
-/// Deletes the marks of primitives/check.hpp, for all who have no use for them.
-void remove_marks(llvm::Function &entry);
-
 /// Puts a check before each access of a kernel that still has its marks.
 void instrument_accesses(llvm::Function &entry);
 

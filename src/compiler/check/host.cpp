@@ -7,7 +7,7 @@
 //   if (address >> 38 == falx_check_heap_tag) falx_check_host_access(address, 4, writes, @site);
 #include "check/calls.hpp"
 #include "check/check.hpp"
-#include "kernel/diagnostic.hpp"
+#include "support/diagnostic.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>

@@ -5,6 +5,7 @@
 #include "check/calls.hpp"
 #include "check/check.hpp"
 #include "kernel/inline_ptx.hpp"
+#include "kernel/literal.hpp"
 #include "kernel/primitive.hpp"
 #include "support/copy.hpp"
 #include "support/pipeline.hpp"
@@ -118,15 +119,6 @@ void lower_memory(Function &entry) {
 }
 
 } // namespace
-
-void keep_lines(Module &code) {
-  DebugInfoFinder finder;
-  finder.processModule(code);
-  NamedMDNode *units = code.getOrInsertNamedMetadata("llvm.dbg.cu");
-  for (DICompileUnit *unit : finder.compile_units())
-    units->addOperand(unit);
-  code.setModuleFlag(Module::Warning, "Debug Info Version", DEBUG_METADATA_VERSION);
-}
 
 translation translate(const kernel &code) {
   kernel checked{code.info, copy_reachable(code.literal->getFunction(code.entry->getName()))};

@@ -5,7 +5,7 @@
 // two or four registers for each value hide the latency of dependent operations, until the registers run out.
 #include "cpu/cost.hpp"
 
-#include "cpu/analysis/marker.hpp"
+#include "cpu/analysis/pseudo.hpp"
 #include "cpu/widen/access_pattern.hpp"
 
 #include <llvm/Analysis/BlockFrequencyInfo.h>
@@ -36,7 +36,7 @@ unsigned bytes_of(const Instruction &value) {
 
 double scalar_cost(const Instruction &instruction) {
   if (isa<PHINode, GetElementPtrInst, TruncInst, ZExtInst, SExtInst, BitCastInst, FreezeInst>(instruction) ||
-      called_primitive(instruction) || called_marker(instruction) ||
+      called_primitive(instruction) || called_pseudo(instruction) ||
       (isa<LoadInst>(instruction) && is_speculatable(instruction)))
     return 0;
   if (instruction.isAtomic())

@@ -1,8 +1,11 @@
 // Names the steps for `opt -passes=`. A parameter lists, separated by semicolons, any of `width=N`, `v4`,
 // `nd_range`, `local=N`, `dimensions=N` and `no-<optimisation>`. A step runs on the function called `kernel`.
 #include "cpu/analysis/divergence.hpp"
+#include "cpu/analysis/obstacle.hpp"
 #include "cpu/cost.hpp"
-#include "cpu/steps.hpp"
+#include "cpu/emit/steps.hpp"
+#include "cpu/prepare/steps.hpp"
+#include "cpu/widen/widen.hpp"
 #include "support/test_pass.hpp"
 
 #include <llvm/ADT/StringExtras.h>

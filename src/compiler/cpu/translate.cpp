@@ -6,16 +6,19 @@
 #include "cpu/translate.hpp"
 
 #include "cpu/analysis/control_flow.hpp"
+#include "cpu/analysis/obstacle.hpp"
 #include "cpu/analysis/useful_facts.hpp"
 #include "cpu/cost.hpp"
+#include "cpu/emit/steps.hpp"
+#include "cpu/prepare/steps.hpp"
 #include "cpu/prepare/vector_math.hpp"
-#include "cpu/steps.hpp"
+#include "cpu/widen/widen.hpp"
 #include "kernel/inline_ptx.hpp"
 #include "kernel/primitive.hpp"
 #include "support/pipeline.hpp"
+#include "support/step.hpp"
 
 #include <llvm/IR/Constants.h>
-#include <llvm/IR/Verifier.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -58,40 +61,35 @@ bool cooperates(Function &function) {
 
 /// The steps up to the point where a kernel's shapes can be judged.
 void bind(Function &kernel, const plan &chosen, arena_layout &arena) {
+  const Module &module = *kernel.getParent();
   if (chosen.width > 1 || cooperates(kernel))
-    place_private_arrays(kernel, chosen, arena);
-  bind_ids(kernel, chosen);
+    step("private-arrays", module, [&] { place_private_arrays(kernel, chosen, arena); });
+  step("bind-ids", module, [&] { bind_ids(kernel, chosen); });
   if (chosen.width > 1 && chosen.enabled("index-extension"))
-    extend_indices(kernel, chosen);
+    step("extend-indices", module, [&] { extend_indices(kernel, chosen); });
 }
 
 void vectorise(Function &kernel, const plan &chosen) {
+  const Module &module = *kernel.getParent();
   if (chosen.enabled("single-lane"))
-    isolate_single_lanes(kernel, chosen);
+    step("single-lane", module, [&] { isolate_single_lanes(kernel, chosen); });
   if (!chosen.fallback && chosen.enabled("fast-paths"))
-    add_fast_paths(kernel, chosen);
-  linearise(kernel, chosen);
-  widen(kernel, chosen);
-}
-
-/// The first thing that LLVM's verifier objects to. A kernel is declined rather than miscompiled.
-std::string find_error(const Function &function) {
-  std::string errors;
-  raw_string_ostream stream(errors);
-  verifyFunction(function, &stream);
-  return errors.substr(0, errors.find('\n'));
+    step("fast-paths", module, [&] { add_fast_paths(kernel, chosen); });
+  step("linearise", module, [&] { linearise(kernel, chosen); });
+  step("widen", module, [&] { widen(kernel, chosen); });
 }
 
 class translator {
 public:
   translator(const kernel &original, const options &settings)
       : source_(original.clone()), settings_(settings) {
-    link_vector_math(source_, settings);
+    step("vector-math", *source_.module, [&] { link_vector_math(source_, settings); });
     settle_place(*source_.entry, {});
     trap_at_inline_ptx(*source_.entry);
     if (source_.info.kind != abi::kernel_kind::nd_range) // One thread runs the whole work-group.
       replace_calls(*source_.entry, primitive::barrier, [](CallBase &) { return nullptr; });
-    run_passes(*source_.module, "function(instsimplify,simplifycfg,early-cse)");
+    step("simplify", *source_.module,
+         [&] { run_passes(*source_.module, "function(instsimplify,simplifycfg,early-cse)"); });
     if (observes_sub_groups(*source_.entry)) {
       const unsigned required = source_.info.asks.required_sub_group_size;
       sub_group_size_ = required ? required : abi::default_sub_group_size;
@@ -134,8 +132,8 @@ private:
       result.common.local[axis] = axis < info.dimensions && info.kind == abi::kernel_kind::nd_range
                                       ? known_local_size(result.facts, axis)
                                       : 1;
-    assume(result.code, result.facts);
-    normalise(entry, result.common);
+    step("assume", *result.code.module, [&] { assume(result.code, result.facts); });
+    step("normalise", *result.code.module, [&] { normalise(entry, result.common); });
     result.obstacle = find_obstacle(entry);
     // Only fibers let an item wait for a later one of its work-group.
     if (result.obstacle &&
@@ -147,7 +145,7 @@ private:
       why_not_ = "it needs to know more of its memory than the compiler does";
       return std::nullopt;
     }
-    relax_atomics(entry, result.common);
+    step("relax-atomics", *result.code.module, [&] { relax_atomics(entry, result.common); });
     return result;
   }
 
@@ -205,35 +203,46 @@ private:
     return std::nullopt;
   }
 
+  /// Runs `work`, which says whether it made what it was to make.
+  bool try_to(const Twine &suffix, function_ref<bool()> work) {
+    bool made = false;
+    const task what{source_.info.name, (source_.info.symbol + suffix).str(), "slower code runs on the CPU"};
+    if (!attempt(source_.module->getContext(), what, [&] { made = work(); })) {
+      failed_ = true;
+      why_not_ = "the vectoriser failed";
+    }
+    return made;
+  }
+
   bool add_variant(const draft &from, const plan &chosen) {
+    const std::string suffix = formatv(".{0}x{1}{2}", chosen.has_mask_registers() ? "v4" : "v3", chosen.width,
+                                       chosen.fallback ? ".general" : "");
+    return try_to(suffix, [&] { return make_variant(from, chosen, suffix); });
+  }
+
+  bool make_variant(const draft &from, const plan &chosen, const std::string &suffix) {
     kernel code = from.code.clone();
     variant made;
     made.layout.runs_on = chosen.target;
     made.facts = from.facts;
     if (chosen.whole_rows && chosen.local[0] == 0 && chosen.width > 1)
       made.facts.push_back({abi::fact::kind::local_multiple_of, 0, chosen.width});
-    const std::string suffix = formatv(".{0}x{1}{2}", chosen.has_mask_registers() ? "v4" : "v3", chosen.width,
-                                       chosen.fallback ? ".general" : "");
     made.symbol = "falx.cpu." + code.info.symbol + suffix;
 
     arena_layout arena = from.arena;
     bind(*code.entry, chosen, arena);
     if (chosen.width > 1 || sub_group_size_ != 0)
       vectorise(*code.entry, chosen);
-    unlock_atomics(*code.entry);
+    step("unlock-atomics", *code.module, [&] { unlock_atomics(*code.entry); });
     if (chosen.kind == abi::kernel_kind::nd_range)
-      split_at_barriers(*code.entry, chosen, arena);
+      step("split", *code.module, [&] { split_at_barriers(*code.entry, chosen, arena); });
     if (arena.group_bytes + arena.vector_bytes > most_arena_bytes) {
       why_not_ = "its arrays are too large";
       return false;
     }
-    Function &body = build_entry(*code.entry, chosen, arena, made);
-    if (const std::string error = find_error(body); !error.empty()) {
-      why_not_ = "the vectoriser made invalid code (" + error + ")";
-      keep_module(settings_, code.info.symbol, suffix + ".invalid.ll", *code.module);
-      return false;
-    }
-    optimise(body, chosen);
+    Function *body = nullptr;
+    step("entry", *code.module, [&] { body = &build_entry(*code.entry, chosen, arena, made); });
+    step("optimise", *code.module, [&] { optimise(*body, chosen); });
     keep_module(settings_, code.info.symbol, suffix + ".ll", *code.module);
     made.native = std::move(code.module);
     result_.variants.push_back(std::move(made));
@@ -277,27 +286,35 @@ private:
     return add_variant(*general, with_width(general->common, scalar_ ? 1 : least_width()));
   }
 
-  translation across_items() {
-    const std::vector<abi::fact> usual = no_offset(source_);
-    if (!settings_.enabled("fast-variants"))
-      return add_general_variant(usual)
-                 ? translation{std::move(result_.variants), scalar_ ? "scalar" : "vectorised for any launch"}
-                 : decline(why_not_);
+  /// Adds the fast variants, and writes the report.
+  bool specialise(const std::vector<abi::fact> &usual) {
     std::vector<abi::fact> facts = useful_facts(source_);
     append_range(facts, usual);
     const std::optional<draft> fast = prepare(facts);
     const std::optional<std::string> report = fast ? add_fast_variants(*fast) : std::nullopt;
     if (!report)
-      return decline(why_not_);
+      return false;
     result_.report = *report;
     if (const unsigned size = fast->common.group_size(); size > 1)
       result_.report += formatv(", for work-groups of {0}", size);
+    return true;
+  }
 
-    // Without barriers, the portable entry is scalar code already, and good enough for a rare offset.
-    const std::size_t assumed = result_.variants.back().facts.size();
-    const bool covered = cooperates_ ? assumed == 0 : scalar_ || assumed == usual.size();
-    if (!covered && settings_.enabled("general-variants"))
-      add_general_variant(usual);
+  translation across_items() {
+    const std::vector<abi::fact> usual = no_offset(source_);
+    const auto generalise = [&] { return try_to(".general", [&] { return add_general_variant(usual); }); };
+    if (settings_.enabled("fast-variants") && try_to(".fast", [&] { return specialise(usual); })) {
+      // Without barriers, the portable entry is scalar code already, and good enough for a rare offset.
+      const std::size_t assumed = result_.variants.back().facts.size();
+      const bool covered = cooperates_ ? assumed == 0 : scalar_ || assumed == usual.size();
+      if (!covered && settings_.enabled("general-variants"))
+        generalise();
+      return std::move(result_);
+    }
+    // What made the fast variants decline the kernel holds for the general one too, unless it was a failure.
+    if ((settings_.enabled("fast-variants") && !failed_) || !generalise())
+      return decline(why_not_);
+    result_.report = scalar_ ? "scalar" : "vectorised for any launch";
     return std::move(result_);
   }
 
@@ -306,6 +323,7 @@ private:
   unsigned sub_group_size_ = 0; ///< Zero unless the kernel can observe it.
   bool cooperates_ = false;     ///< Whether the portable entry needs fibers.
   bool scalar_ = false;
+  bool failed_ = false;
   std::string why_not_;
   translation result_;
 };
@@ -313,7 +331,11 @@ private:
 } // namespace
 
 translation translate(const kernel &code, const options &settings) {
-  return translator(code, settings).run();
+  translation result{{}, "portable code, as the vectoriser failed"};
+  attempt(code.module->getContext(),
+          {code.info.name, code.info.symbol + ".cpu", "portable code runs on the CPU"},
+          [&] { result = translator(code, settings).run(); });
+  return result;
 }
 
 } // namespace falx::compiler::cpu

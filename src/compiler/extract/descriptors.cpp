@@ -45,9 +45,9 @@ SmallVector<const Function *> user_functions(const Function &item) {
   return {};
 }
 
-attribute_words words_of_marker(const Function &marker) {
+attribute_words words_of_carrier(const Function &carrier) {
   attribute_words words(1);
-  for (const CallBase *call : direct_calls(marker))
+  for (const CallBase *call : direct_calls(carrier))
     if (primitive_name(*call->getCalledFunction()) == "ask") {
       words.front() = cast<ConstantInt>(call->getArgOperand(0))->getZExtValue();
       words.push_back(cast<ConstantInt>(call->getArgOperand(1))->getZExtValue());
@@ -85,7 +85,7 @@ abi::attributes read_attributes(const Function &item, const annotations &annotat
       apply(words, asks);
     for (const CallBase *call : direct_calls(*function))
       if (primitive_name(*call->getCalledFunction()) == "attribute")
-        apply(words_of_marker(*call->getCalledFunction()), asks);
+        apply(words_of_carrier(*call->getCalledFunction()), asks);
   }
   return asks;
 }

@@ -2,7 +2,6 @@
 // bitcode padded to the header's alignment.
 #include "extract/external.hpp"
 
-#include "check/check.hpp"
 #include "extract/flatten.hpp"
 #include "support/copy.hpp"
 #include "support/options.hpp"
@@ -44,9 +43,19 @@ template <class T> StringRef bytes_of(const T &value) {
 
 std::string compiled_name(StringRef bitcode) { return "falx.compiled." + utohexstr(xxh3_64bits(bitcode)); }
 
+/// Makes the source locations of a copied module survive as bitcode.
+void keep_lines(Module &code) {
+  DebugInfoFinder finder;
+  finder.processModule(code);
+  NamedMDNode *units = code.getOrInsertNamedMetadata("llvm.dbg.cu");
+  for (DICompileUnit *unit : finder.compile_units())
+    units->addOperand(unit);
+  code.setModuleFlag(Module::Warning, "Debug Info Version", DEBUG_METADATA_VERSION);
+}
+
 std::string store_record(Module &host, StringRef section, Module &code) {
   if (options::from_command_line().check)
-    check::keep_lines(code);
+    keep_lines(code);
   else
     StripDebugInfo(code);
   std::string bitcode;

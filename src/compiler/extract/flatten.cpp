@@ -1,9 +1,9 @@
 #include "extract/flatten.hpp"
 
-#include "check/check.hpp"
 #include "extract/atomics.hpp"
 #include "extract/closure_copies.hpp"
 #include "extract/names.hpp"
+#include "kernel/literal.hpp"
 #include "kernel/primitive.hpp"
 #include "kernel/slots.hpp"
 #include "support/copy.hpp"
@@ -147,7 +147,7 @@ void let_barriers_see_everything(Function &entry) {
 
 void inline_everything(Module &device) {
   if (options::from_command_line().check)
-    check::tag_copies(device);
+    tag_copies(device);
   run_passes(device, inlining);
 }
 
@@ -166,7 +166,7 @@ kernel isolate(Function &item, kernel_info info) {
   const scoped_option early_loads = keep_loads_in_place();
   if (options::from_command_line().check)
     code.literal = copy_reachable(code.entry);
-  check::remove_marks(*code.entry);
+  remove_marks(*code.entry);
   run_passes(*code.module, simplification);
   erase_if(code.info.globals, [&](const std::string &name) { return !code.module->getNamedGlobal(name); });
   code.info.slots = find_slots(*code.entry);

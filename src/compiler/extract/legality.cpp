@@ -4,9 +4,9 @@
 #include "extract/atomics.hpp"
 #include "extract/device_module.hpp"
 #include "kernel/c_library.hpp"
-#include "kernel/diagnostic.hpp"
 #include "kernel/primitive.hpp"
 #include "support/copy.hpp"
+#include "support/diagnostic.hpp"
 
 #include <llvm/ADT/SCCIterator.h>
 #include <llvm/ADT/StringSet.h>
@@ -152,7 +152,7 @@ bool check_legality(const kernel &code, bool linked) {
     if (fault.empty())
       fault = fault_of(instruction);
     if (!fault.empty() && reported.insert(fault).second)
-      diagnose(DS_Error, code.info, instruction, fault);
+      diagnose(DS_Error, code.info.name, instruction, fault);
     if (fault == throws)
       break; // Making the exception would add more complaints of the same mistake.
   }

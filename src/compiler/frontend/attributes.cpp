@@ -22,10 +22,10 @@ class attribute_pragma final : public PragmaHandler {
 public:
   attribute_pragma() : PragmaHandler("falx_attribute") {}
 
-  /// The pragma is followed by `(marker) (annotation) name (arguments)`.
+  /// The pragma is followed by `(carrier) (annotation) name (arguments)`.
   void HandlePragma(Preprocessor &preprocessor, PragmaIntroducer /*introducer*/, Token &token) override {
     skip_pragma(preprocessor, token);
-    const tokens marker = lex_parenthesised(preprocessor);
+    const tokens carrier = lex_parenthesised(preprocessor);
     const tokens annotation = lex_parenthesised(preprocessor);
     Token name;
     preprocessor.Lex(name);
@@ -40,7 +40,7 @@ public:
     } else {
       lex_to_body(preprocessor, rest);
       const bool has_body = rest.back().is(tok::l_brace);
-      const tokens &inserted = has_body ? marker : annotation;
+      const tokens &inserted = has_body ? carrier : annotation;
       rest.insert(rest.end() - (has_body ? 0 : 1), inserted.begin() + 1, inserted.end() - 1);
       output.append(rest);
     }

@@ -5,9 +5,9 @@
 #include "gpu/lower/steps.hpp"
 #include "gpu/plan.hpp"
 #include "gpu/tune/steps.hpp"
-#include "kernel/diagnostic.hpp"
 #include "kernel/inline_ptx.hpp"
 #include "kernel/primitive.hpp"
+#include "support/diagnostic.hpp"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/Verifier.h>
@@ -166,11 +166,11 @@ private:
 translation translate_for(const family &vendor, const kernel &code, const options &settings,
                           bool specialise) {
   if (const std::optional<obstacle> found = find_obstacle(code, vendor)) {
-    diagnose(DS_Warning, code.info, *found->place, found->what + ", so it runs only on the CPU");
+    diagnose(DS_Warning, code.info.name, *found->place, found->what + ", so it runs only on the CPU");
     return {{}, "it " + found->what};
   }
   if (const Instruction *place = find_long_double(*code.entry))
-    diagnose(DS_Warning, code.info, *place, "computes in long double, which is double on a GPU");
+    diagnose(DS_Warning, code.info.name, *place, "computes in long double, which is double on a GPU");
 
   translation result;
   for (const std::unique_ptr<target> &gpu : vendor.targets_for(code)) {

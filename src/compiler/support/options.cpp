@@ -20,6 +20,10 @@ cl::opt<std::string> link_option("falx-link", cl::desc("The linked program whose
 cl::opt<bool> report_option("falx-report", cl::desc("Say what became of each kernel"));
 cl::opt<bool> lineinfo_option("falx-lineinfo", cl::desc("Put source lines into GPU images"));
 cl::opt<bool> check_option("falx-check", cl::desc("Instrument the program for the checking device"));
+cl::opt<std::string> dump_option("falx-dump", cl::desc("The folder for the IR after each step"));
+cl::opt<bool> strict_option("falx-strict", cl::desc("Make an internal failure an error"));
+cl::list<std::string> sabotage_option("falx-sabotage", cl::CommaSeparated, cl::Hidden,
+                                      cl::desc("For tests: <end of label>/<step>:crash|fatal|error|invalid"));
 cl::list<std::string> disabled_option("falx-disabled", cl::CommaSeparated,
                                       cl::desc("Optimisations to leave out"));
 
@@ -38,6 +42,9 @@ const options &options::from_command_line() {
                                  .report = report_option,
                                  .lineinfo = lineinfo_option,
                                  .check = check_option,
+                                 .dump = dump_option,
+                                 .strict = strict_option,
+                                 .sabotage = sabotage_option,
                                  .disabled = disabled_option};
   return parsed;
 }

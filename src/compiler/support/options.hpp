@@ -20,6 +20,9 @@ struct options {
   bool report = false;
   bool lineinfo = false;             ///< Put source lines into GPU images.
   bool check = false;                ///< Translate for the checking device, and for no other.
+  std::string dump;                  ///< The folder for the IR after each step, or empty.
+  bool strict = false;               ///< Whether an internal failure is an error.
+  std::vector<std::string> sabotage; ///< For tests: steps that are to fail.
   std::vector<std::string> disabled; ///< Names of optimisations to leave out.
 
   /// Every optimisation asks this first.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <llvm/Support/CommandLine.h>
+#include <llvm/Support/CrashRecoveryContext.h>
 
 namespace falx::compiler {
 
@@ -24,6 +25,10 @@ public:
 
 private:
   llvm::cl::Option *option_;
+  /// A failed `attempt` runs no destructor but those that are registered so.
+  llvm::CrashRecoveryContextCleanupRegistrar<scoped_option,
+                                             llvm::CrashRecoveryContextDestructorCleanup<scoped_option>>
+      cleanup_{this};
 };
 
 /// Stops InstCombine from sinking each load into the branch that uses it, where it could no longer be issued

@@ -7,7 +7,7 @@
 //   join: %b = phi [%a, ...], [%n, ...] ; varying, although both inputs are uniform
 #include "cpu/analysis/divergence.hpp"
 
-#include "cpu/analysis/marker.hpp"
+#include "cpu/analysis/pseudo.hpp"
 
 #include <falx/abi/operations.hpp>
 
@@ -83,9 +83,9 @@ shape divergence::evaluate_phi(const PHINode &phi) const {
 
 std::optional<shape> divergence::evaluate_call(const CallBase &call) const {
   const std::optional<primitive> callee = called_primitive(call);
-  const std::optional<marker> mark = called_marker(call);
+  const std::optional<pseudo> mark = called_pseudo(call);
   if (compared_ == across::vectors) {
-    const bool differs = callee == primitive::sub_group_id || mark == marker::vector_memory;
+    const bool differs = callee == primitive::sub_group_id || mark == pseudo::vector_memory;
     return differs ? std::optional(shape::any()) : std::nullopt;
   }
   if (callee == primitive::lane)
@@ -96,7 +96,7 @@ std::optional<shape> divergence::evaluate_call(const CallBase &call) const {
         uniform(call.getArgOperand(2));
     return broadcast || uniform(call.getArgOperand(1)) ? shape{} : shape::any();
   }
-  if (mark == marker::origin && constant_operand(call, 0) == 0)
+  if (mark == pseudo::origin && constant_operand(call, 0) == 0)
     return shape{.offsets = {}, .known = Log2_32(width)};
   return callee || mark ? std::optional(shape{}) : std::nullopt;
 }

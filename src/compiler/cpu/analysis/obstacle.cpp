@@ -3,9 +3,9 @@
 //
 //   while (lock.exchange(1)) {}                       waits, and the holder may be the next lane
 //   while (!x.compare_exchange(old, old * 2)) {}      does not: some lane succeeds each time
+#include "cpu/analysis/obstacle.hpp"
 #include "cpu/analysis/control_flow.hpp"
-#include "cpu/analysis/marker.hpp"
-#include "cpu/steps.hpp"
+#include "cpu/analysis/pseudo.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>

@@ -1,6 +1,6 @@
 #include "cpu/analysis/useful_facts.hpp"
 
-#include "cpu/analysis/marker.hpp"
+#include "cpu/analysis/pseudo.hpp"
 #include "kernel/slots.hpp"
 
 using namespace llvm;

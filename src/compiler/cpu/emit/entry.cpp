@@ -6,8 +6,8 @@
 //
 // The step is the width for a range kernel, and 1 where the loops count work-groups.
 #include "cpu/analysis/control_flow.hpp"
-#include "cpu/analysis/marker.hpp"
-#include "cpu/steps.hpp"
+#include "cpu/analysis/pseudo.hpp"
+#include "cpu/emit/steps.hpp"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicsX86.h>
@@ -148,17 +148,17 @@ private:
       return [&values](CallBase &call) { return values[constant_operand(call, 0)]; };
     };
     const auto always = [](Value *value) { return [value](CallBase &) { return value; }; };
-    replace_calls(body_, marker::origin, by_axis(index_));
+    replace_calls(body_, pseudo::origin, by_axis(index_));
     replace_calls(body_, primitive::group_id, by_axis(index_));
     replace_calls(body_, primitive::item_count, by_axis(count_));
     replace_calls(body_, primitive::group_count, by_axis(count_));
     replace_calls(body_, primitive::local_size, by_axis(local_));
     replace_calls(body_, primitive::local_base, always(body_.getArg(local_memory)));
-    replace_calls(body_, marker::group_memory, always(body_.getArg(group_memory)));
-    replace_calls(body_, marker::vector_memory, always(body_.getArg(vector_memory)));
-    replace_calls(body_, marker::row_begin, always(begin_));
-    replace_calls(body_, marker::row_end, always(end_));
-    replace_calls(body_, marker::launch_items, always(items_));
+    replace_calls(body_, pseudo::group_memory, always(body_.getArg(group_memory)));
+    replace_calls(body_, pseudo::vector_memory, always(body_.getArg(vector_memory)));
+    replace_calls(body_, pseudo::row_begin, always(begin_));
+    replace_calls(body_, pseudo::row_end, always(end_));
+    replace_calls(body_, pseudo::launch_items, always(items_));
   }
 
   Function &body_;

@@ -5,7 +5,7 @@
 //
 //   %m = and <16 x i1> %a, %b              %m = and <16 x i32> (sext %a), (sext %b)
 //   ... select %m, %x, %y            =>    ... select (icmp slt %m, 0), %x, %y
-#include "cpu/steps.hpp"
+#include "cpu/emit/steps.hpp"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/VectorUtils.h>

@@ -1,6 +1,6 @@
 // The few of LLVM's passes that a finished variant needs. The host's code generator compiles it afterwards.
+#include "cpu/emit/steps.hpp"
 #include "cpu/prepare/vector_math.hpp"
-#include "cpu/steps.hpp"
 #include "support/pipeline.hpp"
 
 #include <llvm/IR/Module.h>

@@ -6,7 +6,7 @@
 // A short loop, such as that over the rows of a tile, is over too soon for that. There the prefetch is for a
 // later run of the whole loop.
 #include "cpu/analysis/control_flow.hpp"
-#include "cpu/steps.hpp"
+#include "cpu/emit/steps.hpp"
 
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>

@@ -11,8 +11,8 @@
 // Where vectors may disagree on the way to a barrier, as when some return early, the group is *ragged*. Then
 // each vector notes where it waits, and a region runs only those that wait at its start.
 #include "cpu/analysis/divergence.hpp"
-#include "cpu/analysis/marker.hpp"
-#include "cpu/steps.hpp"
+#include "cpu/analysis/pseudo.hpp"
+#include "cpu/emit/steps.hpp"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/SmallVectorExtras.h>
@@ -132,7 +132,7 @@ private:
   }
 
   Value *slot(std::uint64_t offset) {
-    return builder_.CreatePtrAdd(emit(builder_, marker::vector_memory), builder_.getInt64(offset));
+    return builder_.CreatePtrAdd(emit(builder_, pseudo::vector_memory), builder_.getInt64(offset));
   }
 
   void move_to_arena(AllocaInst &variable) {
@@ -283,8 +283,8 @@ private:
         Value *bound = nullptr;
         if (called_primitive(instruction) == primitive::sub_group_id)
           bound = &index;
-        else if (arena_.every_vector && called_marker(instruction) == marker::vector_memory)
-          bound = builder_.CreatePtrAdd(emit(builder_, marker::vector_memory),
+        else if (arena_.every_vector && called_pseudo(instruction) == pseudo::vector_memory)
+          bound = builder_.CreatePtrAdd(emit(builder_, pseudo::vector_memory),
                                         builder_.CreateMul(builder_.CreateZExt(&index, builder_.getInt64Ty()),
                                                            builder_.getInt64(arena_.vector_bytes)));
         if (bound) {

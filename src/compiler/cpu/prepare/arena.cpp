@@ -6,8 +6,8 @@
 //   load float, (%array + 4 * %k)    =>    load float, (spmd.vector_memory + 4 * width * %k + 4 * lane)
 //
 // Any other array is given to each lane in one piece.
-#include "cpu/analysis/marker.hpp"
-#include "cpu/steps.hpp"
+#include "cpu/analysis/pseudo.hpp"
+#include "cpu/prepare/steps.hpp"
 
 #include <falx/abi/operations.hpp>
 
@@ -104,7 +104,7 @@ bool resolve_memory(Function &kernel, arena_layout &arena) {
     if (added)
       arena.group_bytes = place->second + size;
     IRBuilder<> builder(&call);
-    return builder.CreatePtrAdd(emit(builder, marker::group_memory), builder.getInt64(place->second));
+    return builder.CreatePtrAdd(emit(builder, pseudo::group_memory), builder.getInt64(place->second));
   });
   return resolved && none_of(instructions(kernel), [](const Instruction &instruction) {
            const auto *array = dyn_cast<AllocaInst>(&instruction);
@@ -120,7 +120,7 @@ void place_private_arrays(Function &kernel, const plan &chosen, arena_layout &ar
     IRBuilder<> builder(array);
     const std::uint64_t offset =
         alignTo(arena.vector_bytes, chosen.width == 1 ? array->getAlign().value() : cache_line);
-    Value *start = builder.CreatePtrAdd(emit(builder, marker::vector_memory), builder.getInt64(offset));
+    Value *start = builder.CreatePtrAdd(emit(builder, pseudo::vector_memory), builder.getInt64(offset));
     Value *lane = builder.CreateZExt(emit(builder, primitive::lane), builder.getInt64Ty());
     std::uint64_t size = *array->getAllocationSize(kernel.getDataLayout());
     if (const auto uses = chosen.width > 1 && chosen.enabled("interleaving") ? trace(*array) : std::nullopt) {

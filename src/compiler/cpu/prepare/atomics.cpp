@@ -5,8 +5,8 @@
 // they are first given LLVM's single-thread scope, and become plain code only afterwards.
 //
 //   atomicrmw add ptr %local, i32 1    =>    load, add, store
-#include "cpu/analysis/marker.hpp"
-#include "cpu/steps.hpp"
+#include "cpu/analysis/pseudo.hpp"
+#include "cpu/prepare/steps.hpp"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>

@@ -7,8 +7,8 @@
 //
 // From here on `sub_group_id` numbers the vectors of a work-group, whatever their width.
 #include "cpu/analysis/control_flow.hpp"
-#include "cpu/analysis/marker.hpp"
-#include "cpu/steps.hpp"
+#include "cpu/analysis/pseudo.hpp"
+#include "cpu/prepare/steps.hpp"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/Local.h>
@@ -73,13 +73,13 @@ Value *bind_local_ids(Function &kernel, IRBuilderBase &builder, const plan &chos
 Value *bind_item_ids(Function &kernel, IRBuilderBase &builder, const plan &chosen, Value *lane) {
   axis_values ids = {};
   for (unsigned axis = 0; axis < abi::axes; ++axis)
-    ids[axis] = emit(builder, marker::origin, builder.getInt32(axis));
+    ids[axis] = emit(builder, pseudo::origin, builder.getInt32(axis));
   ids[0] = builder.CreateNUWAdd(ids[0], builder.CreateZExt(lane, builder.getInt64Ty()));
   replace_calls(kernel, primitive::item_id, [&](CallBase &call) { return ids[constant_operand(call, 0)]; });
   if (chosen.width == 1)
     return nullptr;
-  return builder.CreateAnd(builder.CreateICmpUGE(ids[0], emit(builder, marker::row_begin)),
-                           builder.CreateICmpULT(ids[0], emit(builder, marker::row_end)));
+  return builder.CreateAnd(builder.CreateICmpUGE(ids[0], emit(builder, pseudo::row_begin)),
+                           builder.CreateICmpULT(ids[0], emit(builder, pseudo::row_end)));
 }
 
 /// Joins the kernel's own bounds check where it starts with one, which saves a copy of the kernel later.

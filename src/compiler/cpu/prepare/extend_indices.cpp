@@ -7,8 +7,8 @@
 //
 // Extensions that remain are tested where they are used in an address.
 #include "cpu/analysis/divergence.hpp"
-#include "cpu/analysis/marker.hpp"
-#include "cpu/steps.hpp"
+#include "cpu/analysis/pseudo.hpp"
+#include "cpu/prepare/steps.hpp"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>

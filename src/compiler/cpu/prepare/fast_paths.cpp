@@ -8,8 +8,8 @@
 // Only code that all lanes reach is copied, so the masked original is never copied again. Barriers are never
 // copied, as all vectors must meet at the same one.
 #include "cpu/analysis/address.hpp"
-#include "cpu/analysis/marker.hpp"
-#include "cpu/steps.hpp"
+#include "cpu/analysis/pseudo.hpp"
+#include "cpu/prepare/steps.hpp"
 
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -114,7 +114,7 @@ private:
     BasicBlock *rest = test->splitBasicBlock(&branch, "mixed");
     test->getTerminator()->eraseFromParent();
     IRBuilder<> builder(test);
-    builder.CreateCondBr(emit(builder, marker::surely, {branch.getCondition(), builder.getInt1(edge == 0)}),
+    builder.CreateCondBr(emit(builder, pseudo::surely, {branch.getCondition(), builder.getInt1(edge == 0)}),
                          target, rest);
     for (PHINode &phi : target->phis())
       if (target == branch.getSuccessor(edge))
@@ -170,7 +170,7 @@ private:
     fast_header->replacePhiUsesWith(mixed, fast_latch);
     fast_latch->getTerminator()->eraseFromParent();
     IRBuilder<> builder(fast_latch);
-    builder.CreateCondBr(emit(builder, marker::surely, {decision->getCondition(), builder.getInt1(stays_on)}),
+    builder.CreateCondBr(emit(builder, pseudo::surely, {decision->getCondition(), builder.getInt1(stays_on)}),
                          fast_header, mixed);
     decision->replaceSuccessorWith(fast_header, header);
     decision->setMetadata(LLVMContext::MD_loop, nullptr);

@@ -12,8 +12,8 @@
 // Blocks are visited in order, each with the set of later blocks at which lanes wait. An edge leads to the
 // first of those, wherever it led before. Masks and phis live in variables meanwhile, which an edge writes.
 #include "cpu/analysis/divergence.hpp"
-#include "cpu/analysis/marker.hpp"
-#include "cpu/steps.hpp"
+#include "cpu/analysis/pseudo.hpp"
+#include "cpu/prepare/steps.hpp"
 #include "support/pipeline.hpp"
 
 #include <map>
@@ -149,12 +149,12 @@ private:
     if (here.occupied || may_run_empty(*block)) {
       builder_.CreateBr(block);
     } else {
-      builder_.CreateCondBr(emit(builder_, marker::any, here.mask), block, route(index, {}));
+      builder_.CreateCondBr(emit(builder_, pseudo::any, here.mask), block, route(index, {}));
       here.occupied = true;
     }
     if (!isa<Constant>(here.mask)) {
       builder_.SetInsertPoint(block->getFirstInsertionPt());
-      emit(builder_, marker::active, here.mask);
+      emit(builder_, pseudo::active, here.mask);
     }
   }
 
@@ -207,7 +207,7 @@ private:
   void end_iteration(unsigned index) {
     const BasicBlock *header = stops_[index].ended->getHeader();
     builder_.SetInsertPoint(stops_[index].door);
-    builder_.CreateCondBr(emit(builder_, marker::any, read(header)), stops_[index_.at(header)].door,
+    builder_.CreateCondBr(emit(builder_, pseudo::any, read(header)), stops_[index_.at(header)].door,
                           route(index, {}));
   }
 

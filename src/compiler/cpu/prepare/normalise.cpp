@@ -6,8 +6,8 @@
 //   fadd <2 x float> %a, %b    =>   two fadds
 //   or disjoint %i, 1          =>   add nuw nsw %i, 1
 #include "cpu/analysis/control_flow.hpp"
-#include "cpu/analysis/marker.hpp"
-#include "cpu/steps.hpp"
+#include "cpu/analysis/pseudo.hpp"
+#include "cpu/prepare/steps.hpp"
 #include "support/pipeline.hpp"
 
 #include <llvm/ADT/SmallVectorExtras.h>

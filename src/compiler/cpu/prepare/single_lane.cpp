@@ -4,8 +4,8 @@
 //   br (icmp eq %id, 0), label %then, ...
 //   then: store %v, %p                         =>    store (spmd.pick %v), (spmd.pick %p)
 #include "cpu/analysis/divergence.hpp"
-#include "cpu/analysis/marker.hpp"
-#include "cpu/steps.hpp"
+#include "cpu/analysis/pseudo.hpp"
+#include "cpu/prepare/steps.hpp"
 
 #include <llvm/IR/PatternMatch.h>
 
@@ -63,7 +63,7 @@ void isolate(const divergence &shapes, BasicBlock &start, SmallPtrSetImpl<BasicB
   for (Use *use : imports) {
     Value *&scalar = picked[*use];
     if (!scalar)
-      scalar = emit(builder, marker::pick, use->get());
+      scalar = emit(builder, pseudo::pick, use->get());
     use->set(scalar);
   }
 }

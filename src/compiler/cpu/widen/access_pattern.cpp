@@ -4,7 +4,7 @@
 //   a[min(i, n)]             the vector of indices is compared with the one that was guessed
 #include "cpu/widen/access_pattern.hpp"
 
-#include "cpu/analysis/marker.hpp"
+#include "cpu/analysis/pseudo.hpp"
 
 using namespace llvm;
 

@@ -5,7 +5,7 @@
 //
 //   shuffle(plus, %x, 1)             =>   shufflevector %x, <1, 2, ... 31, 0>
 //   atomicrmw add ptr %sum, i32 %x   =>   atomicrmw add ptr %sum, i32 (the sum of the active lanes of %x)
-#include "cpu/analysis/marker.hpp"
+#include "cpu/analysis/pseudo.hpp"
 #include "cpu/widen/access_pattern.hpp"
 
 #include <falx/abi/operations.hpp>

@@ -1,6 +1,6 @@
 #include "cpu/widen/memory_access.hpp"
 
-#include "cpu/analysis/marker.hpp"
+#include "cpu/analysis/pseudo.hpp"
 
 #include <llvm/Analysis/VectorUtils.h>
 

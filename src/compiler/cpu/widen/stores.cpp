@@ -4,7 +4,7 @@
 // lanes are active, and in a worker's own memory it blends with what was there.
 //
 //   store %x, (%pairs + 8 * id);  store %y, (%pairs + 8 * id + 4)    =>    two shuffles, two vector stores
-#include "cpu/analysis/marker.hpp"
+#include "cpu/analysis/pseudo.hpp"
 #include "cpu/widen/memory_access.hpp"
 
 #include <llvm/ADT/SmallVectorExtras.h>
@@ -194,7 +194,7 @@ private:
                            MDNode::get(builder_.getContext(), ConstantAsMetadata::get(builder_.getInt32(1))));
       });
     };
-    Value *small = builder_.CreateICmpULT(emit(builder_, marker::launch_items),
+    Value *small = builder_.CreateICmpULT(emit(builder_, pseudo::launch_items),
                                           builder_.getInt64(streaming_bytes / *traffic));
     Value *misaligned =
         builder_.CreateAnd(builder_.CreatePtrToInt(start, builder_.getInt64Ty()), cache_line - 1);

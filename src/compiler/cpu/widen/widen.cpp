@@ -6,8 +6,8 @@
 //   %p = getelementptr float, ptr %a, i64 %id        %p = getelementptr float, ptr %a, i64 %first_id
 //   %x = load float, ptr %p                    =>    %x = load <8 x float>, ptr %p
 //   %y = fmul float %x, %scale                       %y = fmul <8 x float> %x, splat(%scale)
-#include "cpu/analysis/marker.hpp"
-#include "cpu/steps.hpp"
+#include "cpu/widen/widen.hpp"
+#include "cpu/analysis/pseudo.hpp"
 #include "cpu/widen/vector_builder.hpp"
 
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -68,20 +68,20 @@ private:
     return builder_.Insert(copy, original.getName());
   }
 
-  Value *translate_marker(marker which, CallBase &call) {
+  Value *translate_pseudo(pseudo which, CallBase &call) {
     switch (which) {
-    case marker::active:
+    case pseudo::active:
       builder_.mask = builder_.vector(call.getArgOperand(0));
       if (const auto *fixed = dyn_cast<Constant>(builder_.mask); fixed && fixed->isAllOnesValue())
         builder_.mask = nullptr;
       return nullptr;
-    case marker::any:
+    case pseudo::any:
       if (builder_.shapes.uniform(call.getArgOperand(0)))
         return builder_.scalar(call.getArgOperand(0));
       return builder_.CreateIsNotNull(builder_.bits(builder_.vector(call.getArgOperand(0))));
-    case marker::surely:
+    case pseudo::surely:
       return widen_surely(builder_, call.getArgOperand(0), constant_operand(call, 1) != 0);
-    case marker::pick:
+    case pseudo::pick:
       return builder_.in_lane(call.getArgOperand(0), builder_.first_active());
     default:
       return keep(call);
@@ -95,8 +95,8 @@ private:
                                 original.getName());
     if (original.isTerminator() || isa<FenceInst>(original))
       return keep(original);
-    if (const auto which = called_marker(original))
-      return translate_marker(*which, cast<CallBase>(original));
+    if (const auto which = called_pseudo(original))
+      return translate_pseudo(*which, cast<CallBase>(original));
     if (const auto which = called_primitive(original))
       return is_collective(*which) && which != primitive::barrier
                  ? widen_collective(builder_, cast<CallBase>(original))

@@ -3,7 +3,7 @@
 // Each instruction gets the user's line nearest to it, and no record of inlining: an accessor's `operator[]`
 // is then the line that indexes it. The metadata is new, because the host's describes the whole program.
 #include "gpu/lower/steps.hpp"
-#include "kernel/diagnostic.hpp"
+#include "support/diagnostic.hpp"
 
 #include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/DebugInfo.h>

@@ -1,4 +1,4 @@
-#include "cpu/analysis/marker.hpp"
+#include "cpu/analysis/pseudo.hpp"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -11,21 +11,20 @@ namespace falx::compiler::cpu {
 namespace {
 
 // In the order of the enumeration.
-constexpr StringLiteral marker_names[] = {"any",           "surely",      "pick",    "active",
+constexpr StringLiteral pseudo_names[] = {"any",           "surely",      "pick",    "active",
                                           "origin",        "row_begin",   "row_end", "group_memory",
                                           "vector_memory", "launch_items"};
 
-Type *result_type(IRBuilderBase &builder, marker which, ArrayRef<Value *> operands) {
+Type *result_type(IRBuilderBase &builder, pseudo which, ArrayRef<Value *> operands) {
   switch (which) {
-  case marker::any:
-  case marker::surely:
-  case marker::pick:
+  case pseudo::any:
+  case pseudo::surely:
+  case pseudo::pick:
     return operands.front()->getType();
-  case marker::active:
-
+  case pseudo::active:
     return builder.getVoidTy();
-  case marker::group_memory:
-  case marker::vector_memory:
+  case pseudo::group_memory:
+  case pseudo::vector_memory:
     return builder.getPtrTy();
   default:
     return builder.getInt64Ty();
@@ -35,11 +34,11 @@ Type *result_type(IRBuilderBase &builder, marker which, ArrayRef<Value *> operan
 memory_kind kind_of_object(const Value &object) {
   if (isa<Argument>(object))
     return memory_kind::closure;
-  if (isa<AllocaInst>(object) || called_marker(object) == marker::vector_memory)
+  if (isa<AllocaInst>(object) || called_pseudo(object) == pseudo::vector_memory)
     return memory_kind::private_;
   const auto callee = called_primitive(object);
   if (callee == primitive::local_base || callee == primitive::local_static ||
-      called_marker(object) == marker::group_memory)
+      called_pseudo(object) == pseudo::group_memory)
     return memory_kind::local;
   const auto *load = dyn_cast<LoadInst>(&object);
   if (isa<GlobalVariable>(object) || (load && isa<Argument>(getUnderlyingObject(load->getPointerOperand()))))
@@ -49,10 +48,10 @@ memory_kind kind_of_object(const Value &object) {
 
 } // namespace
 
-CallInst *emit(IRBuilderBase &builder, marker which, ArrayRef<Value *> operands) {
+CallInst *emit(IRBuilderBase &builder, pseudo which, ArrayRef<Value *> operands) {
   Type *result = result_type(builder, which, operands);
-  std::string name = ("spmd." + marker_names[static_cast<unsigned>(which)]).str();
-  if (which == marker::pick)
+  std::string name = ("spmd." + pseudo_names[static_cast<unsigned>(which)]).str();
+  if (which == pseudo::pick)
     raw_string_ostream(name) << '.' << *result;
   const auto types = map_to_vector(operands, [](Value *operand) { return operand->getType(); });
   auto *callee = cast<Function>(builder.GetInsertBlock()
@@ -63,7 +62,7 @@ CallInst *emit(IRBuilderBase &builder, marker which, ArrayRef<Value *> operands)
   callee->setWillReturn();
   if (!result->isVoidTy())
     callee->setDoesNotAccessMemory();
-  if (!result->isVoidTy() && which != marker::pick)
+  if (!result->isVoidTy() && which != pseudo::pick)
     callee->setSpeculatable();
   return builder.CreateCall(callee, operands);
 }
@@ -73,20 +72,20 @@ CallInst *emit(IRBuilderBase &builder, primitive which, std::optional<unsigned> 
   return axis ? builder.CreateCall(callee, builder.getInt32(*axis)) : builder.CreateCall(callee);
 }
 
-std::optional<marker> called_marker(const Value &value) {
+std::optional<pseudo> called_pseudo(const Value &value) {
   const auto *call = dyn_cast<CallInst>(&value);
   StringRef name = call && call->getCalledFunction() ? call->getCalledFunction()->getName() : "";
   if (!name.consume_front("spmd."))
     return std::nullopt;
-  const auto *known = find(marker_names, name.split('.').first);
-  if (known == std::end(marker_names))
+  const auto *known = find(pseudo_names, name.split('.').first);
+  if (known == std::end(pseudo_names))
     return std::nullopt;
-  return static_cast<marker>(known - std::begin(marker_names));
+  return static_cast<pseudo>(known - std::begin(pseudo_names));
 }
 
-void replace_calls(Function &function, marker which, function_ref<Value *(CallBase &)> lower) {
+void replace_calls(Function &function, pseudo which, function_ref<Value *(CallBase &)> lower) {
   for (Instruction &instruction : make_early_inc_range(instructions(function)))
-    if (called_marker(instruction) == which) {
+    if (called_pseudo(instruction) == which) {
       instruction.replaceAllUsesWith(lower(cast<CallBase>(instruction)));
       instruction.eraseFromParent();
     }
@@ -99,7 +98,7 @@ memory_kind memory_of(const Value *pointer) {
   for (const Value *object : objects) {
     if (isa<UndefValue>(object))
       continue;
-    const memory_kind kind = called_marker(*object) == marker::pick
+    const memory_kind kind = called_pseudo(*object) == pseudo::pick
                                  ? kind_of_object(*getUnderlyingObject(cast<CallInst>(object)->getOperand(0)))
                                  : kind_of_object(*object);
     common = !common || common == kind ? kind : memory_kind::unknown;

@@ -1,11 +1,14 @@
-#include "kernel/diagnostic.hpp"
+#include "support/diagnostic.hpp"
 
 #include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/LLVMContext.h>
 
 using namespace llvm;
 
 namespace falx::compiler {
 namespace {
+
+constexpr StringLiteral kernel_opening = "SYCL kernel ", failure_opening = "Falx failed ";
 
 bool is_falx_code(const DILocation &frame) { return frame.getFilename().contains("include/falx/"); }
 
@@ -32,9 +35,9 @@ const DILocation *users_line(const Instruction &place) {
   return frame;
 }
 
-void diagnose(DiagnosticSeverity severity, const kernel_info &info, const Instruction &place,
+void diagnose(DiagnosticSeverity severity, StringRef kernel_name, const Instruction &place,
               const Twine &what) {
-  std::string message = "SYCL kernel " + what.str();
+  std::string message = (kernel_opening + what).str();
   raw_string_ostream text(message);
   const char *relation = "in";
   for (const DILocation *frame = location_of(place); frame; frame = frame->getInlinedAt()) {
@@ -44,9 +47,20 @@ void diagnose(DiagnosticSeverity severity, const kernel_info &info, const Instru
          << frame->getScope()->getSubprogram()->getName() << "' at " << frame->getFilename() << ':'
          << frame->getLine();
   }
-  text << "\n  in the kernel " << info.name;
+  text << "\n  in the kernel " << kernel_name;
   place.getContext().diagnose(
       DiagnosticInfoUnsupported(*place.getFunction(), message, DebugLoc(users_line(place)), severity));
+}
+
+void report_failure(LLVMContext &context, DiagnosticSeverity severity, const Twine &what) {
+  context.diagnose(DiagnosticInfoGeneric(failure_opening + what, severity));
+}
+
+bool is_falx_diagnostic(const DiagnosticInfo &message) {
+  if (const auto *generic = dyn_cast<DiagnosticInfoGeneric>(&message))
+    return generic->getMsgStr().str().starts_with(failure_opening);
+  const auto *unsupported = dyn_cast<DiagnosticInfoUnsupported>(&message);
+  return unsupported && unsupported->getMessage().str().starts_with(kernel_opening);
 }
 
 } // namespace falx::compiler

@@ -1,9 +1,8 @@
 // Messages to the user about a place in a kernel.
 #pragma once
 
-#include "kernel/kernel.hpp"
-
 #include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/Instruction.h>
 
 namespace falx::compiler {
 
@@ -11,7 +10,13 @@ namespace falx::compiler {
 const llvm::DILocation *users_line(const llvm::Instruction &place);
 
 /// Reports "SYCL kernel <what>" at the user's line nearest to `place`, with the calls that lead there.
-void diagnose(llvm::DiagnosticSeverity severity, const kernel_info &info, const llvm::Instruction &place,
+void diagnose(llvm::DiagnosticSeverity severity, llvm::StringRef kernel_name, const llvm::Instruction &place,
               const llvm::Twine &what);
+
+/// Reports "Falx failed <what>", for a fault of the plugin's own.
+void report_failure(llvm::LLVMContext &context, llvm::DiagnosticSeverity severity, const llvm::Twine &what);
+
+/// Whether a function above made this message, and not one of LLVM's passes.
+bool is_falx_diagnostic(const llvm::DiagnosticInfo &message);
 
 } // namespace falx::compiler

@@ -1,5 +1,5 @@
-// The calls through which the steps of the vectoriser speak to each other, named `spmd.<name>`. None is left
-// in a finished variant.
+// Pseudo-instructions: the calls, named `spmd.<name>`, through which the steps of the vectoriser speak to
+// each other. None is left in a finished variant.
 #pragma once
 
 #include "kernel/primitive.hpp"
@@ -11,7 +11,7 @@
 
 namespace falx::compiler::cpu {
 
-enum class marker : std::uint8_t {
+enum class pseudo : std::uint8_t {
   any,          // i1 (i1 c): whether c holds in some lane, active or not
   surely,       // i1 (i1 c, i1 value): true only if c is `value` in all lanes; a cheap test, not an exact one
   pick,         // T (T value): the value in the first active lane
@@ -22,14 +22,13 @@ enum class marker : std::uint8_t {
   group_memory, // ptr (): static local memory
   vector_memory, // ptr (): memory that belongs to the running vector
   launch_items,  // i64 (): how many work-items the launch has
-
 };
 
-llvm::CallInst *emit(llvm::IRBuilderBase &builder, marker which, llvm::ArrayRef<llvm::Value *> operands = {});
+llvm::CallInst *emit(llvm::IRBuilderBase &builder, pseudo which, llvm::ArrayRef<llvm::Value *> operands = {});
 llvm::CallInst *emit(llvm::IRBuilderBase &builder, primitive which, std::optional<unsigned> axis = {});
 
-std::optional<marker> called_marker(const llvm::Value &value);
-void replace_calls(llvm::Function &function, marker which,
+std::optional<pseudo> called_pseudo(const llvm::Value &value);
+void replace_calls(llvm::Function &function, pseudo which,
                    llvm::function_ref<llvm::Value *(llvm::CallBase &)> lower);
 using compiler::replace_calls;
 
