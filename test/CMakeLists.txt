@@ -12,6 +12,8 @@ set(kept "${CMAKE_CURRENT_BINARY_DIR}/kept")
 add_custom_target(falx_tests)
 add_custom_target(falx_device_tests) # Those that can run on a GPU.
 
+add_subdirectory(drivers)
+
 # Makes a program part of the tests. It runs with no arguments and must exit with 0, or with 77 to be skipped.
 function(falx_add_test name)
   add_dependencies(falx_tests ${name})

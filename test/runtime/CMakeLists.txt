@@ -1,13 +1,3 @@
-# The tests link the mock under the driver's name, so that it is what the runtime's dlopen finds.
-file(GLOB mock_sources CONFIGURE_DEPENDS ../drivers/cuda/*.cpp)
-add_library(mock_cuda SHARED ${mock_sources})
-target_include_directories(mock_cuda PUBLIC ../drivers/cuda "${PROJECT_SOURCE_DIR}/src/runtime" "${PROJECT_SOURCE_DIR}/include")
-if(FALX_SANITIZE) # It touches device memory on the runtime's behalf.
-  target_compile_options(mock_cuda PRIVATE -fsanitize=${FALX_SANITIZE})
-endif()
-set_target_properties(mock_cuda PROPERTIES
-  OUTPUT_NAME cuda SOVERSION 1 CXX_STANDARD 20 LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/mock")
-
 add_library(unloadable_kernel MODULE library/unloadable_kernel.cpp)
 target_link_libraries(unloadable_kernel PRIVATE falx mock_cuda)
 # g++ would otherwise pin a library that has inline variables in memory.

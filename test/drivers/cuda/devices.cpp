@@ -1,15 +1,12 @@
-// The mock's entry points for devices, contexts and modules.
+// The mock's entry points for devices and contexts.
 #include "machine.hpp"
 
 #include <cstdio>
 #include <cstdlib>
-#include <cstring>
 
 using namespace mock_cuda;
 
 namespace {
-
-constexpr int max_shared_bytes = 99 << 10;
 
 struct error_words {
   int code;
@@ -21,20 +18,20 @@ constexpr error_words errors[] = {
     {1, "CUDA_ERROR_INVALID_VALUE", "invalid argument"},
     {2, "CUDA_ERROR_OUT_OF_MEMORY", "out of memory"},
     {100, "CUDA_ERROR_NO_DEVICE", "no CUDA-capable device is detected"},
+    {209, "CUDA_ERROR_NO_BINARY_FOR_GPU", "no kernel image is available for execution on the device"},
+    {218, "CUDA_ERROR_INVALID_PTX", "a PTX JIT compilation failed"},
     {222, "CUDA_ERROR_UNSUPPORTED_PTX_VERSION",
      "the provided PTX was compiled with an unsupported toolchain"},
     {700, "CUDA_ERROR_ILLEGAL_ADDRESS", "an illegal memory access was encountered"},
+    {710, "CUDA_ERROR_ASSERT", "device-side assert triggered"},
+    {716, "CUDA_ERROR_MISALIGNED_ADDRESS", "misaligned address"},
+    {719, "CUDA_ERROR_LAUNCH_FAILED", "unspecified launch failure"},
 };
 
 /// By the numbers of `CUdevice_attribute`.
-constexpr std::pair<int, int> attributes[] = {{1, 1024},       {2, 1024}, {3, 1024}, {4, 64},
-                                              {13, 1'500'000}, {16, 4},   {32, 0},   {38, 4 << 20},
-                                              {75, 9},         {76, 0},   {86, 0},   {97, max_shared_bytes}};
-
-int setting(const char *name, int fallback) {
-  const char *value = std::getenv(name);
-  return value ? static_cast<int>(std::strtol(value, nullptr, 10)) : fallback;
-}
+constexpr std::pair<int, int> attributes[] = {
+    {1, 1024}, {2, 1024},     {3, 1024}, {4, 64}, {13, 1'500'000}, {16, multiprocessors},
+    {32, 0},   {38, 4 << 20}, {75, 9},   {76, 0}, {86, 0},         {97, max_shared_bytes}};
 
 CUctx_st &context_of(int gpu) {
   require(gpu >= 0 && gpu < std::ssize(state().contexts), "the device must exist");
@@ -128,48 +125,5 @@ status cuCtxSetCurrent(CUctx_st *context) {
   return call(__func__, needs::driver, [&] {
     require(!context || context->retained, "the context must be retained");
     current_context() = context;
-  });
-}
-
-status cuModuleLoadDataEx(CUmod_st **module, const void *code, unsigned, jit_option *, void **) {
-  return call(__func__, needs::context, [&] {
-    const bool is_mock = std::strcmp(static_cast<const char *>(code), "mock") == 0;
-    *module = new CUmod_st{{current_context(), is_mock ? static_cast<const image *>(code) : nullptr}};
-    state().modules.insert(*module);
-  });
-}
-
-status cuModuleUnload(CUmod_st *module) {
-  return call(__func__, needs::context, [&] {
-    require(state().modules.erase(module) == 1, "the module must be loaded");
-    delete module;
-  });
-}
-
-status cuModuleGetFunction(CUfunc_st **function, CUmod_st *module, const char *) {
-  return call(__func__, needs::context, [&] {
-    require(state().modules.contains(module), "the module must be loaded");
-    require(module->function.context == current_context(), "the module's context must be current");
-    *function = &module->function;
-  });
-}
-
-status cuFuncGetAttribute(int *value, function_attribute attribute, CUfunc_st *) {
-  return call(__func__, needs::context,
-              [&] { *value = attribute == function_attribute::max_threads_per_block ? 1024 : 0; });
-}
-
-status cuFuncSetAttribute(CUfunc_st *function, function_attribute attribute, int value) {
-  return call(__func__, needs::context, [&] {
-    require(attribute == function_attribute::max_dynamic_shared_bytes && value <= max_shared_bytes,
-            "only shared memory can be set, up to the device's limit");
-    function->max_shared_bytes = value;
-  });
-}
-
-status cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, CUfunc_st *, int threads, std::size_t) {
-  return call(__func__, needs::context, [&] {
-    require(threads > 0, "a block has threads");
-    *blocks = std::min(32, 2048 / threads);
   });
 }

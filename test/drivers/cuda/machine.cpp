@@ -1,5 +1,7 @@
 #include "machine.hpp"
 
+#include <cstdio>
+#include <cstdlib>
 #include <utility>
 
 namespace mock_cuda {
@@ -24,8 +26,8 @@ void check_needs(needs need) {
   if (all.shut_down)
     throw refusal{status::deinitialized};
   require(all.started, "cuInit comes first");
-  if (need != needs::driver && all.lost)
-    throw refusal{status{illegal_address}};
+  if (need != needs::driver && all.lost != status::success)
+    throw refusal{all.lost};
   if (need == needs::context)
     require(current_context() != nullptr, "a context must be current");
 }
@@ -49,10 +51,16 @@ CUctx_st *&current_context() {
   return context;
 }
 
+int setting(const char *name, int fallback) {
+  const char *value = std::getenv(name);
+  return value ? static_cast<int>(std::strtol(value, nullptr, 10)) : fallback;
+}
+
 void require(bool condition, const char *rule) {
   if (condition)
     return;
   state().violations.push_back(std::string(current_function) + ": " + rule);
+  add_to_log("violation " + state().violations.back());
   throw refusal{status{invalid_value}};
 }
 
@@ -94,6 +102,24 @@ void run_until(CUstream_st &stream, std::uint64_t position) {
   }
 }
 
+void flush_printed_text() {
+  std::string &text = state().printed_text;
+  if (text.empty())
+    return;
+  std::fwrite(text.data(), 1, text.size(), stdout);
+  std::fflush(stdout);
+  text.clear();
+}
+
+void add_to_log(const std::string &line) {
+  static const char *const path = std::getenv("MOCK_CUDA_LOG");
+  static std::FILE *const log = path ? std::fopen(path, "a") : nullptr;
+  if (!log)
+    return;
+  std::fprintf(log, "%s\n", line.c_str());
+  std::fflush(log);
+}
+
 const std::pair<std::byte *const, allocation> *find(const void *address) {
   auto *byte = static_cast<std::byte *>(const_cast<void *>(address));
   auto next = state().allocations.upper_bound(byte);
@@ -128,7 +154,7 @@ void leave_context() { current_context() = nullptr; }
 
 void lose_devices() {
   const visit inside;
-  state().lost = true;
+  state().lost = status{illegal_address};
 }
 
 void shut_down() {

@@ -3,6 +3,7 @@
 
 #include "entry_points.hpp"
 #include "mock_cuda.hpp"
+#include "ptx.hpp"
 
 #include <deque>
 #include <functional>
@@ -38,15 +39,20 @@ struct CUevent_st {
 struct CUfunc_st {
   CUctx_st *context;
   const mock_cuda::image *code; ///< Null for real PTX.
+  ptx::kernel entry{};
   int max_shared_bytes = 48 << 10;
 };
 
 struct CUmod_st {
-  CUfunc_st function;
+  CUctx_st *context;
+  std::vector<CUfunc_st> functions{};
 };
 // NOLINTEND(readability-identifier-naming)
 
 namespace mock_cuda {
+
+inline constexpr int multiprocessors = 4;
+inline constexpr int max_shared_bytes = 99 << 10;
 
 struct allocation {
   std::size_t bytes;
@@ -63,9 +69,12 @@ struct planned_failure {
 struct machine {
   std::recursive_mutex mutex; ///< Held by every call, and so while kernels run.
   bool started = false;
-  bool lost = false;
+  status lost = status::success; ///< The fault that every later call repeats.
   bool shut_down = false;
   int running_gpu = -1;
+  std::uint32_t launches = 0;
+  std::uint64_t work_ns = 0;
+  std::string printed_text; ///< What kernels have printed and the driver has yet to pass on.
 
   std::deque<CUctx_st> contexts;
   std::map<std::byte *, allocation> allocations;
@@ -80,6 +89,9 @@ struct machine {
 
 machine &state();
 CUctx_st *&current_context();
+
+/// The number in an environment variable.
+int setting(const char *name, int fallback);
 
 /// Thrown to leave an entry point with this result.
 struct refusal {
@@ -103,6 +115,10 @@ template <class Body> status call(const char *function, needs need, const Body &
 CUstream_st &stream_of(CUstream_st *handle);
 void enqueue(CUstream_st &stream, std::function<void()> operation);
 void run_until(CUstream_st &stream, std::uint64_t position);
+
+/// A driver does this when it launches, synchronises, loads or unloads, but not when it is only asked.
+void flush_printed_text();
+void add_to_log(const std::string &line);
 
 /// Null for pageable memory.
 const std::pair<std::byte *const, allocation> *find(const void *address);

@@ -1,9 +1,13 @@
 // A stand-in for libcuda.so.1, and the means to question and upset it.
 //
 // Memory is the host's. Work on a stream runs as late as the driver's rules allow, and only when something
-// asks for it, so a missing dependency gives a wrong result instead of a rare race. `cuInit` reads
-// MOCK_CUDA_GPUS (default 1), `cuDriverGetVersion` MOCK_CUDA_VERSION (13000), and `cuDeviceGetAttribute`
-// MOCK_CUDA_CONCURRENT_ACCESS (1).
+// asks for it, so a missing dependency gives a wrong result instead of a rare race. PTX is interpreted,
+// and machine code is refused. Any program runs on the mock if LD_LIBRARY_PATH names its folder.
+//
+//   MOCK_CUDA_GPUS (1), MOCK_CUDA_VERSION (13000), MOCK_CUDA_CONCURRENT_ACCESS (1) describe the machine.
+//   MOCK_CUDA_SEED (0) changes the order in which lanes, warps and blocks run.
+//   MOCK_CUDA_WORK_CLOCK=1 makes the time between events a measure of the work that kernels executed.
+//   MOCK_CUDA_LOG names a file that gains a line for each entry loaded, each launch and each violation.
 #pragma once
 
 #include <cstddef>
@@ -15,7 +19,7 @@ namespace mock_cuda {
 
 inline constexpr std::size_t memory_bytes = std::size_t{256} << 20;
 
-/// What a test passes in place of PTX. Real PTX loads too, but its launches do nothing.
+/// What a test passes in place of PTX.
 struct image {
   char mark[8] = "mock";
   std::size_t closure_bytes;
@@ -26,8 +30,14 @@ enum error : int {
   invalid_value = 1,
   out_of_memory = 2,
   no_device = 100,
+  no_binary_for_gpu = 209,
+  invalid_ptx = 218,
   unsupported_ptx_version = 222,
+  not_found = 500,
   illegal_address = 700,
+  failed_assertion = 710,
+  misaligned_address = 716,
+  launch_failed = 719,
   not_supported = 801,
 };
 

@@ -1,8 +1,5 @@
-// The mock's entry points for streams, events and launches.
+// The mock's entry points for streams and events.
 #include "machine.hpp"
-
-#include <falx/abi/gpu.hpp>
-#include <falx/abi/targets/nvptx.hpp>
 
 #include <chrono>
 
@@ -23,6 +20,13 @@ void query(CUstream_st &stream, std::uint64_t position) {
   throw refusal{status::not_ready};
 }
 
+/// The host's clock, or one that only the work of kernels advances, so that timings repeat exactly.
+std::uint64_t now_ns() {
+  static const bool counts_work = setting("MOCK_CUDA_WORK_CLOCK", 0) != 0;
+  return counts_work ? state().work_ns
+                     : std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
 } // namespace
 
 status cuStreamCreate(CUstream_st **stream, unsigned) {
@@ -39,7 +43,10 @@ status cuStreamQuery(CUstream_st *stream) {
 }
 
 status cuStreamSynchronize(CUstream_st *stream) {
-  return call(__func__, needs::gpu, [&] { run_until(stream_of(stream), stream_of(stream).end()); });
+  return call(__func__, needs::gpu, [&] {
+    run_until(stream_of(stream), stream_of(stream).end());
+    flush_printed_text();
+  });
 }
 
 status cuStreamWaitEvent(CUstream_st *stream, CUevent_st *event, unsigned flags) {
@@ -71,9 +78,7 @@ status cuEventRecord(CUevent_st *event, CUstream_st *handle) {
     require(!event->timed || event->reached(), "a timed event must not be reused before it is reached");
     event->stream = &stream;
     event->position = stream.end() + 1;
-    enqueue(stream, [event] {
-      event->time_ns = std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
-    });
+    enqueue(stream, [event] { event->time_ns = now_ns(); });
   });
 }
 
@@ -88,6 +93,7 @@ status cuEventSynchronize(CUevent_st *event) {
   return call(__func__, needs::gpu, [&] {
     if (event_of(event).stream)
       run_until(*event->stream, event->position);
+    flush_printed_text();
   });
 }
 
@@ -97,35 +103,4 @@ status cuEventElapsedTime(float *milliseconds, CUevent_st *start, CUevent_st *en
       require(event_of(event).timed && event->stream && event->reached(), "both must be timed and reached");
     *milliseconds = static_cast<float>(static_cast<std::int64_t>(end->time_ns - start->time_ns)) / 1e6F;
   });
-}
-
-status cuLaunchKernel(CUfunc_st *function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned x,
-                      unsigned y, unsigned z, unsigned shared_bytes, CUstream_st *handle, void **parameters,
-                      void **extra) {
-  return call(__func__, needs::gpu, [&] {
-    CUstream_st &stream = stream_of(handle);
-    if (current_context() != function->context) // No violation: the runtime may try again.
-      throw refusal{current_context() ? status::invalid_handle : status::invalid_context};
-    require(stream.context == function->context, "the function and the stream must be of one context");
-    require(grid_x - 1 < 0x7fffffffU && grid_y - 1 < 65535 && grid_z - 1 < 65535,
-            "the grid must be in its limits");
-    require(std::uint64_t{x} * y * z - 1 < 1024 && z <= 64, "the block must be in its limits");
-    require(shared_bytes <= static_cast<unsigned>(function->max_shared_bytes),
-            "shared memory must be allowed");
-    require(parameters && !extra, "the parameters come in one way");
-    const image *code = function->code;
-    if (code && code->closure_bytes > falx::abi::nvptx::largest_closure_parameter) {
-      enqueue(stream, [code, closure = *static_cast<void **>(parameters[0])] { code->run(closure); });
-    } else if (code) {
-      const auto *bytes = static_cast<const std::byte *>(parameters[0]);
-      enqueue(stream, [code, closure = std::vector(bytes, bytes + code->closure_bytes)] {
-        code->run(closure.data());
-      });
-    }
-  });
-}
-
-status cuLaunchKernelEx(const early_launch *call, CUfunc_st *function, void **parameters, void **extra) {
-  return cuLaunchKernel(function, call->blocks[0], call->blocks[1], call->blocks[2], call->block[0],
-                        call->block[1], call->block[2], call->shared_bytes, call->stream, parameters, extra);
 }

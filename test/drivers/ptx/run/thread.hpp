@@ -1,0 +1,80 @@
+// The state of a running launch, as instructions see it.
+#pragma once
+
+#include "program.hpp"
+
+#include <bitset>
+#include <random>
+#include <unordered_map>
+
+namespace ptx {
+
+/// Where a call returns to.
+struct frame {
+  const function *caller;
+  const instruction *call;
+  std::size_t first_register;
+};
+
+/// A thread borrows this from its start to its end, so threads that never wait all use the same.
+struct private_storage {
+  std::vector<word> registers;
+  std::vector<std::byte> stack;
+  std::vector<frame> frames;
+};
+
+struct grid_state {
+  static constexpr std::size_t page_bytes = 4096;
+
+  const launch &request;
+  const function &entry;
+  std::minstd_rand random;
+  std::vector<std::byte> parameters{};
+  work done{};
+  std::vector<private_storage> spare_storage{};
+  /// The allocations that were last used, by the line of the instruction.
+  std::array<region, 64> recent_regions{};
+  /// The bytes of global memory that the launch has stored to, by page, if it has loads that forbid that.
+  std::unordered_map<word, std::bitset<page_bytes>> stored{};
+};
+
+struct thread {
+  enum class status : std::uint8_t { unborn, running, gave_way, at_warp, at_convergence, at_barrier, exited };
+
+  word *registers = nullptr;
+  const instruction *next = nullptr;
+  const function *inside = nullptr;
+  grid_state *grid = nullptr;
+  std::vector<std::byte> *shared = nullptr;
+  status state = status::unborn;
+  bool carry = false;
+  bool precedes_previous_kernel = false;
+  std::uint8_t patience = 0; ///< How many more polls it makes before it gives way.
+  std::uint32_t awaited = 0; ///< The lanes of a warp's collective, or the number of a barrier.
+  word offer = 0;            ///< What it brings to a collective.
+  private_storage storage;
+
+  word read(const operand &source) const { return registers[source.slot] + source.constant; }
+  word read(const operand &source, const type &as) const { return as.extend(read(source)); }
+  std::uint32_t read_32(const operand &source) const { return read(source); }
+  bool holds(const operand &predicate) const { return (read(predicate) & 1) != 0; }
+  void write(const operand &target, word value) const { registers[target.slot] = value; }
+
+  /// The instruction that it is executing or waiting at.
+  const instruction &current() const { return next[-1]; }
+
+  /// Gives `callee` registers and a poisoned frame, and starts it.
+  void enter(const function &callee);
+};
+
+/// The threads that met at a collective.
+struct meeting {
+  std::uint32_t lanes = 0;
+  std::array<word, warp_size> offers{}; ///< By lane.
+  std::uint32_t arrivals = 0;           ///< At a barrier.
+  std::uint32_t votes = 0;              ///< At a barrier, the offers that were true.
+};
+
+inline constexpr word poison_word = 0x0101010101010101 * word{poison_byte};
+
+} // namespace ptx
