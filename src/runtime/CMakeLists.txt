@@ -1,5 +1,6 @@
 find_package(Boost REQUIRED)
 find_library(FALX_BOOST_CONTEXT libboost_context.a REQUIRED)
+find_package(nlohmann_json 3 REQUIRED)
 find_package(Threads REQUIRED)
 
 set(abi_header "${PROJECT_SOURCE_DIR}/include/falx/abi/version.hpp")
@@ -11,13 +12,17 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(falx SHARED ${sources})
 target_include_directories(falx PUBLIC "${PROJECT_SOURCE_DIR}/include" PRIVATE .)
 target_compile_options(falx PRIVATE -O2)
-target_link_libraries(falx PRIVATE Boost::headers "${FALX_BOOST_CONTEXT}" Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(falx PRIVATE Boost::headers "${FALX_BOOST_CONTEXT}" nlohmann_json::nlohmann_json Threads::Threads
+                      ${CMAKE_DL_LIBS})
+target_compile_definitions(falx PRIVATE BOOST_DISABLE_ASSERTS)
 # NVTX is only headers, which the CUDA toolkit has. Without them, NVIDIA's profilers show no ranges.
 find_path(FALX_NVTX_HEADERS nvtx3/nvToolsExt.h HINTS ENV CUDA_PATH /usr/local/cuda PATH_SUFFIXES include)
 if(FALX_NVTX_HEADERS)
-  set_source_files_properties(core/process/trace.cpp PROPERTIES
+  set_source_files_properties(backends/cuda/profiler.cpp PROPERTIES
     COMPILE_DEFINITIONS FALX_HAS_NVTX COMPILE_OPTIONS "-isystem${FALX_NVTX_HEADERS}")
 endif()
+# It must read the process's cores before libgomp pins the main thread. So it has no dynamic initialisers.
+target_link_options(falx PRIVATE LINKER:-z,initfirst)
 # Global queues and buffers outlive any dlclose, so the library is never unloaded.
 target_link_options(falx PRIVATE LINKER:-z,nodelete LINKER:--exclude-libs,ALL)
 set_target_properties(falx PROPERTIES

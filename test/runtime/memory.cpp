@@ -134,8 +134,7 @@ TEST(usm, too_much_is_refused_but_not_for_the_sake_of_the_pool) {
   sycl::queue queue(gpu(1));
   EXPECT_EQ(sycl::malloc_device(2 * mock_cuda::memory_bytes, queue), nullptr);
   EXPECT_EQ(sycl::malloc_device<int>(SIZE_MAX / 2, queue), nullptr);
-  EXPECT_TRUE(throws([&] { sycl::malloc_shared(2 * mock_cuda::memory_bytes, queue); },
-                     errc::memory_allocation, "FALX_OVERSUBSCRIBE"));
+  EXPECT_EQ(sycl::malloc_shared(2 * mock_cuda::memory_bytes, queue), nullptr);
   sycl::buffer<int> huge(mock_cuda::memory_bytes);
   EXPECT_TRUE(throws([&] { read(queue, huge); }, errc::memory_allocation,
                      "no room for 1073741824 bytes on 'Mock GPU 1'"));

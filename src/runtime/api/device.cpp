@@ -1,5 +1,5 @@
 // Platforms, devices, contexts and selectors.
-#include "core/devices/platform.hpp"
+#include "core/process/machine.hpp"
 
 #include <falx/api/context.hpp>
 #include <falx/api/selectors.hpp>

@@ -1,4 +1,4 @@
-#include "core/support/ref.hpp"
+#include "core/support/immortal.hpp"
 
 #include <falx/api/context.hpp>
 

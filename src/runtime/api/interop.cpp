@@ -1,9 +1,12 @@
 // Native objects: those behind SYCL's, and SYCL's over the user's.
-#include "core/devices/platform.hpp"
+#include "core/kernels/globals.hpp"
 #include "core/memory/allocations.hpp"
 #include "core/memory/memory_object.hpp"
+#include "core/process/machine.hpp"
+#include "core/schedule/device_timelines.hpp"
 #include "core/schedule/graph.hpp"
 #include "core/schedule/queue.hpp"
+#include "core/support/immortal.hpp"
 
 #include <falx/api/interop.hpp>
 
@@ -70,7 +73,7 @@ void *native_of(sycl::backend wanted, const sycl::event &event) {
   if (!state.native_marker) {
     // A marker that has recorded nothing new counts as reached.
     timeline *line = state.pending_on();
-    state.native_marker = line ? line->mark_for(state.sequence).marker : device.markers.take();
+    state.native_marker = line ? line->mark_for(state.sequence).marker : timelines_of(device).markers.take();
   }
   return state.native_marker->point->native();
 }
@@ -95,16 +98,16 @@ sycl::queue queue_over(sycl::backend kind, void *native, const sycl::context &co
                        const sycl::async_handler &on_error) {
   for (device_state *device : devices_of(kind, context))
     if (std::unique_ptr<stream> adopted = device->backend->adopt_stream(native))
-      return detail::access::make<sycl::queue>(handle(
-          new queue_state(detail::access::state(context), *device, on_error,
-                          {sycl::property::queue::in_order()}, &device->timeline_over(std::move(adopted)))));
+      return detail::access::make<sycl::queue>(handle(new queue_state(
+          detail::access::state(context), *device, on_error, {sycl::property::queue::in_order()},
+          &timelines_of(*device).over(std::move(adopted)))));
   fail(sycl::errc::invalid, "native stream %p belongs to no device of the context", native);
 }
 
 sycl::event event_over(sycl::backend kind, void *native, const sycl::context &context) {
   device_state &device = *devices_of(kind, context).front();
-  const auto give_back = [&](timeline *used) { device.give_back(*used); };
-  const std::unique_ptr<timeline, decltype(give_back)> line(&device.take_timeline(), give_back);
+  const auto give_back = [&](timeline *used) { timelines_of(device).give_back(*used); };
+  const std::unique_ptr<timeline, decltype(give_back)> line(&timelines_of(device).take(), give_back);
   command wait;
   wait.what = function_action{std::make_unique<native_wait>(*line, native), true};
   wait.line = line.get();
@@ -125,7 +128,7 @@ std::shared_ptr<storage> storage_over(sycl::backend kind, void *native, std::siz
       continue;
     std::shared_ptr<storage> bytes = make_storage(room - room % element_bytes, 1, {}, {});
     const std::scoped_lock lock(bytes->memory->mutex);
-    bytes->memory->adopt(*device, native, event_ref(state_of(available)));
+    bytes->memory->adopt(*device, native, event_ref(&state_of(available)));
     return bytes;
   }
   fail(sycl::errc::invalid, "native memory %p belongs to no device of the context", native);
@@ -136,7 +139,7 @@ std::byte *global_address(command_group &group, const void *object, std::size_t 
   if (bytes > object_bytes || offset > object_bytes - bytes)
     fail(sycl::errc::invalid, "%zu bytes at offset %zu overrun a device_global of %zu bytes", bytes, offset,
          object_bytes);
-  void *start = device_of(group).backend->global_address(const_cast<void *>(object), object_bytes);
+  void *start = address_of_global(device_of(group), object, object_bytes);
   return static_cast<std::byte *>(start) + offset;
 }
 

@@ -1,5 +1,5 @@
 // Finds kernels by name, and answers the queries of `sycl::kernel`.
-#include "core/support/ref.hpp"
+#include "core/support/immortal.hpp"
 
 #include <falx/abi/runtime/kernels.hpp>
 #include <falx/api/bundle/kernel.hpp>

@@ -1,21 +1,21 @@
 // Queues and events.
 #include "core/schedule/queue.hpp"
 
-#include "backends/check/hooks.hpp"
 #include "core/devices/platform.hpp"
+#include "core/kernels/kernel.hpp"
 #include "core/schedule/async_errors.hpp"
 #include "core/schedule/graph.hpp"
+#include "core/schedule/observer.hpp"
 
 #include <falx/api/queue.hpp>
 
 using falx::detail::state_of;
 using falx::runtime::event_state;
+using falx::runtime::observer;
 using falx::runtime::stage;
 using maker = falx::detail::access;
 
 namespace sycl {
-
-namespace check = falx::runtime::check;
 namespace {
 
 const event_state &profiled(const event &of) {
@@ -44,7 +44,9 @@ queue::queue(const context &ctx, const device &dev, const property_list &propert
     : queue(ctx, dev, async_handler(), properties) {}
 queue::queue(const context &ctx, const device &dev, const async_handler &on_error,
              const property_list &properties)
-    : state_(new falx::runtime::queue_state(maker::state(ctx), state_of(dev), on_error, properties)) {}
+    : state_(new falx::runtime::queue_state(maker::state(ctx), state_of(dev), on_error, properties)) {
+  falx::runtime::preload_kernels(state_->device);
+}
 
 backend queue::get_backend() const noexcept { return state_->device.platform.kind; }
 context queue::get_context() const { return maker::make<context>(state_->context); }
@@ -53,14 +55,13 @@ const property_list &queue::properties() const noexcept { return state_->propert
 
 void queue::wait() const {
   state_->wait();
-  if (check::active)
-    check::note_idle(state_->id);
+  notify(&observer::seen_idle, state_->id);
 }
 void queue::throw_asynchronous() const { falx::runtime::deliver_errors(state_->id); }
 bool queue::khr_empty() const {
   const bool empty = state_->is_empty();
-  if (empty && check::active)
-    check::note_idle(state_->id);
+  if (empty)
+    notify(&observer::seen_idle, state_->id);
   return empty;
 }
 
@@ -111,8 +112,7 @@ std::vector<event> event::get_wait_list() {
 
 void event::wait() const {
   state_->wait();
-  if (check::active)
-    check::note_complete(*state_);
+  notify(&observer::seen_complete, *state_);
 }
 
 void event::wait(const std::vector<event> &event_list) {
@@ -139,8 +139,7 @@ info::event_command_status info::event::command_execution_status::query(const sy
     return event_command_status::submitted;
   if (!state.poll())
     return event_command_status::running;
-  if (check::active)
-    check::note_complete(state);
+  notify(&observer::seen_complete, state);
   return event_command_status::complete;
 }
 

@@ -1,6 +1,5 @@
+#include "core/memory/usm.hpp"
 #include "core/devices/platform.hpp"
-#include "core/memory/allocations.hpp"
-#include "core/schedule/async_errors.hpp"
 #include "core/schedule/queue.hpp"
 
 #include <falx/api/usm_allocator.hpp>
@@ -40,30 +39,13 @@ device_state &allocating_device(const usm_kind &kind, device_state &given, const
   return device;
 }
 
-void *allocate_usm(std::size_t alignment, std::size_t bytes, device_state &given, context_state &context,
-                   sycl::usm::alloc name) {
+void *allocate_checked(std::size_t alignment, std::size_t bytes, device_state &given, context_state &context,
+                       sycl::usm::alloc name) {
   const usm_kind &kind = kind_of(name);
   device_state &device = allocating_device(kind, given, context);
   if (bytes == 0 || (alignment & (alignment - 1)) != 0)
     return nullptr;
-  if (void *start = allocate(&device, kind.kind, bytes, alignment, &context))
-    return start;
-  device.buffer_memory.trim();
-  device.device_scratch.trim();
-  return allocate(&device, kind.kind, bytes, alignment, &context);
-}
-
-void free_usm(void *start) {
-  if (!start)
-    return;
-  const allocation found = find_allocation(start);
-  if (found && !found.context)
-    fail(sycl::errc::invalid, "cannot free %p: it belongs to a buffer", start);
-  // Programs written for CUDA rely on this wait, and without it their mistake would corrupt the heap.
-  if (found)
-    for (device_state *device : found.device->platform.devices)
-      ignoring_errors([&] { device->drain(); });
-  deallocate(start);
+  return runtime::allocate_usm(device, kind.kind, bytes, alignment, context);
 }
 
 allocation find_usm(const void *address, const sycl::context &context) {
@@ -86,12 +68,13 @@ using falx::detail::state_of;
 
 void *aligned_alloc(std::size_t alignment, std::size_t num_bytes, const device &dev, const context &ctx,
                     usm::alloc kind, const property_list & /*properties*/) {
-  return falx::runtime::allocate_usm(alignment, num_bytes, state_of(dev), state_of(ctx), kind);
+  return falx::runtime::allocate_checked(alignment, num_bytes, state_of(dev), state_of(ctx), kind);
 }
 
 void *aligned_alloc(std::size_t alignment, std::size_t num_bytes, const queue &q, usm::alloc kind,
                     const property_list & /*properties*/) {
-  return falx::runtime::allocate_usm(alignment, num_bytes, state_of(q).device, *state_of(q).context, kind);
+  return falx::runtime::allocate_checked(alignment, num_bytes, state_of(q).device, *state_of(q).context,
+                                         kind);
 }
 
 void free(void *ptr, const context & /*ctx*/) { falx::runtime::free_usm(ptr); }

@@ -1,6 +1,6 @@
 // The checking device. It has memory of its own, as a GPU does, and runs each command at once on the thread
 // that submits it. What SYCL promises about their order is kept apart, in history.hpp.
-#include "backends/check/hooks.hpp"
+#include "backends/check/backend.hpp"
 #include "backends/check/launch.hpp"
 #include "backends/check/monitor.hpp"
 #include "backends/cpu_common/fiber.hpp"
@@ -154,7 +154,9 @@ public:
     specs.name = "Falx checker";
     specs.aspects.erase(sycl::aspect::usm_system_allocations);
     specs.uses_host_memory = false;
-    cpu::fiber::stack_bytes(); // Reports a bad setting while an exception can still be thrown.
+    specs.pools_memory = false;  // A stale pointer must lead to its own allocation's record.
+    specs.reduction_share = 512; // Items run one at a time over a group's share, which should fit in a cache.
+    cpu::fiber::stack_bytes();   // Reports a bad setting while an exception can still be thrown.
     reserve_heap();
   }
 
@@ -188,12 +190,6 @@ private:
 
 } // namespace
 
-discovery discover() {
-  discovery found;
-  found.devices.push_back(std::make_unique<checking_device>());
-  found.platform_name = "Falx checker";
-  found.platform_version = found.devices.front()->specs.version;
-  return found;
-}
+discovery discover() { return one_platform("Falx checker", std::make_unique<checking_device>()); }
 
 } // namespace falx::runtime::check

@@ -1,6 +1,6 @@
 #include "backends/check/heap.hpp"
 
-#include "core/support/ref.hpp"
+#include "core/support/immortal.hpp"
 
 #include <algorithm>
 #include <cerrno>

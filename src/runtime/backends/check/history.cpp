@@ -1,6 +1,6 @@
 #include "backends/check/history.hpp"
 
-#include "core/support/ref.hpp"
+#include "core/support/immortal.hpp"
 
 #include <algorithm>
 

@@ -5,7 +5,7 @@
 
 #include "backends/check/monitor.hpp"
 #include "backends/cpu_common/fiber.hpp"
-#include "core/support/ref.hpp"
+#include "core/support/immortal.hpp"
 #include "core/support/settings.hpp"
 
 #include <falx/primitives/portable.hpp>

@@ -1,15 +1,14 @@
 #include "backends/check/report.hpp"
 
+#include "backends/check/backend.hpp"
 #include "backends/check/heap.hpp"
-#include "backends/check/hooks.hpp"
-#include "core/support/ref.hpp"
+#include "core/support/immortal.hpp"
+#include "core/support/process_stage.hpp"
 
 #include <cstdarg>
 #include <cstdio>
 #include <deque>
 #include <unordered_map>
-
-#include <unistd.h>
 
 namespace falx::runtime::check {
 namespace {
@@ -42,8 +41,7 @@ __attribute__((destructor)) void conclude() {
     warn_of_leaks();
   if (const unsigned mistakes = immortal<findings>().mistakes; mistakes != 0) {
     std::fprintf(stderr, "falx-check: found %u mistake%s\n", mistakes, mistakes == 1 ? "" : "s");
-    std::fflush(nullptr);
-    _exit(1);
+    exit_must_fail = true;
   }
 }
 

@@ -1,13 +1,12 @@
 // The CPU backend as core sees it.
+#include "backends/cpu/backend.hpp"
 #include "backends/cpu/memory.hpp"
 #include "backends/cpu/task_queue.hpp"
 #include "backends/cpu/transfers.hpp"
 #include "backends/cpu_common/fiber.hpp"
 #include "backends/cpu_common/kernel.hpp"
-#include "core/devices/backend.hpp"
 
-namespace falx::runtime {
-namespace cpu {
+namespace falx::runtime::cpu {
 namespace {
 
 struct position {
@@ -106,14 +105,7 @@ private:
 };
 
 } // namespace
-} // namespace cpu
 
-discovery discover_cpu() {
-  discovery found;
-  found.devices.push_back(std::make_unique<cpu::cpu_device>());
-  found.platform_name = "Falx CPU";
-  found.platform_version = found.devices.front()->specs.version;
-  return found;
-}
+discovery discover() { return one_platform("Falx CPU", std::make_unique<cpu_device>()); }
 
-} // namespace falx::runtime
+} // namespace falx::runtime::cpu

@@ -1,15 +1,32 @@
 #include "backends/cuda/context.hpp"
 
+#include "core/support/threads.hpp"
+
 namespace falx::runtime::cuda {
 
 CUctx_st *context::handle() {
   CUctx_st *known = handle_.load(std::memory_order_acquire);
   if (!known) {
+    const signals_blocked for_new_threads;
     // Threads that race here get the same context, and it is never released.
     check(driver.retain_context(&known, device_), "creating a context");
     handle_.store(known, std::memory_order_release);
   }
   return known;
+}
+
+CUctx_st *context::enter() {
+  CUctx_st *wanted = handle(), *current = nullptr;
+  check(driver.current_context(&current), "asking for the current context");
+  if (current != wanted)
+    check(driver.set_context(wanted), "making a context current");
+  return current;
+}
+
+void context::leave(CUctx_st *previous) noexcept {
+  driver.set_context(previous);
+  if (probably_current_ && probably_current_->handle_.load(std::memory_order_relaxed) != previous)
+    probably_current_ = nullptr;
 }
 
 context::scope::scope(context &owner) {

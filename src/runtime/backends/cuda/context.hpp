@@ -27,6 +27,11 @@ public:
     CUctx_st *previous_ = nullptr;
   };
 
+  /// Makes the context current for the user's own calls. Returns the thread's context, which may be none.
+  CUctx_st *enter();
+  /// Puts back what `enter` returned, whatever the user's calls have made current.
+  static void leave(CUctx_st *previous) noexcept;
+
   /// Makes a driver call that names a stream or event of this context. The context is nearly always current,
   /// and the driver refuses the call without effect if it needs it and it is not, so that is tried first.
   template <class Call> status run(Call call) {

@@ -1,17 +1,23 @@
-#include "backends/cuda/device.hpp"
-
-#include "backends/cuda/kernel.hpp"
+// One NVIDIA GPU.
+#include "backends/cuda/backend.hpp"
+#include "backends/cuda/marker.hpp"
+#include "backends/cuda/module.hpp"
 #include "backends/cuda/stream.hpp"
 #include "core/support/settings.hpp"
 
-#include <falx/abi/gpu.hpp>
 #include <falx/abi/targets/nvptx.hpp>
+
+#include <cstdio>
 
 namespace falx::runtime::cuda {
 namespace {
 
 constexpr std::uint32_t nvidia_vendor_id = 0x10de;
-constexpr std::size_t driver_alignment = 256;
+constexpr std::array<std::uint64_t, abi::axes> max_grid = {(1U << 31) - 1, 65535, 65535};
+constexpr gpu::traits cuda_traits = {.largest_closure_parameter = abi::nvptx::largest_closure_parameter,
+                                     .allocation_alignment = 256,
+                                     .allocation_granule = std::size_t{2} << 20,
+                                     .variant_setting = "FALX_CUDA_VARIANT"};
 
 int query(int device, device_attribute attribute, int offset = 0) {
   int value = 0;
@@ -65,109 +71,131 @@ device_specs describe(int device) {
   specs.cache_line_bytes = 128;
   specs.local_memory_bytes = query(device, max_shared_bytes_opt_in);
   specs.dedicated_local_memory = true;
+  specs.has_own_globals = true;
+  specs.prints_on_wait = true;
   specs.error_correction = query(device, ecc_enabled) != 0;
   return specs;
 }
 
-} // namespace
+class cuda_device final : public gpu::device {
+public:
+  /// `handle` is the driver's `CUdevice`.
+  explicit cuda_device(int handle);
 
-gpu::gpu(int handle) : context_(handle), shared_is_managed_(wants_managed_memory(handle)) {
+  void *allocate_from_driver(memory_kind kind, std::size_t bytes) override;
+  void free_to_driver(memory_kind kind, void *start) noexcept override;
+  std::uint64_t free_memory() override;
+
+  std::unique_ptr<stream> make_stream() override;
+  std::unique_ptr<marker> make_marker(bool timed) override;
+
+  gpu::image_fit fit_of(const abi::variant &code) const override;
+  std::unique_ptr<gpu::module> load_image(const abi::kernel_descriptor &kernel, const abi::variant &code,
+                                          bool has_other_image) override {
+    return load_module(context_, *this, kernel, code, has_other_image);
+  }
+  std::string target_name() const override { return "cuda:sm_" + std::to_string(architecture_); }
+
+  void *enter() override { return context_.enter(); }
+  void leave(void *previous) noexcept override { context::leave(static_cast<CUctx_st *>(previous)); }
+  void *native() override;
+  void *native_context() override { return context_.handle(); }
+  bool owns_context(void *native) override;
+  std::unique_ptr<stream> adopt_stream(void *native) override;
+  std::size_t native_bytes(void *start) override;
+
+  /// The compute capability, as in 90.
+  unsigned architecture() const { return architecture_; }
+
+private:
+  bool is_pinned(memory_kind kind) const;
+  bool may_manage(std::size_t bytes);
+
+  context context_;
+  gpu_clock clock_{context_};
+  unsigned architecture_ = 0;
+  bool shared_is_managed_;
+  std::once_flag explained_refusal_;
+};
+
+cuda_device::cuda_device(int handle)
+    : device(cuda_traits), context_(handle), shared_is_managed_(wants_managed_memory(handle)) {
   specs = describe(handle);
   architecture_ = 10 * query(handle, device_attribute::compute_capability_major) +
                   query(handle, device_attribute::compute_capability_minor);
 }
 
-bool gpu::is_pinned(memory_kind kind) const {
+bool cuda_device::is_pinned(memory_kind kind) const {
   return kind == memory_kind::host || (kind == memory_kind::shared && !shared_is_managed_);
 }
 
 /// The driver grants more managed memory than the card has, and paging it can stall the whole GPU.
-void gpu::refuse_oversubscription(std::size_t bytes) {
+bool cuda_device::may_manage(std::size_t bytes) {
   const std::uint64_t available = free_memory();
-  if (bytes > available && setting("FALX_OVERSUBSCRIBE") != "1")
-    fail(sycl::errc::memory_allocation,
-         "%zu bytes of shared memory are more than the %zu that are free on %s; set FALX_OVERSUBSCRIBE=1 to "
-         "let "
-         "the driver page them",
-         bytes, available, specs.name.c_str());
+  if (bytes <= available || setting("FALX_OVERSUBSCRIBE") == "1")
+    return true;
+  std::call_once(explained_refusal_, [&] { // A null pointer cannot say that there is a remedy.
+    std::fprintf(stderr,
+                 "falx: malloc_shared returns null, because it asks for more than the %zu bytes that are "
+                 "free on %s; set FALX_OVERSUBSCRIBE=1 to let the driver page the memory\n",
+                 available, specs.name.c_str());
+  });
+  return false;
 }
 
-void *gpu::allocate(memory_kind kind, std::size_t bytes, std::size_t alignment) {
-  const std::size_t padded = bytes + (alignment > driver_alignment ? alignment : 0);
-  if (padded < bytes)
-    return nullptr;
+void *cuda_device::allocate_from_driver(memory_kind kind, std::size_t bytes) {
   const context::scope current(context_);
   void *start = nullptr;
-  status result = status::success;
-  if (is_pinned(kind)) {
-    result = driver.allocate_host(&start, padded, host_portable_and_mapped);
-  } else if (kind == memory_kind::shared) {
-    refuse_oversubscription(bytes);
-    result = driver.allocate_managed(&start, padded, managed_attach_global);
-  } else {
-    result = driver.allocate_device(&start, padded);
-  }
-  if (result == status::out_of_memory)
+  status result = status::out_of_memory;
+  if (is_pinned(kind))
+    result = driver.allocate_host(&start, bytes, host_portable_and_mapped);
+  else if (kind == memory_kind::device)
+    result = driver.allocate_device(&start, bytes);
+  else if (may_manage(bytes))
+    result = driver.allocate_managed(&start, bytes, managed_attach_global);
+  // Nothing but the size can be the invalid value.
+  if (result == status::out_of_memory || result == status::invalid_value)
     return nullptr;
   check(result, "allocating memory");
-
-  void *aligned = static_cast<std::byte *>(start) + -reinterpret_cast<std::uintptr_t>(start) % alignment;
-  if (aligned != start) {
-    const std::lock_guard lock(mutex_);
-    over_aligned_[aligned] = start;
-  }
-  return aligned;
+  return start;
 }
 
-void gpu::free(memory_kind kind, void *start, std::size_t /*bytes*/) noexcept {
-  if (const std::lock_guard lock(mutex_); const auto moved = over_aligned_.extract(start))
-    start = moved.mapped();
+void cuda_device::free_to_driver(memory_kind kind, void *start) noexcept {
   // If this fails, the device is lost or the driver has shut down, and the memory went with it.
   const context::scope current(context_);
   (is_pinned(kind) ? driver.free_host : driver.free_device)(start);
 }
 
-std::uint64_t gpu::free_memory() {
+std::uint64_t cuda_device::free_memory() {
   const context::scope current(context_);
   std::size_t available = 0, total = 0;
   check(driver.memory_info(&available, &total), "asking for the free memory");
   return available;
 }
 
-void *gpu::global_address(void *host, std::size_t bytes) {
-  const std::lock_guard lock(mutex_);
-  if (const auto known = globals_.find(host); known != globals_.end())
-    return known->second;
-  const context::scope current(context_);
-  void *copy = nullptr;
-  check(driver.allocate_device(&copy, bytes), "allocating a device_global");
-  check(driver.copy(copy, host, bytes, nullptr), "initialising a device_global");
-  check(driver.synchronize_stream(nullptr), "initialising a device_global");
-  return globals_[host] = copy;
+std::unique_ptr<stream> cuda_device::make_stream() {
+  return std::make_unique<cuda_stream>(context_, shared_is_managed_);
 }
 
-std::unique_ptr<stream> gpu::make_stream() {
-  return std::make_unique<gpu_stream>(context_, shared_is_managed_);
-}
-
-std::unique_ptr<marker> gpu::make_marker(bool timed) {
+std::unique_ptr<marker> cuda_device::make_marker(bool timed) {
   return std::make_unique<event_marker>(context_, timed ? &clock_ : nullptr);
 }
 
-std::unique_ptr<loaded_kernel> gpu::load(const abi::kernel_descriptor &kernel) {
-  return std::make_unique<gpu_kernel>(*this, kernel);
+/// Machine code runs on later GPUs of its own generation, and PTX on all later ones.
+gpu::image_fit cuda_device::fit_of(const abi::variant &code) const {
+  const bool is_old_enough = code.architecture <= architecture_;
+  if (code.runs_on == abi::target::cubin && is_old_enough && code.architecture / 10 == architecture_ / 10)
+    return gpu::image_fit::ready;
+  if (code.runs_on == abi::target::cuda_function || (code.runs_on == abi::target::ptx && is_old_enough))
+    return gpu::image_fit::needs_compiling;
+  return gpu::image_fit::none;
 }
 
-bool gpu::loads_quickly(const abi::kernel_descriptor &kernel) {
-  const abi::variant *best = best_image(kernel, architecture_);
-  return best && best->runs_on == abi::target::cubin;
+void *cuda_device::native() {
+  return reinterpret_cast<void *>(static_cast<std::intptr_t>(context_.device()));
 }
 
-void gpu::activate() { check(driver.set_context(context_.handle()), "making a context current"); }
-
-void *gpu::native() { return reinterpret_cast<void *>(static_cast<std::intptr_t>(context_.device())); }
-
-bool gpu::owns_context(void *native) {
+bool cuda_device::owns_context(void *native) {
   // Asking first spares the other GPUs a context each.
   unsigned flags = 0;
   int active = 0;
@@ -175,19 +203,19 @@ bool gpu::owns_context(void *native) {
   return active != 0 && context_.handle() == native;
 }
 
-std::unique_ptr<stream> gpu::adopt_stream(void *native) {
+std::unique_ptr<stream> cuda_device::adopt_stream(void *native) {
   auto *handle = static_cast<CUstream_st *>(native);
   if (reinterpret_cast<std::uintptr_t>(handle) == stream_per_thread)
     fail(sycl::errc::invalid, "a queue cannot be made over the per-thread default stream, because several "
                               "threads submit its commands; create a stream for it");
   if (is_default(handle))
-    return std::make_unique<gpu_stream>(context_, shared_is_managed_, handle);
+    return std::make_unique<cuda_stream>(context_, shared_is_managed_, handle);
   CUctx_st *owner = nullptr;
   check(driver.stream_context(handle, &owner), "asking for a stream's context");
-  return owns_context(owner) ? std::make_unique<gpu_stream>(context_, shared_is_managed_, handle) : nullptr;
+  return owns_context(owner) ? std::make_unique<cuda_stream>(context_, shared_is_managed_, handle) : nullptr;
 }
 
-std::size_t gpu::native_bytes(void *start) {
+std::size_t cuda_device::native_bytes(void *start) {
   const context::scope current(context_);
   int owner = -1;
   if (driver.query_pointer(&owner, pointer_attribute::device, start) != status::success ||
@@ -201,28 +229,22 @@ std::size_t gpu::native_bytes(void *start) {
   return static_cast<std::size_t>(first + bytes - static_cast<std::byte *>(start));
 }
 
-} // namespace falx::runtime::cuda
+} // namespace
 
-namespace falx::runtime {
-
-discovery discover_cuda() {
-  using namespace cuda;
-  discovery found;
-  found.platform_name = "Falx CUDA";
-  found.why_none = load_driver();
-  if (!found.why_none.empty())
-    return found;
-  found.platform_version = "CUDA " + driver_version();
-  found.why_none = "the NVIDIA driver finds no GPU";
+discovery discover() {
+  if (std::string problem = load_driver(); !problem.empty())
+    return {{}, std::move(problem)};
+  discovery found{{}, "the NVIDIA driver finds no GPU"};
+  found.platforms.push_back({"Falx CUDA", "CUDA " + driver_version(), {}});
 
   int count = 0;
   check(driver.device_count(&count), "counting GPUs");
   for (int index = 0; index < count; ++index) {
     int handle = 0;
     check(driver.device_at(&handle, index), "listing GPUs");
-    auto next = std::make_unique<gpu>(handle);
+    auto next = std::make_unique<cuda_device>(handle);
     if (next->architecture() >= abi::nvptx::oldest_architecture)
-      found.devices.push_back(std::move(next));
+      found.platforms.front().devices.push_back(std::move(next));
     else
       found.why_none =
           next->specs.name + " has compute capability " + next->specs.version + ", and Falx needs 7.0";
@@ -230,4 +252,4 @@ discovery discover_cuda() {
   return found;
 }
 
-} // namespace falx::runtime
+} // namespace falx::runtime::cuda

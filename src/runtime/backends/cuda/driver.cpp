@@ -1,6 +1,7 @@
 #include "backends/cuda/driver.hpp"
 
 #include "core/support/settings.hpp"
+#include "core/support/threads.hpp"
 
 #include <falx/api/exception.hpp>
 
@@ -39,6 +40,7 @@ std::string load_driver() {
   if (missing)
     return "the NVIDIA driver is too old: it lacks " + std::string(missing);
 
+  const signals_blocked for_new_threads;
   const status started = driver.init(0);
   if (started == status::no_device && std::getenv("CUDA_VISIBLE_DEVICES"))
     return "CUDA_VISIBLE_DEVICES='" + std::string(setting("CUDA_VISIBLE_DEVICES")) +

@@ -22,7 +22,10 @@ void event::record(CUstream_st *stream) {
 }
 
 bool event::reached() {
-  return is_done(context_.run([&] { return driver.query_event(handle_); }), "running a command");
+  if (!is_done(context_.run([&] { return driver.query_event(handle_); }), "running a command"))
+    return false;
+  wait(); // It returns at once, but unlike a query it delivers what kernels have printed.
+  return true;
 }
 
 void event::wait() {

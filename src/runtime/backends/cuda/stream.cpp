@@ -1,41 +1,59 @@
 #include "backends/cuda/stream.hpp"
 
-#include "backends/cuda/kernel.hpp"
 #include "backends/cuda/marker.hpp"
-
-#include <algorithm>
-#include <cstring>
+#include "backends/cuda/module.hpp"
 
 namespace falx::runtime::cuda {
-namespace {
 
-/// A source of this size stays in the GPU's cache.
-constexpr std::size_t largest_fill_copy = 8 << 20;
-
-/// Whether the pattern is its first `unit` bytes over and over.
-bool repeats(const void *pattern, std::size_t bytes, std::size_t unit) {
-  return bytes % unit == 0 &&
-         std::memcmp(pattern, static_cast<const std::byte *>(pattern) + unit, bytes - unit) == 0;
-}
-
-} // namespace
-
-gpu_stream::gpu_stream(context &owner, bool shared_is_managed)
+cuda_stream::cuda_stream(context &owner, bool shared_is_managed)
     : context_(owner), shared_is_managed_(shared_is_managed) {
   const context::scope current(context_);
   check(driver.create_stream(&handle_, stream_non_blocking), "creating a stream");
 }
 
-void gpu_stream::launch(const kernel_launch &launch) {
-  static_cast<gpu_kernel &>(launch.loaded).launch(launch, handle_);
+void cuda_stream::launch_grid(const gpu::grid_call &call) {
+  static constexpr early_launch::attribute start_early;
+  CUfunc_st *function = static_cast<const cuda_function &>(call.entry).handle;
+  const auto &blocks = call.blocks, &block = call.block;
+  const status result = context_.run(handle_, [&] {
+    if (!call.starts_early)
+      return driver.launch(function, blocks[0], blocks[1], blocks[2], block[0], block[1], block[2],
+                           call.local_bytes, handle_, call.parameters, nullptr);
+    const early_launch early{{blocks[0], blocks[1], blocks[2]},
+                             {block[0], block[1], block[2]},
+                             call.local_bytes,
+                             handle_,
+                             &start_early};
+    return driver.launch_early(&early, function, call.parameters, nullptr);
+  });
+  if (result != status::success)
+    fail_while("launching the kernel " + display_name(call.kernel), result);
 }
 
-void gpu_stream::copy(void *to, const void *from, std::size_t bytes) {
+gpu::stream::staged_closure cuda_stream::reserve_closure(std::size_t bytes) {
+  const context::scope current(context_);
+  void *address = nullptr;
+  const status pooled = driver.allocate_in_stream(&address, bytes, handle_);
+  const bool has_pools = pooled != status::not_supported; // Some virtual GPUs have none.
+  check(has_pools ? pooled : driver.allocate_device(&address, bytes),
+        "allocating memory for a large closure");
+  return {address, has_pools};
+}
+
+void cuda_stream::release_closure(const staged_closure &closure) noexcept {
+  const context::scope current(context_);
+  if (closure.is_pooled)
+    driver.free_in_stream(closure.address, handle_);
+  else if (driver.synchronize_stream(handle_) == status::success)
+    driver.free_device(closure.address);
+}
+
+void cuda_stream::copy(void *to, const void *from, std::size_t bytes) {
   check(context_.run(handle_, [&] { return driver.copy(to, from, bytes, handle_); }), "copying memory");
 }
 
-void gpu_stream::copy_rows(void *to, std::size_t to_pitch, const void *from, std::size_t from_pitch,
-                           std::size_t row_bytes, std::size_t rows) {
+void cuda_stream::copy_rows(void *to, std::size_t to_pitch, const void *from, std::size_t from_pitch,
+                            std::size_t row_bytes, std::size_t rows) {
   const copy_2d rectangle{
       {.address = from, .pitch = from_pitch}, {.address = to, .pitch = to_pitch}, row_bytes, rows};
   const status result = context_.run(handle_, [&] { return driver.copy_rows(&rectangle, handle_); });
@@ -47,52 +65,34 @@ void gpu_stream::copy_rows(void *to, std::size_t to_pitch, const void *from, std
          static_cast<const std::byte *>(from) + row * from_pitch, row_bytes);
 }
 
-void gpu_stream::fill(void *to, const void *pattern, std::size_t pattern_bytes, std::size_t count) {
-  const std::size_t bytes = pattern_bytes * count;
-  const auto fill_with = [&]<class Unit>(status (*set)(void *, Unit, std::size_t, CUstream_st *)) {
-    if (!repeats(pattern, pattern_bytes, sizeof(Unit)) ||
-        reinterpret_cast<std::uintptr_t>(to) % sizeof(Unit) != 0)
-      return false;
-    Unit value = 0;
-    std::memcpy(&value, pattern, sizeof value);
-    check(context_.run(handle_, [&] { return set(to, value, bytes / sizeof value, handle_); }),
-          "filling memory");
-    return true;
+void cuda_stream::fill_units(void *to, std::uint32_t value, std::size_t unit, std::size_t count) {
+  const auto enqueue = [&] {
+    return unit == 1   ? driver.fill_8(to, value, count, handle_)
+           : unit == 2 ? driver.fill_16(to, value, count, handle_)
+                       : driver.fill_32(to, value, count, handle_);
   };
-  if (!fill_with(driver.fill_8) && !fill_with(driver.fill_16) && !fill_with(driver.fill_32))
-    fill_by_doubling(static_cast<std::byte *>(to), pattern, pattern_bytes, bytes);
+  check(context_.run(handle_, enqueue), "filling memory");
 }
 
-void gpu_stream::fill_by_doubling(std::byte *to, const void *pattern, std::size_t pattern_bytes,
-                                  std::size_t bytes) {
-  copy(to, pattern, pattern_bytes); // The driver has read pageable memory by the time that it returns.
-  std::size_t step = pattern_bytes;
-  for (std::size_t done = step; done < bytes; done += step) {
-    if (done <= largest_fill_copy)
-      step = done;
-    copy(to + done, to, std::min(step, bytes - done));
-  }
-}
-
-void gpu_stream::prefetch(const void *start, std::size_t bytes) {
+void cuda_stream::prefetch(const void *start, std::size_t bytes) {
   // It is only a hint, which some systems cannot follow, so a failure is none of the program's.
   if (shared_is_managed_)
     context_.run(handle_, [&] { return driver.prefetch(start, bytes, context_.device(), handle_); });
 }
 
-void gpu_stream::record(marker &point) { static_cast<event_marker &>(point).record(handle_); }
+void cuda_stream::record(marker &point) { static_cast<event_marker &>(point).record(handle_); }
 
-void gpu_stream::wait_for_native(void *point) {
+void cuda_stream::wait_for_native(void *point) {
   check(context_.run(handle_,
                      [&] { return driver.wait_in_stream(handle_, static_cast<CUevent_st *>(point), 0); }),
         "ordering two streams");
 }
 
-bool gpu_stream::idle() {
+bool cuda_stream::idle() {
   return is_done(context_.run(handle_, [&] { return driver.query_stream(handle_); }), "running a command");
 }
 
-void gpu_stream::synchronize() {
+void cuda_stream::synchronize() {
   is_done(context_.run(handle_, [&] { return driver.synchronize_stream(handle_); }), "running a command");
 }
 

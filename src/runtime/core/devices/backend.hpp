@@ -28,7 +28,7 @@ inline std::uint64_t now_ns() noexcept {
 struct device_specs {
   std::string name;
   std::string vendor;
-  std::string version; ///< Of the hardware, such as a compute capability.
+  std::string version; ///< Of the hardware, as its vendor numbers it.
   std::string driver_version;
   std::uint32_t vendor_id = 0;
   abi::aspect_set aspects; ///< Has one of cpu, gpu and accelerator.
@@ -56,6 +56,16 @@ struct device_specs {
   /// `stream::idle` and untimed markers cost nanoseconds. Core then asks after every command whether it is
   /// already done, and records a marker if not.
   bool cheap_markers = false;
+  /// Kernels use a copy of each `device_global`, and not the host's object.
+  bool has_own_globals = false;
+  /// What kernels print comes out when their stream is waited for, and not when `stream::idle` finds it done.
+  bool prints_on_wait = false;
+  /// Core may keep the memory of a dead buffer for the next.
+  bool pools_memory = true;
+  /// The items that each work-group of a reduction should take. Zero leaves it to what keeps the device busy.
+  std::uint32_t reduction_share = 0;
+  /// Zero if the device cannot be divided.
+  std::uint32_t max_sub_devices = 0;
 };
 
 enum class memory_kind { device, host, shared };
@@ -70,6 +80,7 @@ public:
   virtual std::uint32_t resident_groups(std::uint32_t group_size, std::uint32_t local_bytes) = 0;
 
   kernel_limits limits{};
+  std::vector<void *> globals; ///< Where the device has `compiled_kernel::globals`. Core fills this in.
 };
 
 /// Core has checked the shape against the device's specs and the kernel's limits, and it has at least one
@@ -138,8 +149,6 @@ public:
   /// No command is using the memory.
   virtual void free(memory_kind kind, void *start, std::size_t bytes) noexcept = 0;
   virtual std::uint64_t free_memory() = 0;
-  /// Where kernels on this device find the `device_global` at `host`, which takes `bytes`.
-  virtual void *global_address(void *host, std::size_t /*bytes*/) { return host; }
 
   virtual std::unique_ptr<stream> make_stream() = 0;
   virtual std::unique_ptr<marker> make_marker(bool timed) = 0;
@@ -150,8 +159,16 @@ public:
   /// Whether `load` has work to do for this kernel, but little enough to do it before it is needed.
   virtual bool loads_quickly(const abi::kernel_descriptor & /*kernel*/) { return false; }
 
-  /// Makes the device current on this thread, for a host task that calls the native API.
-  virtual void activate() {}
+  /// A device of `count` compute units from the `first`, if `max_sub_devices` allows any. It shares memory
+  /// and loaded kernels with this one, and is its peer.
+  virtual std::unique_ptr<device> make_sub_device(std::uint32_t /*first*/, std::uint32_t /*count*/) {
+    return nullptr;
+  }
+
+  /// Makes the device current on this thread, for user code that calls the native API. `leave` takes the
+  /// result, and restores what was current before.
+  virtual void *enter() { return nullptr; }
+  virtual void leave(void * /*previous*/) noexcept {}
   virtual void *native() { return nullptr; }
   virtual void *native_context() { return nullptr; }
   virtual bool owns_context(void * /*native*/) { return false; }
@@ -163,17 +180,24 @@ public:
   device_specs specs;
 };
 
-/// What a backend finds. Its devices make one platform, and are each other's peers.
-struct discovery {
-  std::string platform_name;
-  std::string platform_version;
+/// Its devices are each other's peers.
+struct found_platform {
+  std::string name;
+  std::string version;
   std::vector<std::unique_ptr<device>> devices;
+};
+
+/// What a backend finds. The user numbers its devices through all its platforms.
+struct discovery {
+  std::vector<found_platform> platforms;
   std::string why_none; ///< For the user, if there are no devices.
 };
 
-// Each is called at most once, and only if the user's settings let the program see the backend. Discovery
-// should be quick: start threads and create contexts on first use.
-discovery discover_cpu();
-discovery discover_cuda();
+inline discovery one_platform(std::string name, std::unique_ptr<device> only) {
+  discovery found;
+  found.platforms.push_back({std::move(name), only->specs.version, {}});
+  found.platforms.front().devices.push_back(std::move(only));
+  return found;
+}
 
 } // namespace falx::runtime

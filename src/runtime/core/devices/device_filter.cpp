@@ -11,7 +11,6 @@
 namespace falx::runtime {
 namespace {
 
-constexpr std::string_view oneapi_backends[] = {"*", "cuda", "opencl", "native_cpu", "level_zero", "hip"};
 constexpr std::string_view oneapi_device_types[] = {"*", "cpu", "gpu", "fpga", "acc"};
 
 bool is_among(std::span<const std::string_view> words, std::string_view word) {
@@ -27,11 +26,12 @@ std::optional<unsigned> to_number(std::string_view text) {
 } // namespace
 
 device_filter::device_filter(std::string_view falx_device, std::string_view oneapi_selector,
-                             std::span<const backend_names> backends) {
+                             std::span<const backend_names> backends,
+                             std::span<const std::string_view> oneapi_backends) {
   if (!falx_device.empty())
     read_falx(falx_device, backends);
   else if (!oneapi_selector.empty())
-    read_oneapi(oneapi_selector);
+    read_oneapi(oneapi_selector, oneapi_backends);
   if (shown_.empty())
     shown_.emplace_back();
 }
@@ -56,12 +56,12 @@ void device_filter::read_falx(std::string_view value, std::span<const backend_na
   shown_.push_back(only);
 }
 
-void device_filter::read_oneapi(std::string_view value) {
+void device_filter::read_oneapi(std::string_view value, std::span<const std::string_view> backends) {
   source_ = "ONEAPI_DEVICE_SELECTOR=" + std::string(value);
   const auto refuse = [&] {
     fail(sycl::errc::invalid,
-         "%s is not valid; write terms such as cuda:0,1 or *:gpu or !opencl:*, with semicolons between them",
-         source_.c_str());
+         "%s is not valid; write terms such as %s:0,1 or *:gpu or !*:cpu, with semicolons between them",
+         source_.c_str(), std::string(backends.front()).c_str());
   };
   std::string lower(value);
   std::ranges::transform(lower, lower.begin(), [](unsigned char letter) { return std::tolower(letter); });
@@ -70,7 +70,7 @@ void device_filter::read_oneapi(std::string_view value) {
     std::vector<term> &terms = text.starts_with('!') ? hidden_ : shown_;
     text.remove_prefix(text.starts_with('!') ? 1 : 0);
     const std::vector<std::string_view> parts = split(text, ':');
-    if (parts.size() != 2 || !is_among(oneapi_backends, parts[0]))
+    if (parts.size() != 2 || (parts[0] != "*" && !is_among(backends, parts[0])))
       refuse();
     for (const std::string_view device : split(parts[1], ',')) {
       const std::optional<unsigned> number = to_number(device);
@@ -81,21 +81,27 @@ void device_filter::read_oneapi(std::string_view value) {
   }
 }
 
-bool device_filter::term::covers(const backend_names &names) const {
+bool device_filter::term::covers(const backend_names &names, std::string_view type) const {
   return (backend == "*" || backend == names.name || is_among(names.oneapi_names, backend)) &&
-         (device_type == "*" || device_type == names.device_type);
+         (device_type == "*" || device_type == type);
 }
 
-bool device_filter::allows(const backend_names &backend, unsigned number) const {
+bool device_filter::allows(const backend_names &backend, std::string_view device_type,
+                           unsigned number) const {
   const auto matches = [&](const term &one) {
-    return one.covers(backend) && one.number.value_or(number) == number;
+    return one.covers(backend, device_type) && one.number.value_or(number) == number;
   };
   return std::ranges::any_of(shown_, matches) && std::ranges::none_of(hidden_, matches);
 }
 
 bool device_filter::may_allow(const backend_names &backend) const {
-  return std::ranges::any_of(shown_, [&](const term &one) { return one.covers(backend); }) &&
-         std::ranges::none_of(hidden_, [&](const term &one) { return one.covers(backend) && !one.number; });
+  const auto shows_some = [&](const term &one) {
+    return one.covers(backend, backend.device_type == "*" ? one.device_type : backend.device_type);
+  };
+  const auto hides_all = [&](const term &one) {
+    return one.covers(backend, backend.device_type) && !one.number;
+  };
+  return std::ranges::any_of(shown_, shows_some) && std::ranges::none_of(hidden_, hides_all);
 }
 
 } // namespace falx::runtime

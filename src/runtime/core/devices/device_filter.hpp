@@ -12,7 +12,7 @@ namespace falx::runtime {
 
 struct backend_names {
   std::string_view name;
-  std::string_view device_type;
+  std::string_view device_type; ///< Of all its devices, or "*" if they may differ.
   std::array<std::string_view, 2> oneapi_names;
 };
 
@@ -20,9 +20,9 @@ class device_filter {
 public:
   /// Throws `errc::invalid`, with the valid forms, for a value that it cannot read.
   device_filter(std::string_view falx_device, std::string_view oneapi_selector,
-                std::span<const backend_names> backends);
+                std::span<const backend_names> backends, std::span<const std::string_view> oneapi_backends);
 
-  bool allows(const backend_names &backend, unsigned number) const;
+  bool allows(const backend_names &backend, std::string_view device_type, unsigned number) const;
   /// If not, the backend need not be loaded.
   bool may_allow(const backend_names &backend) const;
 
@@ -31,7 +31,7 @@ public:
 
 private:
   struct term {
-    bool covers(const backend_names &names) const;
+    bool covers(const backend_names &names, std::string_view type) const;
 
     std::string backend = "*";
     std::string device_type = "*";
@@ -39,7 +39,7 @@ private:
   };
 
   void read_falx(std::string_view value, std::span<const backend_names> backends);
-  void read_oneapi(std::string_view value);
+  void read_oneapi(std::string_view value, std::span<const std::string_view> backends);
 
   std::string source_;
   std::vector<term> shown_;

@@ -1,167 +1,69 @@
 #include "core/devices/platform.hpp"
 
-#include "backends/check/hooks.hpp"
-#include "core/devices/device_filter.hpp"
-#include "core/kernels/kernel.hpp"
-#include "core/process/exit.hpp"
-#include "core/process/trace.hpp"
-#include "core/schedule/async_errors.hpp"
-#include "core/support/settings.hpp"
+#include "core/support/immortal.hpp"
 
 #include <algorithm>
+#include <map>
+#include <mutex>
 
 namespace falx::runtime {
 namespace {
 
-struct backend_entry {
-  backend_names names;
-  sycl::backend kind;
-  discovery (*discover)();
+struct sub_devices {
+  /// The whole, how it was divided, and the first compute unit and the number of them.
+  using key = std::tuple<const device_state *, sycl::info::partition_property, std::size_t, std::size_t>;
+
+  std::mutex mutex;
+  std::map<key, device_state *> made;
 };
 
-// Among devices of equal score a selector takes the first.
-constexpr backend_entry backends[] = {
-    {{"cuda", "gpu", {}}, sycl::backend::cuda, discover_cuda},
-    {{"cpu", "cpu", {"opencl", "native_cpu"}}, sycl::backend::cpu, discover_cpu},
-};
-
-constexpr backend_entry checker = {backends[1].names, sycl::backend::cpu, check::discover};
-
-constinit std::atomic<const machine *> started{nullptr};
-
-void add_platform(machine &found, const backend_entry &entry, const device_filter &filter, unsigned &count) {
-  const std::string name(entry.names.name);
-  if (!filter.may_allow(entry.names)) {
-    found.absences.push_back(name + ": hidden by " + filter.source());
-    return;
+void check_partition(const device_specs &whole, std::span<const std::size_t> units) {
+  if (whole.max_sub_devices == 0)
+    fail(sycl::errc::feature_not_supported, "'%s' cannot be divided into sub-devices", whole.name.c_str());
+  std::size_t left = whole.compute_units;
+  for (const std::size_t count : units) {
+    if (count > left)
+      fail(sycl::errc::invalid,
+           "a sub-device cannot have %zu compute units: '%s' has %u, of which %zu are left", count,
+           whole.name.c_str(), whole.compute_units, left);
+    left -= count;
   }
-  discovery result;
-  try {
-    result = entry.discover();
-  } catch (const sycl::exception &error) {
-    if (error.code() == sycl::errc::invalid) // A wrong setting must not quietly send the work elsewhere.
-      throw;
-    result.why_none = error.what();
-  }
-
-  auto platform = std::make_unique<platform_state>(
-      platform_state{entry.kind, result.platform_name, result.platform_version, {}, {}});
-  for (unsigned number = 0; number < result.devices.size() && count < max_devices; ++number)
-    if (filter.allows(entry.names, number))
-      platform->devices.push_back(new device_state(*platform, std::move(result.devices[number]), count++));
-
-  if (result.devices.empty()) {
-    found.absences.push_back(name + ": " + result.why_none);
-  } else if (platform->devices.empty()) {
-    found.absences.push_back(name + ": has devices 0 to " + std::to_string(result.devices.size() - 1) +
-                             ", all hidden by " + filter.source());
-  } else {
-    platform->default_context = make_context(platform->devices, {}, {});
-    found.platforms.push_back(platform.release());
-  }
-}
-
-const machine *start_backends() {
-  std::vector<backend_names> known;
-  for (const backend_entry &entry : backends)
-    known.push_back(entry.names);
-  const device_filter filter(setting("FALX_DEVICE"), setting("ONEAPI_DEVICE_SELECTOR"), known);
-  check_switches();
-  start_tracing();
-
-  auto found = std::make_unique<machine>();
-  unsigned count = 0;
-  for (const backend_entry &entry :
-       check::active ? std::span(&checker, 1) : std::span<const backend_entry>(backends))
-    add_platform(*found, entry, filter, count);
-  install_exit_handler();
-  started.store(found.get(), std::memory_order_release);
-  return found.release();
 }
 
 } // namespace
 
-const machine &this_machine() {
-  static const machine *const found = start_backends();
-  return *found;
-}
-
-void drain_devices() noexcept {
-  if (const machine *found = started.load(std::memory_order_acquire))
-    for (const platform_state *platform : found->platforms)
-      for (device_state *device : platform->devices)
-        ignoring_errors([&] { device->drain(); });
-}
-
-const char *name_of(sycl::backend kind) noexcept {
-  const auto *entry = std::ranges::find(backends, kind, &backend_entry::kind);
-  return entry == std::end(backends) ? "a backend that Falx lacks" : entry->names.name.data();
-}
-
-core_optimisations::core_optimisations()
-    : lazy_markers(enabled("lazy-markers")), copy_streams(enabled("copy-streams")),
-      memory_pool(enabled("memory-pool") && !check::active), in_place_buffers(enabled("in-place-buffers")),
-      packing(enabled("packing")) {}
-
-device_state::device_state(platform_state &owner, std::unique_ptr<device> found, unsigned number)
-    : platform(owner), backend(std::move(found)), specs(backend->specs), index(number),
-      markers(*backend, false), timed_markers(*backend, true), buffer_memory(this, memory_kind::device),
-      device_scratch(this, memory_kind::device), host_scratch(this, memory_kind::host) {}
-
-timeline &device_state::take_timeline() {
-  {
-    // One that still has work would hold up its new queue.
-    const std::scoped_lock lock(mutex_);
-    const auto idle = std::ranges::find_if(spare_timelines_, &timeline::poll_all);
-    if (idle != spare_timelines_.end()) {
-      timeline &line = **idle;
-      spare_timelines_.erase(idle);
-      return line;
+std::vector<device_state *> partition(device_state &whole, std::span<const std::size_t> units,
+                                      sycl::info::partition_property how) {
+  check_partition(whole.specs, units);
+  auto &known = immortal<sub_devices>();
+  const std::scoped_lock lock(known.mutex);
+  std::vector<device_state *> parts;
+  std::size_t first = 0;
+  for (const std::size_t count : units) {
+    if (count == 0)
+      continue;
+    device_state *&part = known.made[{&whole, how, first, count}];
+    if (!part) {
+      part = new device_state(whole.platform, whole.backend->make_sub_device(first, count), whole.index);
+      part->parent = &whole;
+      part->partitioned_by = how;
     }
+    parts.push_back(part);
+    first += count;
   }
-  std::unique_ptr<stream> made = backend->make_stream();
-  std::call_once(preloaded_, preload_kernels, *this);
-  const std::scoped_lock lock(mutex_);
-  return *timelines_.emplace_back(new timeline(*this, std::move(made)));
+  return parts;
 }
 
-void device_state::give_back(timeline &line) {
-  const std::scoped_lock lock(mutex_);
-  spare_timelines_.push_back(&line);
-}
-
-timeline &device_state::timeline_over(std::unique_ptr<stream> adopted) {
-  const std::scoped_lock lock(mutex_);
-  const auto known = std::ranges::find(timelines_, adopted->native(), &timeline::native);
-  timeline &line =
-      known != timelines_.end() ? **known : *timelines_.emplace_back(new timeline(*this, std::move(adopted)));
-  line.expose();
-  return line;
-}
-
-timeline &device_state::service_timeline() {
-  timeline *line = service_.load(std::memory_order_acquire);
-  if (line)
-    return *line;
-  timeline &made = take_timeline();
-  if (service_.compare_exchange_strong(line, &made))
-    return made;
-  give_back(made);
-  return *line;
-}
-
-void device_state::drain() {
-  std::unique_lock lock(mutex_);
-  for (std::size_t n = 0; n < timelines_.size(); ++n) { // NOLINT(modernize-loop-convert): it may grow.
-    timeline *line = timelines_[n];
-    lock.unlock();
-    line->wait_issued();
-    lock.lock();
-  }
+std::vector<device_state *> partition_equally(device_state &whole, std::size_t units_each) {
+  check_partition(whole.specs, {&units_each, 1});
+  if (units_each == 0)
+    fail(sycl::errc::invalid, "a sub-device needs at least one compute unit");
+  return partition(whole, std::vector(whole.specs.compute_units / units_each, units_each),
+                   sycl::info::partition_property::partition_equally);
 }
 
 bool context_state::contains(const device_state &device) const noexcept {
-  return std::ranges::find(devices, &device) != devices.end();
+  return std::ranges::find(devices, &device) != devices.end() || (device.parent && contains(*device.parent));
 }
 
 handle<context_state> make_context(std::vector<device_state *> devices, sycl::async_handler on_error,

@@ -2,13 +2,13 @@
 #pragma once
 
 #include "core/devices/backend.hpp"
-#include "core/memory/block_pool.hpp"
-#include "core/schedule/timeline.hpp"
 
 #include <falx/api/backend.hpp>
+#include <falx/api/info.hpp>
 #include <falx/api/property_list.hpp>
 
 #include <atomic>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -17,40 +17,44 @@ namespace falx::runtime {
 /// Over all platforms. Further devices are left out.
 inline constexpr std::size_t max_devices = 32;
 
+class device_timelines;
+struct device_pools;
+
 struct device_state {
-  device_state(platform_state &owner, std::unique_ptr<device> found, unsigned number);
+  device_state(platform_state &owner, std::unique_ptr<device> found, unsigned number)
+      : platform(owner), backend(std::move(found)), specs(backend->specs), index(number) {}
 
   bool has(sycl::aspect aspect) const noexcept { return specs.aspects.contains(aspect); }
+  device_state &root() noexcept { return parent ? parent->root() : *this; }
 
-  timeline &take_timeline();
-  void give_back(timeline &line);
-  /// The timeline over the user's stream, which is never given back.
-  timeline &timeline_over(std::unique_ptr<stream> adopted);
-  /// For copies that belong to no queue.
-  timeline &service_timeline();
-  /// Waits for all that is issued to the device.
-  void drain();
+  /// What a layer above keeps for the device. It is made on first use, and never destroyed.
+  template <class Part> Part &part(std::atomic<Part *> &slot) {
+    Part *known = slot.load(std::memory_order_acquire);
+    if (known) [[likely]]
+      return *known;
+    auto made = std::make_unique<Part>(*this);
+    return slot.compare_exchange_strong(known, made.get()) ? *made.release() : *known;
+  }
 
   platform_state &platform;
   const std::unique_ptr<device> backend;
   const device_specs &specs;
-  const unsigned index; ///< Below `max_devices`.
+  const unsigned index; ///< Below `max_devices`. A sub-device has that of its root.
+  device_state *parent = nullptr;
+  sycl::info::partition_property partitioned_by = sycl::info::partition_property::no_partition;
 
-  marker_pool markers;
-  marker_pool timed_markers;
-  block_pool buffer_memory;
-  block_pool device_scratch;
-  block_pool host_scratch;
-
-private:
-  std::once_flag preloaded_;
-  std::mutex mutex_;
-  std::vector<timeline *> timelines_;
-  std::vector<timeline *> spare_timelines_;
-  std::atomic<timeline *> service_{nullptr};
+  std::atomic<device_timelines *> timelines{nullptr};
+  std::atomic<device_pools *> pools{nullptr};
 };
 
+/// Sub-devices with these numbers of compute units. Asking again gives the same ones, since devices are never
+/// destroyed. Throws as `device::create_sub_devices` must.
+std::vector<device_state *> partition(device_state &whole, std::span<const std::size_t> units,
+                                      sycl::info::partition_property how);
+std::vector<device_state *> partition_equally(device_state &whole, std::size_t units_each);
+
 struct context_state {
+  /// Also true of a sub-device of one of the devices.
   bool contains(const device_state &device) const noexcept;
 
   std::atomic<std::uint32_t> handles{1};
@@ -69,30 +73,5 @@ struct platform_state {
   std::vector<device_state *> devices; ///< At least one.
   handle<context_state> default_context;
 };
-
-struct machine {
-  std::vector<platform_state *> platforms; ///< Those of GPUs first.
-  std::vector<std::string> absences;       ///< Why other devices are missing, a sentence each.
-};
-
-/// Starts the backends on the first call. Throws if the settings that choose devices make no sense.
-const machine &this_machine();
-
-/// Waits for all that is issued to any device, and starts no backend.
-void drain_devices() noexcept;
-
-const char *name_of(sycl::backend kind) noexcept;
-
-/// Core's own optimisations, under the names that `FALX_DISABLE` knows them by.
-struct core_optimisations {
-  core_optimisations();
-  bool lazy_markers;
-  bool copy_streams;
-  bool memory_pool;
-  bool in_place_buffers;
-  bool packing;
-};
-
-inline const core_optimisations &optimisations() { return immortal<core_optimisations>(); }
 
 } // namespace falx::runtime

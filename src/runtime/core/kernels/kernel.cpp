@@ -1,9 +1,10 @@
 #include "core/kernels/kernel.hpp"
 
 #include "core/devices/platform.hpp"
-#include "core/process/exit.hpp"
+#include "core/kernels/globals.hpp"
 #include "core/schedule/async_errors.hpp"
 #include "core/schedule/graph.hpp"
+#include "core/support/process_stage.hpp"
 #include "core/support/settings.hpp"
 
 #include <algorithm>
@@ -124,7 +125,12 @@ void check_attributes(const device_specs &specs, const abi::kernel_descriptor &k
   std::atomic<loaded_kernel *> &loaded = static_cast<kernel_state *>(state.load())->loaded[device.index];
   if (!loaded) {
     check_attributes(device.specs, kernel);
-    loaded = device.backend->load(kernel).release();
+    std::unique_ptr<loaded_kernel> made = device.backend->load(kernel);
+    if (kernel.compiled)
+      for (const abi::global_variable &global :
+           std::span(kernel.compiled->globals, kernel.compiled->global_count))
+        made->globals.push_back(address_of_global(device, global.host_address, global.size));
+    loaded = made.release();
   }
   return *loaded;
 }
@@ -157,12 +163,13 @@ loaded_kernel &load_kernel(device_state &device, abi::kernel_descriptor &kernel)
     if (loaded_kernel *loaded =
             static_cast<kernel_state *>(state)->loaded[device.index].load(std::memory_order_acquire))
       return *loaded;
-  return load_first_time(device, kernel);
+  return load_first_time(device.root(), kernel);
 }
 
 void preload_kernels(device_state &device) {
   constexpr std::uint64_t budget_ns = 30'000'000; // Little beside the time that starting a GPU takes.
-  if (!enabled("preloading"))
+  static constinit std::array<std::atomic<bool>, max_devices> is_done{};
+  if (is_done[device.index].exchange(true) || !enabled("preloading"))
     return;
   const std::uint64_t deadline = now_ns() + budget_ns;
   for (abi::kernel_descriptor *kernel : registered_kernels())
@@ -186,6 +193,17 @@ bool check_shape(const device_state &device, const abi::kernel_descriptor &kerne
   return items != 0;
 }
 
+bool prepare_unloading(const void *address) {
+  const library_range library =
+      process_is(process_stage::running) ? library_around(address) : library_range();
+  if (!library)
+    return false;
+  finish_commands_of(library);
+  drain_timelines();
+  forget_globals_of(library);
+  return true;
+}
+
 kernel_registration::kernel_registration(abi::kernel_descriptor &kernel) noexcept : kernel_(&kernel) {
   immortal<kernel_list>().add(*this);
 }
@@ -193,11 +211,8 @@ kernel_registration::kernel_registration(abi::kernel_descriptor &kernel) noexcep
 kernel_registration::~kernel_registration() {
   immortal<kernel_list>().remove(*this);
   const std::atomic_ref state(kernel_->runtime_state);
-  if (exiting.load(std::memory_order_relaxed) || !state.load())
-    return;
-  drain_graph();
-  drain_devices();
-  delete static_cast<kernel_state *>(state.exchange(nullptr));
+  if (state.load() && prepare_unloading(kernel_))
+    delete static_cast<kernel_state *>(state.exchange(nullptr));
 }
 
 std::vector<abi::kernel_descriptor *> registered_kernels() { return immortal<kernel_list>().all(); }

@@ -1,6 +1,6 @@
 #include <falx/abi/runtime/launch_shape.hpp>
 
-#include "backends/check/hooks.hpp"
+#include "core/devices/platform.hpp"
 #include "core/support/arithmetic.hpp"
 #include "core/support/settings.hpp"
 
@@ -18,8 +18,6 @@ namespace {
 constexpr std::uint64_t cpu_groups_per_thread = 8;
 /// Beyond this, merging the partial results of an array costs more than further groups gain.
 constexpr std::size_t partials_budget = std::size_t{32} << 20;
-
-constexpr std::uint64_t checked_share = 512;
 
 constinit std::atomic<bool> group_ids_exposed = false;
 
@@ -40,12 +38,12 @@ work_split split(device_state &device, abi::kernel_descriptor &kernel, const abi
   const device_shape specs = shape_of(device);
   const std::uint64_t total = total_of(shape);
   const std::uint64_t size = std::uint64_t{shape.local[0]} * shape.local[1] * shape.local[2];
-  // The checker runs one item at a time over the group's share, which should therefore fit in a cache.
+  const std::uint32_t wanted_share = device.specs.reduction_share;
   const std::uint64_t useful =
-      check::active  ? std::max<std::uint64_t>(total / checked_share, cpu_groups_per_thread)
-      : specs.is_cpu ? cpu_groups_per_thread * specs.compute_units
-                     : resident_groups(device, kernel, std::min<std::uint64_t>(size, specs.max_group_size),
-                                       shape.local_bytes);
+      wanted_share != 0 ? std::max<std::uint64_t>(total / wanted_share, cpu_groups_per_thread)
+      : specs.is_cpu    ? cpu_groups_per_thread * specs.compute_units
+                        : resident_groups(device, kernel, std::min<std::uint64_t>(size, specs.max_group_size),
+                                          shape.local_bytes);
   const std::uint64_t most = std::clamp<std::uint64_t>(partials_budget / (row_bytes + 1), 1, useful);
   const std::uint64_t share = std::max<std::uint64_t>(divide_up(divide_up(total, unit), most), 1) * unit;
   const std::uint64_t groups = std::max<std::uint64_t>(divide_up(total, share), 1);

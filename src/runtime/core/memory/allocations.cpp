@@ -1,7 +1,9 @@
 #include "core/memory/allocations.hpp"
 
-#include "backends/check/hooks.hpp"
 #include "core/devices/platform.hpp"
+#include "core/schedule/observer.hpp"
+#include "core/support/immortal.hpp"
+#include "core/support/spares.hpp"
 
 #include <algorithm>
 #include <array>
@@ -81,10 +83,10 @@ std::byte *allocate(device_state *device, memory_kind kind, std::size_t bytes, s
   if (!start)
     return nullptr;
 
-  if (context && check::active)
-    check::note_usm(start, bytes);
-  if (context)
+  if (context) {
+    notify(&observer::usm_allocated, start, bytes);
     retain(context);
+  }
   auto &all = immortal<registry>();
   const std::scoped_lock lock(all.mutex);
   all.by_start[reinterpret_cast<std::uintptr_t>(start)] = {static_cast<std::byte *>(start), bytes, kind,

@@ -1,8 +1,10 @@
 // The making and dropping of memory objects, and the host's access to them.
-#include "backends/check/hooks.hpp"
 #include "core/memory/memory_object.hpp"
 #include "core/schedule/async_errors.hpp"
 #include "core/schedule/graph.hpp"
+#include "core/schedule/observer.hpp"
+#include "core/support/immortal.hpp"
+#include "core/support/process_stage.hpp"
 
 #include <unordered_set>
 
@@ -22,8 +24,7 @@ void destroy(memory_object *memory) noexcept {
     live.objects.erase(memory);
   }
   memory->finish();
-  if (check::active)
-    check::note_host_access(*memory, true);
+  notify(&observer::host_accessed, *memory, true);
   delete memory;
 }
 
@@ -71,6 +72,7 @@ void rescue_buffers() noexcept {
 }
 
 host_access::host_access(const requirement &need) : memory_(handle<memory_object>::share(need.memory)) {
+  refuse_if_orphaned();
   const buffer_access access{host_place, need.kind != access_kind::read, std::this_thread::get_id()};
   std::vector<event_ref> after;
   event_ref hold = begin_hold();
@@ -87,11 +89,10 @@ host_access::host_access(const requirement &need) : memory_(handle<memory_object
     end_hold(*hold);
     throw;
   }
-  hold_ = hold.leak();
-  if (check::active)
-    check::note_host_access(*memory_, access.writes);
+  hold_ = hold.detach();
+  notify(&observer::host_accessed, *memory_, access.writes);
 }
 
-host_access::~host_access() { end_hold(*event_ref::adopt(hold_)); }
+host_access::~host_access() { end_hold(*event_ref(hold_, false)); }
 
 } // namespace falx::runtime

@@ -1,9 +1,10 @@
 #include "core/memory/memory_object.hpp"
 
-#include "core/devices/platform.hpp"
 #include "core/schedule/async_errors.hpp"
+#include "core/schedule/device_timelines.hpp"
 #include "core/schedule/graph.hpp"
 #include "core/schedule/queue.hpp"
+#include "core/support/settings.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -12,7 +13,7 @@
 namespace falx::runtime {
 namespace {
 
-block_pool &pool_of(device_state *device) { return device ? device->buffer_memory : host_pool(); }
+block_pool &pool_of(device_state *device) { return device ? pools_of(*device).buffers : host_pool(); }
 
 /// The timeline for a copy out of a device: that of its producer, unless other work is in the way.
 timeline &timeline_after(device_state &device, const std::vector<event_ref> &after) {
@@ -20,7 +21,7 @@ timeline &timeline_after(device_state &device, const std::vector<event_ref> &aft
     if (timeline *line = after.front()->line;
         line && &line->owner() == &device && line->last() == after.front())
       return *line;
-  return device.service_timeline();
+  return timelines_of(device).service();
 }
 
 } // namespace
@@ -115,8 +116,8 @@ void memory_object::copy(segment &part, place_id to, place_id from, queue_state 
     move.line = &timeline_after(*places_[from].device, move.after);
     move.may_block = queue != nullptr;
   } else {
-    move.line =
-        queue ? &queue->timeline_for_copy(direction::in, bytes) : &places_[to].device->service_timeline();
+    move.line = queue ? &queue->timeline_for_copy(direction::in, bytes)
+                      : &timelines_of(*places_[to].device).service();
   }
   move.event = make_event(&move.line->owner(), queue ? queue->id : last_queue_);
   schedule(move);
@@ -140,7 +141,9 @@ void memory_object::bring(segment &part, place_id to, queue_state *queue) {
 
 void memory_object::prepare(const requirement &need, const buffer_access &access, queue_state *queue,
                             std::vector<event_ref> &after) {
-  for (segment &part : segments_.cover(need.offset, need.bytes)) {
+  if (const segment *known = segments_.wide_read(need.offset, need.bytes, access))
+    return known->collect_dependencies(access, after);
+  for (segment &part : segments_.cover(need.offset, need.bytes, access)) {
     if (need.kind != access_kind::discard)
       bring(part, access.place, queue);
     part.collect_dependencies(access, after);
@@ -148,11 +151,7 @@ void memory_object::prepare(const requirement &need, const buffer_access &access
 }
 
 void memory_object::note(const requirement &need, const buffer_access &access, const event_ref &event) {
-  const std::span<segment> parts = segments_.cover(need.offset, need.bytes);
-  for (segment &part : parts)
-    part.note(access, event);
-  if (access.writes && access.host_thread == std::thread::id{})
-    segments_.merge(parts);
+  segments_.note(need.offset, need.bytes, access, event);
   written_ |= access.writes;
   if (event->queue != 0)
     last_queue_ = event->queue;

@@ -6,7 +6,9 @@
 #include "core/schedule/event.hpp"
 
 #include <cstdint>
-#include <span>
+#include <map>
+#include <optional>
+#include <ranges>
 #include <thread>
 #include <vector>
 
@@ -42,6 +44,16 @@ public:
   /// `event` writes the memory at `place` without changing the buffer's contents.
   void note_arrival(place_id place, const event_ref &event);
 
+  /// Whether all its users are on timelines, so that waiting for them needs nothing of the program.
+  bool is_issued() const noexcept;
+  /// Takes on the bytes and the users of the next segment.
+  void absorb(segment &&next);
+  /// Makes the lists of users short, before they are copied for many segments.
+  void condense();
+  /// For a segment that stands for others: the users that it has for them, and they for it.
+  void take_producers(const segment &part, place_id place);
+  void take_readers(const segment &whole);
+
   std::size_t begin;
   std::size_t end;
   std::uint64_t valid = 0; ///< A bit for each place; none while the contents are undefined.
@@ -55,20 +67,43 @@ private:
 };
 
 /// Segments that cover a buffer, in order. There is one, unless sub-buffers are in use.
+///
+/// A write joins the segments that it covers. A read cannot in general, since later commands on one part must
+/// not wait for the writers of another. So that many reads of many segments do not cost their product, a read
+/// that covers many joins those whose users are issued, and one further segment stands for the rest until the
+/// next write.
 class segment_map {
-public:
-  explicit segment_map(std::size_t bytes) : segments_{segment(0, bytes)} {}
+  using by_begin = std::map<std::size_t, segment>;
 
-  std::span<segment> all() noexcept { return segments_; }
+public:
+  using range = std::ranges::elements_view<std::ranges::subrange<by_begin::iterator>, 1>;
+
+  explicit segment_map(std::size_t bytes) : bytes_(bytes) { segments_.try_emplace(0, 0, bytes); }
+
+  range all();
+  /// The segment that stands for these bytes, if the access repeats the read that it was made for.
+  segment *wide_read(std::size_t offset, std::size_t bytes, const buffer_access &access) {
+    const bool repeats = wide_ && !access.writes && access.host_thread == std::thread::id{} &&
+                         wide_->begin == offset && wide_->end == offset + bytes &&
+                         wide_->is_valid_at(access.place);
+    return repeats ? &*wide_ : nullptr;
+  }
   /// Splits segments so that some cover exactly these bytes.
-  std::span<segment> cover(std::size_t offset, std::size_t bytes);
-  /// Joins neighbours whose state is the same.
-  void merge(std::span<segment> alike);
+  range cover(std::size_t offset, std::size_t bytes, const buffer_access &access);
+  void note(std::size_t offset, std::size_t bytes, const buffer_access &access, const event_ref &event);
 
 private:
-  std::size_t split_at(std::size_t offset);
+  using stretch = std::ranges::subrange<by_begin::iterator>;
 
-  std::vector<segment> segments_;
+  by_begin::iterator split_at(std::size_t offset);
+  stretch split_for(std::size_t offset, std::size_t bytes);
+  void join_issued(stretch parts);
+  void open_wide_read(stretch parts, place_id place);
+  void close_wide_read();
+
+  const std::size_t bytes_;
+  by_begin segments_;
+  std::optional<segment> wide_; ///< It has the readers that the segments under it lack.
 };
 
 } // namespace falx::runtime

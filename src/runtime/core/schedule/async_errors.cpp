@@ -1,5 +1,7 @@
 #include "core/schedule/async_errors.hpp"
 
+#include "core/support/immortal.hpp"
+
 #include <cstdio>
 #include <unordered_map>
 

@@ -1,9 +1,8 @@
 // Turns actions into the few operations that a stream has.
 #include "core/schedule/command.hpp"
 
-#include "backends/check/hooks.hpp"
 #include "core/devices/platform.hpp"
-#include "core/process/trace.hpp"
+#include "core/schedule/observer.hpp"
 
 #include <falx/api/interop_handle.hpp>
 
@@ -87,20 +86,64 @@ void enqueue(const prefetch_action &prefetch, command & /*work*/, stream &target
   target.prefetch(prefetch.start, prefetch.bytes);
 }
 
-void enqueue(const function_action &native, command &work, stream & /*target*/) {
-  work.line->owner().backend->activate();
-  native.function->run(detail::access::make<sycl::interop_handle>(&work));
+/// Makes a device current for the user's function.
+class device_scope {
+public:
+  explicit device_scope(device &used) : device_(used), previous_(used.enter()) {}
+  device_scope(const device_scope &) = delete;
+  device_scope &operator=(const device_scope &) = delete;
+  ~device_scope() { device_.leave(previous_); }
+
+private:
+  device &device_;
+  void *previous_;
+};
+
+void call(const function_action &user, command &work) {
+  const device_scope current(*work.line->owner().backend);
+  user.function->run(detail::access::make<sycl::interop_handle>(&work));
 }
 
+void enqueue(const function_action &native, command &work, stream & /*target*/) { call(native, work); }
+
 void enqueue(no_action /*nothing*/, command & /*work*/, stream & /*target*/) {}
+
+struct observed_start {
+  explicit observed_start(const command &work) { notify(&observer::starting, work); }
+  observed_start(const observed_start &) = delete;
+  observed_start &operator=(const observed_start &) = delete;
+  ~observed_start() { notify(&observer::started); }
+};
+
+struct describer {
+  description operator()(no_action /*nothing*/) const { return {"order", "no action"}; }
+  description operator()(const launch_action &launch) const {
+    return {"kernel", display_name(*launch.kernel)};
+  }
+  description operator()(const copy_action &copy) const { return sized("copy", copy.from.bytes()); }
+  description operator()(const fill_action &fill) const { return sized("fill", fill.to.bytes()); }
+  description operator()(const prefetch_action &prefetch) const { return sized("prefetch", prefetch.bytes); }
+  description operator()(const function_action &work) const {
+    return work.enqueues ? description{"native", "native command"} : description{"host", "host task"};
+  }
+
+  static description sized(const char *verb, std::size_t bytes) {
+    return {verb, std::string(verb) + " " + std::to_string(bytes) + " bytes"};
+  }
+};
 
 } // namespace
 
 void enqueue_action(command &work, stream &target) {
-  const annotation range(work);
-  if (check::active)
-    check::note_start(*work.event, false);
+  const observed_start notice(work);
   std::visit([&](const auto &what) { enqueue(what, work, target); }, work.what);
 }
+
+void run_host_task(command &work) {
+  const observed_start notice(work);
+  call(std::get<function_action>(work.what), work);
+}
+
+description describe(const command &work) { return std::visit(describer(), work.what); }
 
 } // namespace falx::runtime

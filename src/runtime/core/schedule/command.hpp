@@ -7,6 +7,8 @@
 
 #include <falx/abi/runtime/command_group.hpp>
 
+#include <boost/intrusive/list_hook.hpp>
+
 #include <cstddef>
 #include <cstring>
 #include <memory>
@@ -56,9 +58,9 @@ using action =
     std::variant<no_action, launch_action, copy_action, fill_action, prefetch_action, function_action>;
 
 struct command {
-  function_action *host_work() noexcept {
-    auto *work = std::get_if<function_action>(&what);
-    return work && !work->enqueues ? work : nullptr;
+  bool runs_on_host() const noexcept {
+    const auto *work = std::get_if<function_action>(&what);
+    return work && !work->enqueues;
   }
 
   void wait_for(const event_ref &earlier) {
@@ -80,11 +82,26 @@ struct command {
   timeline *line = nullptr;
   event_ref event;
   bool may_block = false; ///< Enqueuing it may wait for the device, so a worker should do that.
-  unsigned unissued = 0;  ///< While deferred: how many of `after` are. Guarded by the graph's mutex.
-  std::unique_ptr<packed_commands> before; ///< While deferred: earlier ones that have given up their events.
+
+  // While it is deferred. These are guarded by the graph's mutex.
+  unsigned unissued = 0;      ///< How many of `after` are.
+  const void *code = nullptr; ///< An address in the program or library that its kernel or function is of.
+  bool lost_its_code = false; ///< That library has been unloaded.
+  boost::intrusive::list_member_hook<boost::intrusive::link_mode<boost::intrusive::normal_link>> in_graph;
+  std::unique_ptr<packed_commands> before; ///< Earlier ones that have given up their events.
 };
 
 /// Makes the backend's calls for a command that does not run on the host.
 void enqueue_action(command &work, stream &target);
+/// Runs the command's function on this thread.
+void run_host_task(command &work);
+
+/// How profilers show a command.
+struct description {
+  const char *category;
+  std::string name;
+};
+
+description describe(const command &work);
 
 } // namespace falx::runtime

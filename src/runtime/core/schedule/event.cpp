@@ -1,6 +1,7 @@
 #include "core/schedule/event.hpp"
 
 #include "core/schedule/graph.hpp"
+#include "core/support/spares.hpp"
 
 #include <algorithm>
 
@@ -15,8 +16,8 @@ event_ref make_event(device_state *device, queue_id queue) {
   event->device = device;
   event->queue = queue;
   event->line = nullptr;
-  event->check_tag = 0;
-  return event_ref::adopt(event);
+  event->observer_tag = 0;
+  return {event, false};
 }
 
 void event_state::uncount(std::uint64_t amount) noexcept {
@@ -38,7 +39,7 @@ event_state *to_handle(event_ref event) noexcept {
     event->counts.store(event_state::one_handle, std::memory_order_relaxed);
   else
     event->counts.fetch_add(event_state::one_handle - 1, std::memory_order_relaxed);
-  return event.leak();
+  return event.detach();
 }
 
 void retain(event_state *event) noexcept {

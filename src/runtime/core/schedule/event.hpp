@@ -2,7 +2,6 @@
 #pragma once
 
 #include "core/schedule/timeline.hpp"
-#include "core/support/ref.hpp"
 
 #include <falx/abi/runtime/handle.hpp>
 
@@ -39,8 +38,6 @@ struct event_state {
   /// The user's handles are counted in the upper half of `counts`, and the runtime's references in the lower.
   static constexpr std::uint64_t one_handle = std::uint64_t{1} << 32;
 
-  void add_ref() noexcept { counts.fetch_add(1, std::memory_order_relaxed); }
-  void drop_ref() noexcept { uncount(1); }
   void uncount(std::uint64_t amount) noexcept;
 
   bool is_issued() const noexcept { return progress.load(std::memory_order_acquire) >= stage::issued; }
@@ -60,7 +57,7 @@ struct event_state {
   // Set before anyone else sees the event.
   device_state *device = nullptr;
   queue_id queue = 0;
-  std::uint64_t check_tag = 0; ///< What the checker calls the command.
+  std::uint64_t observer_tag = 0; ///< What an observer calls the command.
 
   // Set before the event is issued or complete.
   timeline *line = nullptr;
@@ -78,6 +75,11 @@ struct event_state {
 
   event_state *next_spare = nullptr;
 };
+
+inline void intrusive_ptr_add_ref(event_state *event) noexcept {
+  event->counts.fetch_add(1, std::memory_order_relaxed);
+}
+inline void intrusive_ptr_release(event_state *event) noexcept { event->uncount(1); }
 
 event_ref make_event(device_state *device, queue_id queue);
 

@@ -1,16 +1,19 @@
 #include "core/schedule/graph.hpp"
 
-#include "backends/check/hooks.hpp"
 #include "core/devices/platform.hpp"
-#include "core/process/trace.hpp"
 #include "core/schedule/async_errors.hpp"
-
-#include <falx/api/interop_handle.hpp>
+#include "core/schedule/graph_state.hpp"
+#include "core/schedule/observer.hpp"
+#include "core/schedule/packing.hpp"
+#include "core/support/process_stage.hpp"
+#include "core/support/threads.hpp"
 
 #include <algorithm>
-#include <condition_variable>
-#include <deque>
+#include <cstdio>
+#include <cstring>
 #include <unordered_set>
+
+#include <pthread.h>
 
 namespace falx::runtime {
 namespace {
@@ -20,31 +23,11 @@ using namespace std::chrono_literals;
 /// Host tasks may wait for each other, so each gets a thread of its own, up to this many.
 constexpr unsigned max_workers = 128;
 
-constexpr std::size_t usual_backlog_limit = 16384;
-
-/// A backlog that does not move for this long may be waiting for the submitter.
-constexpr auto stall_time = 50ms;
-
-/// The program may still hold the events of the last few commands, and through those their wait lists.
-constexpr int packing_distance = 4;
-
 /// A host accessor may have been handed to another thread, which gets this long to destroy it.
 constexpr auto hand_over_time = 2s;
 
-struct graph {
-  std::mutex mutex;
-  std::condition_variable changed; ///< An event was issued, or a worker ran out of work.
-  std::condition_variable has_work;
-  std::condition_variable has_room;
-
-  std::deque<command *> ready;
-  unsigned workers = 0;
-  unsigned idle_workers = 0; ///< With those that are starting.
-
-  std::uint64_t finished = 0;
-  std::atomic<std::size_t> backlog{0};
-  std::atomic<std::size_t> backlog_limit{usual_backlog_limit};
-};
+/// A wait at exit that lasts this long is explained, in case it never ends.
+constexpr auto quiet_time = 10s;
 
 constinit thread_local bool is_worker = false;
 constinit thread_local std::vector<std::function<void()>> *postponed = nullptr;
@@ -57,11 +40,9 @@ void call_worker(graph &all) {
     return all.has_work.notify_one();
   if (all.workers == max_workers)
     return;
-  try {
-    std::thread(work_forever, std::ref(all)).detach();
-  } catch (const std::system_error &) {
+  if (const int error = start_thread({"falx-host"}, [&all] { work_forever(all); })) {
     if (all.workers == 0)
-      throw;
+      fail(sycl::errc::runtime, "cannot start a thread for host tasks: %s", std::strerror(error));
     return;
   }
   ++all.workers;
@@ -98,29 +79,26 @@ void inherit_failures(const command &work) {
       note_failure(*work.event, queue);
 }
 
-void run_on_host(graph &all, command &work, function_action &task) {
+void run_on_host(graph &all, command &work) {
   event_state &event = *work.event;
   {
     const std::scoped_lock lock(all.mutex);
     event.holder = std::this_thread::get_id();
     event.progress.store(stage::running, std::memory_order_relaxed);
   }
+  const auto conclude = [&] {
+    if (std::get<function_action>(work.what).used_stream)
+      work.line->synchronize();
+    event.times.ended = now_ns();
+  };
   event.times.started = event.times.ended = now_ns();
-  work.line->owner().backend->activate();
-  if (check::active)
-    check::note_start(event, true);
-  std::exception_ptr error;
   try {
-    const annotation range(work);
-    task.function->run(detail::access::make<sycl::interop_handle>(&work));
+    run_host_task(work);
   } catch (...) {
-    error = std::current_exception();
+    conclude();
+    throw;
   }
-  if (task.used_stream)
-    work.line->synchronize();
-  event.times.ended = now_ns();
-  if (error)
-    std::rethrow_exception(error);
+  conclude();
 }
 
 void report_failure(event_state &event) {
@@ -128,35 +106,24 @@ void report_failure(event_state &event) {
   report_async(event.queue, std::current_exception());
 }
 
-void issue_packed(const command &work) {
-  command each;
-  each.line = work.line;
-  each.after = work.after;
-  work.before->unpack(each, [&] {
-    try {
-      each.event = make_event(work.event->device, work.event->queue);
-      each.line->issue(each);
-    } catch (...) {
-      report_failure(*work.event);
-    }
-  });
-}
-
 /// Returns the stage that the command has reached.
 stage run(graph &all, command &work) {
-  function_action *task = work.host_work();
   inherit_failures(work);
   try {
+    if (work.lost_its_code)
+      fail(sycl::errc::runtime, "a command did not run, because its library was unloaded by the thread that "
+                                "held it back; destroy host accessors before dlclose");
+    const bool on_stream = work.line && !work.runs_on_host(); // A join has no timeline.
     for (const event_ref &earlier : work.after)
-      if (task || work.may_block || !stream_can_wait(*work.line, *earlier))
+      if (!on_stream || work.may_block || !stream_can_wait(*work.line, *earlier))
         earlier->wait();
-    if (work.before)
-      issue_packed(work);
-    if (!task) {
+    if (on_stream) {
+      issue_packed(work, report_failure);
       work.line->issue(work);
       return stage::issued;
     }
-    run_on_host(all, work, *task);
+    if (work.line)
+      run_on_host(all, work);
   } catch (...) {
     report_failure(*work.event);
     // Later commands rely on this one to stand for those that it waited for.
@@ -169,16 +136,18 @@ stage run(graph &all, command &work) {
 /// Takes the lock, and returns with it held.
 void run_and_publish(graph &all, std::unique_ptr<command> work, std::unique_lock<std::mutex> &lock) {
   const stage reached = run(all, *work);
-  const event_ref event = std::move(work->event);
 
   // Users expect a task's captures to be gone when it is complete.
   std::vector<std::function<void()>> leftovers;
   postponed = &leftovers;
-  work.reset();
+  work->what = no_action{};
   postponed = nullptr;
 
   lock.lock();
-  publish(all, *event, reached);
+  publish(all, *work->event, reached);
+  all.remove(*work);
+  ++all.finished;
+  work.reset();
   if (leftovers.empty())
     return;
   if (!all.ready.empty())
@@ -204,14 +173,21 @@ void work_forever(graph &all) {
     run_and_publish(all, std::move(work), lock);
 
     ++all.idle_workers;
-    ++all.finished;
-    if (--all.backlog <= usual_backlog_limit / 2) {
-      all.backlog_limit.store(usual_backlog_limit, std::memory_order_relaxed);
+    if (all.backlog <= graph::usual_backlog_limit / 2) {
+      all.backlog_limit.store(graph::usual_backlog_limit, std::memory_order_relaxed);
       all.has_room.notify_all();
     }
     if (all.ready.empty())
       all.changed.notify_all();
   }
+}
+
+const void *code_of(const command &work) {
+  if (const auto *launch = std::get_if<launch_action>(&work.what))
+    return launch->kernel;
+  const auto *user = std::get_if<function_action>(&work.what);
+  // The object starts with the address of its virtual table.
+  return user ? *reinterpret_cast<const void *const *>(user->function.get()) : nullptr;
 }
 
 void defer(command &work) {
@@ -222,6 +198,8 @@ void defer(command &work) {
 
   auto *node = new command(std::exchange(work, {}));
   work.event = node->event;
+  node->code = code_of(*node);
+  all.commands.push_back(*node);
   ++all.backlog;
   for (const event_ref &earlier : node->after)
     if (!earlier->is_issued()) {
@@ -236,44 +214,8 @@ void defer(command &work) {
   }
 }
 
-/// Needs the mutex. A command of the same queue and timeline for which this one waits, if that waits too.
-command *waiting_before(const command &work) {
-  for (const event_ref &earlier : work.after)
-    if (earlier->waiting_command && earlier->queue == work.event->queue &&
-        earlier->waiting_command->line == work.line)
-      return earlier->waiting_command;
-  return nullptr;
-}
-
-/// Needs the mutex. Whether nothing but `second` can ask about `first`, and `second` waits for no more than
-/// they do together.
-bool can_join(const command &first, const command &second) {
-  const auto is_covered = [&](const event_ref &earlier) {
-    return earlier == first.event || std::ranges::count(first.after, earlier) != 0 ||
-           (earlier->known_done() && earlier->failed_queues.empty());
-  };
-  return packed_commands::can_hold(first) && packed_commands::can_hold(second) && !second.before &&
-         std::cmp_equal(first.event->counts.load(), 1 + std::ranges::count(second.after, first.event)) &&
-         std::ranges::all_of(second.after, is_covered);
-}
-
-/// Needs the mutex. `first` keeps its place in the graph, and takes on the action and the event of `second`.
-void join(command &first, std::unique_ptr<command> second) {
-  if (!first.before)
-    first.before = std::make_unique<packed_commands>();
-  first.before->push(first);
-  for (const event_ref &earlier : second->after)
-    if (std::vector<command *> &waiting = earlier->dependents; !earlier->is_issued())
-      waiting.erase(std::find(waiting.rbegin(), waiting.rend(), second.get()).base() - 1);
-  first.event->waiting_command = nullptr;
-  first.what = std::move(second->what);
-  first.payload = std::move(second->payload);
-  first.event = std::move(second->event);
-  first.event->waiting_command = &first;
-}
-
 /// Needs the mutex.
-bool waits_for_this_thread(const event_state &event) {
+bool leads_to_this_thread(const event_state &event) {
   std::vector<const event_state *> open{&event};
   std::unordered_set<const event_state *> seen;
   while (!open.empty()) {
@@ -290,47 +232,68 @@ bool waits_for_this_thread(const event_state &event) {
 
 void start(command &work) {
   const auto can_wait = [&](const event_ref &earlier) { return stream_can_wait(*work.line, *earlier); };
-  if (work.may_block || work.host_work() || !std::ranges::all_of(work.after, can_wait))
+  if (work.may_block || work.runs_on_host() || !std::ranges::all_of(work.after, can_wait))
     return defer(work);
   inherit_failures(work);
   work.line->issue(work);
 }
 
+bool needs(const command &work, library_range library) {
+  return !work.lost_its_code && (library.contains(work.code) || (work.before && work.before->needs(library)));
+}
+
+/// Makes the library's commands fail that cannot run before this thread goes on.
+void abandon_held_commands(graph &all, library_range library) {
+  std::vector<action> abandoned; // Destroyed without the lock, but while their code is still there.
+  std::unordered_set<const event_state *> held;
+  const auto is_held = [&](const event_ref &earlier) {
+    return earlier->holder == std::this_thread::get_id() || held.contains(earlier.get());
+  };
+  const std::scoped_lock lock(all.mutex);
+  for (command &work : all.commands)
+    if (work.unissued != 0 && std::ranges::any_of(work.after, is_held)) {
+      held.insert(work.event.get());
+      if (needs(work, library)) {
+        work.lost_its_code = true;
+        abandoned.push_back(std::exchange(work.what, no_action{}));
+      }
+    }
+}
+
+/// Only the thread that forked lives on in the child. If no worker was busy, new ones can take their place.
+void resume_in_child() {
+  auto &all = immortal<graph>();
+  if (all.backlog != 0 || all.idle_workers != all.workers)
+    stage_of_process = process_stage::orphaned;
+  all.workers = all.idle_workers = 0;
+  for (std::condition_variable *waited_on : {&all.changed, &all.has_work, &all.has_room})
+    std::construct_at(waited_on);
+  all.mutex.unlock();
+}
+
 } // namespace
 
+graph::graph() {
+  pthread_atfork([] { immortal<graph>().mutex.lock(); }, [] { immortal<graph>().mutex.unlock(); },
+                 resume_in_child);
+}
+
 void schedule(command &work) {
-  if (!tracing) [[likely]]
-    return start(work);
-  traced_command entry(work);
-  start(work);
-  add_to_trace(std::move(entry));
-}
-
-bool waits_directly(const event_state &later, const event_state &earlier) {
-  if (later.is_issued() || earlier.is_issued())
-    return false;
-  const std::scoped_lock lock(immortal<graph>().mutex);
-  return later.waiting_command &&
-         std::ranges::count(later.waiting_command->after, &earlier, &event_ref::get) != 0;
-}
-
-bool is_packing() {
-  return immortal<graph>().backlog_limit.load(std::memory_order_relaxed) != usual_backlog_limit &&
-         optimisations().packing && !tracing && !check::active;
-}
-
-void pack_before(const event_state &latest) {
-  if (!is_packing())
-    return;
-  auto &all = immortal<graph>();
-  const std::scoped_lock lock(all.mutex);
-  command *first = latest.waiting_command, *second = nullptr;
-  for (int step = 0; first && step < packing_distance; ++step)
-    second = std::exchange(first, waiting_before(*first));
-  if (first && can_join(*first, *second)) {
-    join(*first, std::unique_ptr<command>(second));
-    --all.backlog;
+  notify(&observer::scheduling, work);
+  try {
+    start(work);
+  } catch (...) {
+    notify(&observer::refused, *work.event);
+    throw;
   }
+}
+
+event_ref join(std::vector<event_ref> earlier) {
+  command all_of_them;
+  all_of_them.after = std::move(earlier);
+  all_of_them.event = make_event(nullptr, 0);
+  defer(all_of_them);
+  return std::move(all_of_them.event);
 }
 
 event_ref begin_hold() {
@@ -342,18 +305,23 @@ event_ref begin_hold() {
 
 void end_hold(event_state &hold) noexcept {
   auto &all = immortal<graph>();
-  const std::scoped_lock lock(all.mutex);
+  std::unique_lock lock(all.mutex);
   publish(all, hold, stage::complete);
-  if (!all.ready.empty())
-    call_worker(all);
+  if (all.ready.empty() || process_is(process_stage::orphaned))
+    return;
+  call_worker(all);
+  lock.unlock();
+  if (process_is(process_stage::exiting))
+    finish_late_commands();
 }
 
 void await_issue(const event_state &event) {
+  refuse_if_orphaned();
   auto &all = immortal<graph>();
   std::unique_lock lock(all.mutex);
   if (all.changed.wait_for(lock, hand_over_time, [&] { return event.is_issued(); }))
     return;
-  if (waits_for_this_thread(event))
+  if (leads_to_this_thread(event))
     fail(sycl::errc::invalid, "this wait can never end: it needs a command that %s",
          is_worker ? "cannot finish before the host task that is waiting does"
                    : "is held back by a host accessor of the waiting thread; destroy the accessor first");
@@ -371,20 +339,73 @@ void throttle() {
   while (full()) {
     const std::uint64_t before = all.finished;
     if (all.has_room.wait_for(lock, stall_time) == std::cv_status::timeout && all.finished == before)
-      all.backlog_limit.store(std::max(2 * all.backlog, usual_backlog_limit), std::memory_order_relaxed);
+      all.backlog_limit.store(std::max(2 * all.backlog, graph::usual_backlog_limit),
+                              std::memory_order_relaxed);
   }
 }
 
-void drain_graph() {
+std::uint64_t finished_commands() { return immortal<graph>().finished; }
+
+bool await_progress(std::uint64_t seen, std::chrono::steady_clock::time_point deadline) {
+  auto &all = immortal<graph>();
+  std::unique_lock lock(all.mutex);
+  return !is_worker && all.changed.wait_until(lock, deadline, [&] { return all.finished != seen; });
+}
+
+bool waits_for_this_thread(const event_state &event) {
+  const std::scoped_lock lock(immortal<graph>().mutex);
+  return leads_to_this_thread(event);
+}
+
+void drain_graph(patience limit) {
   auto &all = immortal<graph>();
   std::unique_lock lock(all.mutex);
   const auto quiet = [&] {
     return all.ready.empty() && all.workers - all.idle_workers == (is_worker ? 1 : 0);
   };
-  // A host task may be waiting for something that will never come, so give up when nothing moves.
-  for (std::uint64_t before = all.finished; !all.changed.wait_for(lock, hand_over_time, quiet);)
-    if (std::exchange(before, all.finished) == all.finished)
+  const auto stall = limit == patience::endless ? quiet_time : hand_over_time;
+  for (std::uint64_t before = all.finished; !all.changed.wait_for(lock, stall, quiet);)
+    if (std::exchange(before, all.finished) == all.finished) {
+      if (limit == patience::while_it_moves)
+        return;
+      std::fputs("falx: the program is exiting, and waits for a host task that is still running\n", stderr);
+      return all.changed.wait(lock, quiet);
+    }
+}
+
+void finish_late_commands() noexcept {
+  if (is_worker) // Whoever started its task is waiting already.
+    return;
+  drain_graph();
+  drain_timelines();
+}
+
+std::size_t unfinished_commands() {
+  auto &all = immortal<graph>();
+  const std::scoped_lock lock(all.mutex);
+  return std::ranges::count_if(all.commands, [](const command &work) {
+    return work.line && work.event->holder != std::this_thread::get_id();
+  });
+}
+
+void finish_commands_of(library_range library) {
+  auto &all = immortal<graph>();
+  for (;;) {
+    std::vector<event_ref> users;
+    {
+      const std::scoped_lock lock(all.mutex);
+      for (const command &work : all.commands)
+        if (needs(work, library) && work.event->holder != std::this_thread::get_id())
+          users.push_back(work.event);
+    }
+    try {
+      for (const event_ref &user : users)
+        await_issue(*user);
       return;
+    } catch (const sycl::exception &) {
+      abandon_held_commands(all, library);
+    }
+  }
 }
 
 bool postpone_past_host_task(std::function<void()> work) {

@@ -2,6 +2,7 @@
 
 #include "core/schedule/command.hpp"
 
+#include <algorithm>
 #include <cstring>
 #include <span>
 
@@ -50,10 +51,16 @@ void restore(const std::vector<std::uint8_t> &bytes, command &work) {
 } // namespace
 
 bool packed_commands::can_hold(const command &work) {
-  return !std::holds_alternative<function_action>(work.what) && !work.may_block && !work.event->times.wanted;
+  return !std::holds_alternative<function_action>(work.what) && !work.may_block && !work.lost_its_code &&
+         !work.event->times.wanted;
+}
+
+bool packed_commands::needs(library_range library) const {
+  return std::ranges::any_of(kernels_, [&](const void *kernel) { return library.contains(kernel); });
 }
 
 void packed_commands::push(const command &work) {
+  kernels_.insert(work.code);
   const std::vector<std::uint8_t> next = flatten(work);
   last_.resize(std::max(last_.size(), next.size())); // As in `unpack`, bytes beyond the end count as zero.
   const auto run = [&](std::size_t first, bool same) {

@@ -2,10 +2,13 @@
 // same bytes each time, so one takes about ten, where a command of its own takes five hundred.
 #pragma once
 
+#include "core/support/library.hpp"
+
 #include <cstddef>
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <set>
 #include <vector>
 
 namespace falx::runtime {
@@ -21,8 +24,11 @@ public:
   void push(const command &work);
   /// Puts each into `scratch` in turn, and calls `visit`.
   void unpack(command &scratch, const std::function<void()> &visit) const;
+  /// Whether any launches a kernel of the library.
+  bool needs(library_range library) const;
 
 private:
+  std::set<const void *> kernels_;
   std::vector<std::uint8_t> last_;
   /// Runs, each of a count of bytes to keep, a count of bytes to change, and those. Two zeros end a command.
   std::deque<std::uint8_t> changes_;

@@ -1,8 +1,10 @@
 #include "core/schedule/queue.hpp"
 
-#include "core/devices/platform.hpp"
 #include "core/schedule/async_errors.hpp"
+#include "core/schedule/device_timelines.hpp"
 #include "core/schedule/graph.hpp"
+#include "core/support/process_stage.hpp"
+#include "core/support/settings.hpp"
 
 #include <algorithm>
 
@@ -29,17 +31,17 @@ queue_state::queue_state(handle<context_state> owner, device_state &target,
     : context(std::move(owner)), device(checked(*context, target)), properties(given),
       in_order(given.has_property<sycl::property::queue::in_order>()),
       profiling(given.has_property<sycl::property::queue::enable_profiling>()), is_native(native != nullptr),
-      line(native ? *native : device.take_timeline()),
+      line(native ? *native : timelines_of(device).take()),
       id(open_error_list(on_error ? on_error : context->on_error)) {}
 
 queue_state::~queue_state() {
   if (is_native) { // The user may destroy the stream next.
     ignoring_errors([&] { wait(); });
   } else {
-    device.give_back(line);
+    timelines_of(device).give_back(line);
     for (timeline *copies : copy_lines_)
       if (copies)
-        device.give_back(*copies);
+        timelines_of(device).give_back(*copies);
   }
   close_error_list(id);
 }
@@ -50,7 +52,7 @@ timeline &queue_state::timeline_for_copy(direction way, std::size_t bytes) {
     return line;
   std::atomic<timeline *> &copies = copy_lines_[static_cast<std::size_t>(way)];
   if (!copies)
-    copies = &device.take_timeline();
+    copies = &timelines_of(device).take();
   return *copies;
 }
 
@@ -60,7 +62,7 @@ void queue_state::order(command &work, ordering rule) {
   work.wait_for(gate_);
 
   if (in_order) {
-    if (work.host_work())
+    if (work.runs_on_host())
       work.wait_for(line.last());
   } else if (rule == ordering::between) {
     std::erase_if(deferred_, is_issued);
@@ -69,18 +71,8 @@ void queue_state::order(command &work, ordering rule) {
       if (copies)
         work.wait_for(copies->last());
   }
-}
-
-void queue_state::chain(command &work) {
-  if (in_order || (deferred_.empty() && held_by_.empty()))
-    return;
-  const std::vector<event_ref> earlier = std::exchange(held_by_, {});
-  if (!is_packing() || work.host_work() || std::ranges::all_of(work.after, is_issued))
-    return;
-  held_by_ = work.after;
-  const event_state *last = std::exchange(last_held_, work.event.get());
-  if (earlier == held_by_ && !deferred_.empty() && deferred_.back().get() == last)
-    work.wait_for(deferred_.back());
+  if (!in_order && !deferred_.empty())
+    chain_.link(work, deferred_.back());
 }
 
 void queue_state::note(const event_ref &event, ordering rule) {
@@ -89,9 +81,9 @@ void queue_state::note(const event_ref &event, ordering rule) {
     gate_ = event;
   if (issued)
     return;
-  if (in_order) {
+  if (in_order || rule == ordering::between) {
     deferred_.clear(); // The new command follows them all.
-  } else if (!deferred_.empty() && is_packing() && waits_directly(*event, *deferred_.back())) {
+  } else if (!deferred_.empty() && stands_for(*event, *deferred_.back())) {
     deferred_.pop_back();
   } else if (deferred_.size() >= prune_at_) {
     std::erase_if(deferred_, is_issued);
@@ -101,6 +93,7 @@ void queue_state::note(const event_ref &event, ordering rule) {
 }
 
 void queue_state::wait() {
+  refuse_if_orphaned();
   // The lock also lets a submission finish whose host task has already started.
   std::unique_lock lock(mutex);
   std::erase_if(deferred_, is_issued);
@@ -119,7 +112,9 @@ void queue_state::wait() {
 bool queue_state::is_empty() {
   {
     const std::scoped_lock lock(mutex);
-    if (!std::ranges::all_of(deferred_, is_issued))
+    while (!deferred_.empty() && deferred_.back()->is_issued())
+      deferred_.pop_back();
+    if (!deferred_.empty())
       return false;
   }
   return line.poll_all() &&

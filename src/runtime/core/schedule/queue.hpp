@@ -5,8 +5,7 @@
 // with kernels.
 #pragma once
 
-#include "core/memory/block_pool.hpp"
-#include "core/schedule/command.hpp"
+#include "core/schedule/packing.hpp"
 
 #include <falx/api/property_list.hpp>
 
@@ -29,17 +28,14 @@ public:
   queue_state &operator=(const queue_state &) = delete;
   ~queue_state();
 
-  taker as_taker() const noexcept { return {&line, in_order ? id : 0}; }
-
   void wait();
   bool is_empty();
 
   // These need the mutex.
   timeline &timeline_for_copy(direction way, std::size_t bytes);
-  /// Adds what the queue's order makes the command wait for, beyond what its timeline implies.
+  /// Adds what the queue's order makes the command wait for, beyond what its timeline implies. It comes last,
+  /// when the command has all its other dependencies.
   void order(command &work, ordering rule);
-  /// Only a chain can be packed, so a command that waits for the same as the last is made to follow that.
-  void chain(command &work);
   void note(const event_ref &event, ordering rule);
 
   std::atomic<std::uint32_t> handles{1};
@@ -58,8 +54,7 @@ private:
   event_ref gate_;                  ///< What every later command must follow.
   std::vector<event_ref> deferred_; ///< Each command that is not yet issued, or one that follows it.
   std::size_t prune_at_ = 0;
-  std::vector<event_ref> held_by_; ///< While packing: what `last_held_` waits for of its own accord.
-  const event_state *last_held_ = nullptr;
+  chain_maker chain_;
 };
 
 } // namespace falx::runtime

@@ -1,7 +1,11 @@
 #include "core/schedule/timeline.hpp"
 
 #include "core/devices/platform.hpp"
+#include "core/schedule/async_errors.hpp"
 #include "core/schedule/command.hpp"
+#include "core/schedule/device_timelines.hpp"
+#include "core/support/process_stage.hpp"
+#include "core/support/settings.hpp"
 
 #include <algorithm>
 
@@ -13,18 +17,24 @@ constexpr unsigned markers_per_evidence = 64;
 /// With twice this many markers outstanding, each half batch of new ones pays for one query of a whole batch.
 constexpr std::size_t retire_batch = 128;
 
+/// The timelines that may have unfinished work, so that draining them costs nothing for each idle queue.
+struct busy_timelines {
+  std::mutex mutex;
+  std::vector<timeline *> all;
+};
+
 } // namespace
 
-void pooled_marker::drop_ref() noexcept {
-  if (users.fetch_sub(1, std::memory_order_acq_rel) == 1)
-    home.give(*this);
+void intrusive_ptr_release(pooled_marker *used) noexcept {
+  if (used->users.fetch_sub(1, std::memory_order_acq_rel) == 1)
+    used->home.give(*used);
 }
 
 marker_ref marker_pool::take() {
   const std::scoped_lock lock(mutex_);
   if (spare_.empty())
-    return marker_ref(*new pooled_marker{*this, owner_.make_marker(timed_)});
-  marker_ref taken(*spare_.back());
+    return new pooled_marker{*this, owner_.make_marker(timed_)};
+  marker_ref taken(spare_.back());
   spare_.pop_back();
   return taken;
 }
@@ -51,17 +61,18 @@ void timeline::issue(command &work) {
   const std::uint64_t sequence = issued_.load(std::memory_order_relaxed) + 1;
   try {
     if (event.times.wanted) {
-      event.times.start = owner_.timed_markers.take();
+      event.times.start = timelines_of(owner_).timed_markers.take();
       stream_->record(*event.times.start->point);
     }
     enqueue_action(work, *stream_);
     if (event.times.wanted) {
-      event.times.end = record(owner_.timed_markers, sequence).marker;
+      event.times.end = record(timelines_of(owner_).timed_markers, sequence).marker;
       // Searches stop at the entry before. This one keeps its marker out of the pool until it is reached.
       marks_.push_back({sequence, event.times.start});
     }
   } catch (...) {
     issued_.store(sequence, std::memory_order_release);
+    list_as_busy();
     if (event.times.start)
       failed_starts_.push_back({sequence, std::move(event.times.start)});
     throw;
@@ -70,13 +81,42 @@ void timeline::issue(command &work) {
 
   event.line = this;
   event.sequence = sequence;
-  event.progress.store(stage::issued, std::memory_order_release);
   if (cheap_markers_ && stream_->idle()) {
     passed_.store(sequence, std::memory_order_release);
     last_ = {};
   } else {
     last_ = work.event;
+    list_as_busy();
   }
+  event.progress.store(stage::issued, std::memory_order_release);
+}
+
+void timeline::list_as_busy() {
+  if (std::exchange(is_listed_, true)) [[likely]]
+    return;
+  auto &busy = immortal<busy_timelines>();
+  const std::scoped_lock lock(busy.mutex);
+  busy.all.push_back(this);
+}
+
+void drain_timelines(const platform_state *only) noexcept {
+  if (process_is(process_stage::orphaned))
+    return;
+  auto &busy = immortal<busy_timelines>();
+  std::unique_lock lock(busy.mutex);
+  const std::vector<timeline *> listed = busy.all;
+  lock.unlock();
+  for (timeline *line : listed)
+    if (!only || &line->owner().platform == only)
+      ignoring_errors([&] { line->wait(line->issued_.load(std::memory_order_acquire)); });
+  lock.lock();
+  std::erase_if(busy.all, [](timeline *line) {
+    const std::unique_lock own(line->mutex_, std::try_to_lock); // It comes first in the order of locks.
+    if (!own || !line->has_passed(line->issued_.load(std::memory_order_relaxed)) || line->owes_wait_)
+      return false;
+    line->is_listed_ = false;
+    return true;
+  });
 }
 
 void timeline::mark_last_if_wanted(const command &next) {
@@ -88,10 +128,10 @@ void timeline::mark_last_if_wanted(const command &next) {
   const bool held =
       holders >= event_state::one_handle && std::ranges::find(next.after, last_) == next.after.end();
   if (held || cheap_markers_ || !optimisations().lazy_markers) {
-    record(owner_.markers, sequence);
+    record(timelines_of(owner_).markers, sequence);
   } else if (evidence_ != 0) {
     --evidence_;
-    record(owner_.markers, sequence).on_evidence = true;
+    record(timelines_of(owner_).markers, sequence).on_evidence = true;
   }
 }
 
@@ -133,22 +173,18 @@ timeline::mark *timeline::find_mark(std::uint64_t sequence) {
 timeline::mark timeline::mark_for(std::uint64_t sequence) {
   const std::scoped_lock lock(mutex_);
   const mark *found = find_mark(sequence);
-  return found ? *found : record(owner_.markers, issued_.load(std::memory_order_relaxed));
+  return found ? *found : record(timelines_of(owner_).markers, issued_.load(std::memory_order_relaxed));
 }
 
 void timeline::follow(timeline &other, std::uint64_t sequence) {
-  const auto entry = [&]() -> followed & {
-    const auto found = std::ranges::find(followed_, &other, &followed::other);
-    return found != followed_.end() ? *found : followed_.emplace_back(followed{&other, 0});
-  };
   std::unique_lock lock(mutex_);
-  if (entry().sequence >= sequence)
+  if (followed_[&other] >= sequence)
     return;
   lock.unlock(); // No thread holds the mutexes of two timelines.
   const mark point = other.mark_for(sequence);
   lock.lock();
   stream_->wait_for(*point.marker->point);
-  entry().sequence = std::max(entry().sequence, point.sequence);
+  followed_[&other] = std::max(followed_[&other], point.sequence);
 }
 
 void timeline::advance(std::uint64_t sequence) noexcept {
@@ -160,6 +196,7 @@ void timeline::advance(std::uint64_t sequence) noexcept {
 bool timeline::poll(std::uint64_t sequence) {
   if (has_passed(sequence))
     return true;
+  refuse_if_orphaned();
   const mark point = mark_for(sequence);
   if (!point.marker->point->reached())
     return false;
@@ -168,8 +205,14 @@ bool timeline::poll(std::uint64_t sequence) {
 }
 
 void timeline::wait(std::uint64_t sequence) {
-  if (has_passed(sequence))
+  if (has_passed(sequence)) {
+    // A later launch has delivered the output itself, and must not be waited for.
+    if (owes_wait_.load(std::memory_order_relaxed) && has_passed(issued_.load(std::memory_order_acquire)))
+        [[unlikely]]
+      synchronize();
     return;
+  }
+  refuse_if_orphaned();
   mark point;
   {
     const std::scoped_lock lock(mutex_);
@@ -184,6 +227,8 @@ void timeline::wait(std::uint64_t sequence) {
 
 void timeline::synchronize() {
   const std::uint64_t sequence = issued_.load(std::memory_order_acquire);
+  refuse_if_orphaned();
+  owes_wait_.store(false, std::memory_order_relaxed);
   stream_->synchronize();
   advance(sequence);
 }
@@ -192,14 +237,17 @@ bool timeline::poll_all() {
   const std::uint64_t sequence = issued_.load(std::memory_order_acquire);
   if (has_passed(sequence) && !exposed_.load(std::memory_order_relaxed))
     return true;
+  refuse_if_orphaned();
   if (!stream_->idle())
     return false;
+  owes_wait_.store(owner_.specs.prints_on_wait, std::memory_order_relaxed);
   advance(sequence);
   return true;
 }
 
 void timeline::wait_all() {
-  if (!has_passed(issued_.load(std::memory_order_acquire)) || exposed_.load(std::memory_order_relaxed))
+  if (!has_passed(issued_.load(std::memory_order_acquire)) || exposed_.load(std::memory_order_relaxed) ||
+      owes_wait_.load(std::memory_order_relaxed))
     synchronize();
 }
 

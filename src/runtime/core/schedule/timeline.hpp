@@ -9,28 +9,33 @@
 #pragma once
 
 #include "core/devices/backend.hpp"
-#include "core/support/ref.hpp"
+
+#include <boost/smart_ptr/intrusive_ptr.hpp>
 
 #include <atomic>
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <unordered_map>
 #include <vector>
 
 namespace falx::runtime {
 
-using event_ref = ref<event_state>;
+/// The runtime's own reference. A `handle` is the user's.
+using event_ref = boost::intrusive_ptr<event_state>;
 class marker_pool;
 
 struct pooled_marker {
-  void add_ref() noexcept { users.fetch_add(1, std::memory_order_relaxed); }
-  void drop_ref() noexcept;
-
   marker_pool &home;
   std::unique_ptr<marker> point;
   std::atomic<std::uint32_t> users{0};
 };
-using marker_ref = ref<pooled_marker>;
+
+inline void intrusive_ptr_add_ref(pooled_marker *used) noexcept {
+  used->users.fetch_add(1, std::memory_order_relaxed);
+}
+void intrusive_ptr_release(pooled_marker *used) noexcept;
+using marker_ref = boost::intrusive_ptr<pooled_marker>;
 
 class marker_pool {
 public:
@@ -61,8 +66,6 @@ public:
   bool poll(std::uint64_t sequence);
   void wait(std::uint64_t sequence);
 
-  void wait_issued() { wait(issued_.load(std::memory_order_acquire)); }
-
   // The same for all that has been enqueued so far, through `expose` too.
   bool poll_all();
   void wait_all();
@@ -87,15 +90,13 @@ public:
   mark mark_for(std::uint64_t sequence);
 
 private:
-  struct followed {
-    const timeline *other;
-    std::uint64_t sequence;
-  };
+  friend void drain_timelines(const platform_state *only) noexcept;
 
   void follow(timeline &other, std::uint64_t sequence);
   void advance(std::uint64_t sequence) noexcept;
 
   // These need the mutex.
+  void list_as_busy();
   void mark_last_if_wanted(const command &next);
   mark &record(marker_pool &pool, std::uint64_t sequence);
   void retire_marks();
@@ -107,16 +108,22 @@ private:
   std::atomic<std::uint64_t> issued_{0}; ///< Written under the mutex, after the command is on the stream.
   std::atomic<std::uint64_t> passed_{0};
   std::atomic<bool> exposed_{false};
+  std::atomic<bool> owes_wait_{false}; ///< What its kernels printed is not out, though they are done.
 
   std::mutex mutex_;
+  bool is_listed_ = false; ///< Among those that `drain_timelines` looks at.
   event_ref last_;
   std::vector<mark> marks_; ///< In order, from `first_mark_`.
   std::size_t first_mark_ = 0;
   /// The timed markers of commands that failed to start, kept out of the pool until the stream has passed
   /// them.
   std::vector<mark> failed_starts_;
-  unsigned evidence_ = 0;          ///< How many more markers the latest wait that lacked one justifies.
-  std::vector<followed> followed_; ///< How far the stream already waits for others.
+  unsigned evidence_ = 0; ///< How many more markers the latest wait that lacked one justifies.
+  std::unordered_map<const timeline *, std::uint64_t>
+      followed_; ///< How far the stream already waits for others.
 };
+
+/// Waits for all that is issued to the devices of one platform, or of all. It ignores failures.
+void drain_timelines(const platform_state *only = nullptr) noexcept;
 
 } // namespace falx::runtime

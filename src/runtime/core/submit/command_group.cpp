@@ -1,13 +1,12 @@
 // Fills a command group. Whatever can be refused is refused here, before anything is started.
 #include "core/submit/command_group.hpp"
 
-#include "backends/check/hooks.hpp"
 #include "core/devices/platform.hpp"
 #include "core/kernels/kernel.hpp"
 #include "core/memory/allocations.hpp"
 #include "core/memory/memory_object.hpp"
-#include "core/process/trace.hpp"
 #include "core/schedule/graph.hpp"
+#include "core/schedule/observer.hpp"
 
 #include <falx/api/memory/local_accessor.hpp>
 
@@ -84,8 +83,8 @@ context_state &context_of(const command_group &cg) noexcept { return *cg.queue->
 std::unique_ptr<group_attachment> &attachment(command_group &cg) noexcept { return cg.attached; }
 
 void depend_on(command_group &cg, event_state &event) {
-  if (tracing || check::active || !event.known_done() || !event.failed_queues.empty())
-    cg.named.emplace_back(event);
+  if (whole_graph_is_observed || !event.known_done() || !event.failed_queues.empty())
+    cg.named.emplace_back(&event);
 }
 
 std::byte *require(command_group &cg, const requirement &need, side where) {
@@ -96,7 +95,7 @@ std::byte *require(command_group &cg, const requirement &need, side where) {
     fail(sycl::errc::invalid, "the buffer has the property context_bound, and that context lacks the device");
 
   std::unique_lock lock(memory.mutex);
-  const place_id place = memory.place_on(where == side::host ? nullptr : &queue.device, queue.as_taker());
+  const place_id place = memory.place_on(where == side::host ? nullptr : &queue.device, taker(queue));
   std::byte *address = memory.address(place);
   lock.unlock();
 
@@ -203,9 +202,9 @@ void native_command(command_group &cg, std::unique_ptr<host_function> enqueue) {
 scratch_memory scratch(command_group &cg, std::size_t bytes, side where) {
   constexpr std::size_t counter_bytes = block_pool::alignment;
   device_state &device = cg.queue->device;
-  block_pool &pool = where == side::host ? device.host_scratch : device.device_scratch;
+  block_pool &pool = where == side::host ? pools_of(device).host_scratch : pools_of(device).device_scratch;
   const block memory = pool.take(std::min(bytes, SIZE_MAX - counter_bytes) + counter_bytes, counter_bytes,
-                                 cg.queue->as_taker(), cg.work.after);
+                                 taker(*cg.queue), cg.work.after);
   if (memory.fresh)
     clear_counter(cg, memory.start, where == side::host || device.specs.uses_host_memory);
   cg.leases.push_back({&pool, memory});

@@ -1,10 +1,11 @@
 // Turns a command group into commands. In the steady state this allocates nothing, and the one call to the
 // backend is the action's own.
-#include "backends/check/hooks.hpp"
 #include "core/memory/memory_object.hpp"
-#include "core/process/exit.hpp"
 #include "core/schedule/graph.hpp"
+#include "core/schedule/observer.hpp"
 #include "core/submit/command_group.hpp"
+#include "core/support/process_stage.hpp"
+#include "core/support/spares.hpp"
 
 #include <algorithm>
 
@@ -12,7 +13,7 @@ namespace falx::runtime {
 namespace {
 
 /// A command group function may itself submit, so a thread can have several open.
-using spare_groups = spares<command_group, 8>;
+using spare_command_groups = spares<command_group, 8>;
 
 /// Holds each memory object of the group once, however many requirements name it.
 class memory_locks {
@@ -63,7 +64,7 @@ event_ref schedule_hooks(command_group &cg, const event_ref &action_event) {
   hooks.after.push_back(action_event);
   hooks.line = &cg.queue->line;
   hooks.event = make_event_for(cg);
-  hooks.event->check_tag = action_event->check_tag;
+  hooks.event->observer_tag = action_event->observer_tag;
   if (hooks.event->times.wanted) {
     hooks.event->times.submitted = action_event->times.submitted;
     hooks.event->times.action = action_event;
@@ -80,8 +81,7 @@ event_ref start(command_group &cg) {
                   ? &queue.timeline_for_copy(*cg.pinned_copy, std::get<copy_action>(work.what).from.bytes())
                   : &queue.line;
   work.event = make_event_for(cg);
-  if (check::active)
-    check::note_submission(cg);
+  notify(&observer::submitting, cg);
   if (auto *function = std::get_if<function_action>(&work.what))
     for (const command_group::buffer_use &use : cg.uses)
       if (use.where == side::device)
@@ -89,10 +89,9 @@ event_ref start(command_group &cg) {
 
   for (const event_ref &earlier : cg.named)
     work.wait_for(earlier);
-  queue.order(work, cg.rule);
   for (const command_group::buffer_use &use : cg.uses)
     use.owner->prepare(use.need, use.access(), &queue, work.after);
-  queue.chain(work);
+  queue.order(work, cg.rule);
 
   schedule(work);
   event_ref event = std::move(work.event);
@@ -114,7 +113,8 @@ void return_scratch(command_group &cg, std::span<const event_ref> users) {
 } // namespace
 
 command_group *open_group(queue_state &queue) {
-  command_group *cg = spare_groups::take();
+  refuse_if_orphaned();
+  command_group *cg = spare_command_groups::take();
   cg->queue = &queue;
   return cg;
 }
@@ -137,8 +137,8 @@ event_state *submit(command_group *opened) {
     event->wait_list.swap(cg->named);
     event->has_wait_list.store(true, std::memory_order_relaxed);
   }
-  if (exiting.load(std::memory_order_relaxed) && event->is_issued())
-    event->wait();
+  if (process_is(process_stage::exiting)) [[unlikely]]
+    event->is_issued() ? event->wait() : finish_late_commands();
   return to_handle(std::move(event));
 }
 
@@ -154,7 +154,7 @@ void abandon(command_group *cg) noexcept {
   cg->has_action = cg->is_timed = cg->has_stray_accessor = false;
   cg->rule = ordering::free;
   cg->pinned_copy.reset();
-  spare_groups::give(cg);
+  spare_command_groups::give(cg);
 }
 
 } // namespace falx::runtime

@@ -1,6 +1,8 @@
 // What the user asks of the runtime through the environment.
 #pragma once
 
+#include "core/support/immortal.hpp"
+
 #include <string_view>
 #include <vector>
 
@@ -18,5 +20,16 @@ bool enabled(std::string_view optimisation);
 
 /// The parts of `text` between separators, without the empty ones.
 std::vector<std::string_view> split(std::string_view text, char separator);
+
+/// Core's own optimisations, under the names that `FALX_DISABLE` knows them by.
+struct core_optimisations {
+  bool lazy_markers = enabled("lazy-markers");
+  bool copy_streams = enabled("copy-streams");
+  bool memory_pool = enabled("memory-pool");
+  bool in_place_buffers = enabled("in-place-buffers");
+  bool packing = enabled("packing");
+};
+
+inline const core_optimisations &optimisations() { return immortal<core_optimisations>(); }
 
 } // namespace falx::runtime

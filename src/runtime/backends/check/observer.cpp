@@ -1,8 +1,11 @@
-#include "backends/check/hooks.hpp"
-
+// What the checker learns from core that no backend is told: the order that the user asked for, and each
+// wait.
+#include "core/schedule/observer.hpp"
+#include "backends/check/backend.hpp"
 #include "backends/check/execution.hpp"
 #include "backends/check/monitor.hpp"
 #include "core/submit/command_group.hpp"
+#include "core/support/immortal.hpp"
 
 namespace falx::runtime::check {
 namespace {
@@ -25,17 +28,23 @@ struct orders {
   std::unordered_map<const memory_object *, buffer_order> buffers;
 };
 
-thread_local submission starting;
+thread_local submission starting_now;
 
 submission submission_of(const event_state &event) {
-  return {event.check_tag >> line_id_bits, static_cast<line_id>(event.check_tag % (1U << line_id_bits))};
+  return {event.observer_tag >> line_id_bits,
+          static_cast<line_id>(event.observer_tag % (1U << line_id_bits))};
 }
 
-} // namespace
+struct order_observer final : observer {
+  void submitting(const command_group &cg) override;
+  void starting(const command &work) override;
+  void seen_complete(const event_state &event) override;
+  void seen_idle(queue_id queue) override;
+  void host_accessed(const memory_object &memory, bool writes) override;
+  void usm_allocated(const void *start, std::size_t bytes) override;
+};
 
-submission next_submission() { return starting; }
-
-void note_submission(const command_group &cg) {
+void order_observer::submitting(const command_group &cg) {
   const std::scoped_lock lock(checker_mutex());
   history &known = commands();
   auto &all = immortal<orders>();
@@ -49,7 +58,7 @@ void note_submission(const command_group &cg) {
     known.include(after, use.access().writes ? buffer.users : buffer.writers);
   }
   const command_id added = known.add(after);
-  cg.work.event->check_tag = added << line_id_bits | calling_line();
+  cg.work.event->observer_tag = added << line_id_bits | calling_line();
 
   // Whatever the new command follows need no longer be listed beside it.
   const auto replace = [&](frontier &list) {
@@ -69,26 +78,26 @@ void note_submission(const command_group &cg) {
   }
 }
 
-void note_start(const event_state &event, bool on_host) {
-  starting = submission_of(event);
-  if (on_host) {
+void order_observer::starting(const command &work) {
+  starting_now = submission_of(*work.event);
+  if (work.runs_on_host()) {
     const std::scoped_lock lock(checker_mutex());
-    commands().retire_predecessors(starting.command);
+    commands().retire_predecessors(starting_now.command);
   }
 }
 
-void note_complete(const event_state &event) {
+void order_observer::seen_complete(const event_state &event) {
   const std::scoped_lock lock(checker_mutex());
   commands().retire(submission_of(event).command);
 }
 
-void note_idle(queue_id queue) {
+void order_observer::seen_idle(queue_id queue) {
   const std::scoped_lock lock(checker_mutex());
   if (const auto idle = immortal<orders>().queues.extract(queue))
     commands().retire(idle.mapped().all);
 }
 
-void note_host_access(const memory_object &memory, bool writes) {
+void order_observer::host_accessed(const memory_object &memory, bool writes) {
   const std::scoped_lock lock(checker_mutex());
   auto &buffers = immortal<orders>().buffers;
   if (const auto found = buffers.find(&memory); found != buffers.end()) {
@@ -98,7 +107,7 @@ void note_host_access(const memory_object &memory, bool writes) {
   }
 }
 
-void note_usm(const void *start, std::size_t bytes) {
+void order_observer::usm_allocated(const void *start, std::size_t bytes) {
   const std::scoped_lock lock(checker_mutex());
   if (heap_block *block = block_near(start)) {
     block->is_usm = true;
@@ -106,11 +115,18 @@ void note_usm(const void *start, std::size_t bytes) {
   }
 }
 
+} // namespace
+
+submission next_submission() { return starting_now; }
+
 } // namespace falx::runtime::check
 
 using namespace falx::runtime;
 
-void falx_check_enable() noexcept { check::active = true; }
+void falx_check_enable() noexcept {
+  if (!std::exchange(check::active, true))
+    add_observer(immortal<check::order_observer>(), observer::needs_whole_graph);
+}
 
 void falx_check_host_access(const void *address, std::uint64_t bytes, std::uint32_t flags,
                             falx::abi::check_site *site) noexcept {

@@ -1,0 +1,86 @@
+// What a GPU backend supplies, beyond core's `device`. The rest of this folder then chooses and loads images,
+// picks the variant of each launch, arranges its grid, and packs allocations.
+//
+// The limits are data. `device_specs` has those that SYCL can ask for: `max_local` bounds a block,
+// `max_groups` a grid, and the first of `sub_group_sizes` is the number of lanes. `traits` has the others.
+#pragma once
+
+#include "backends/gpu_common/slabs.hpp"
+#include "core/devices/backend.hpp"
+
+#include <map>
+#include <mutex>
+
+namespace falx::runtime::gpu {
+
+struct traits {
+  std::uint32_t largest_closure_parameter; ///< A larger closure is passed by its address on the device.
+  std::size_t allocation_alignment;        ///< What the driver gives without being asked.
+  std::size_t allocation_granule;          ///< The driver rounds a large allocation up to this.
+  const char *variant_setting;             ///< The environment variable that forces one variant.
+};
+
+/// The driver's handle of one variant.
+class function {
+public:
+  virtual ~function() = default;
+
+  /// How many such blocks one compute unit runs at once. Their size is within the limits.
+  virtual std::uint32_t resident_blocks(std::uint32_t threads, std::uint32_t local_bytes) = 0;
+
+  std::uint32_t max_threads = 0;
+  std::uint32_t stack_bytes = 0;
+  std::uint32_t declared_bytes = 0; ///< Of local memory that the variant's `fixed_bytes` leaves out.
+};
+
+/// An image that the driver has loaded. Destroying it unloads it.
+class module {
+public:
+  virtual ~module() = default;
+
+  /// Called once for each variant that is used. The function may take all of the device's local memory.
+  virtual std::unique_ptr<function> find(const abi::variant &code) = 0;
+
+  /// The vendor's compiler built it. Its facts are then limits, and not the price of a faster variant.
+  bool is_foreign = false;
+};
+
+enum class image_fit {
+  none,
+  needs_compiling, ///< Loading it takes the driver's compiler.
+  ready,           ///< It is machine code.
+};
+
+class device : public runtime::device {
+public:
+  explicit device(const gpu::traits &given) : traits(given) {}
+
+  void *allocate(memory_kind kind, std::size_t bytes, std::size_t alignment) final;
+  void free(memory_kind kind, void *start, std::size_t bytes) noexcept final;
+  std::unique_ptr<loaded_kernel> load(const abi::kernel_descriptor &kernel) final;
+  bool loads_quickly(const abi::kernel_descriptor &kernel) final;
+
+  /// Null if there is no room.
+  virtual void *allocate_from_driver(memory_kind kind, std::size_t bytes) = 0;
+  virtual void free_to_driver(memory_kind kind, void *start) noexcept = 0;
+
+  /// How the image that holds `code` suits this device.
+  virtual image_fit fit_of(const abi::variant &code) const = 0;
+  /// Loads the image that holds `code`. If the driver refuses it and the kernel `has_other_image` for this
+  /// device, the result is null; otherwise a failure throws.
+  virtual std::unique_ptr<module> load_image(const abi::kernel_descriptor &kernel, const abi::variant &code,
+                                             bool has_other_image) = 0;
+  /// What `--falx-targets` calls this device.
+  virtual std::string target_name() const = 0;
+
+  std::uint32_t lanes() const { return static_cast<std::uint32_t>(specs.sub_group_sizes.front()); }
+
+  const gpu::traits traits;
+
+private:
+  slabs slabs_{*this, traits.allocation_granule};
+  std::mutex mutex_;
+  std::map<void *, void *> over_aligned_; ///< From the address given out to the driver's.
+};
+
+} // namespace falx::runtime::gpu

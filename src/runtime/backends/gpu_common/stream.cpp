@@ -1,0 +1,48 @@
+#include "backends/gpu_common/stream.hpp"
+
+#include "backends/gpu_common/kernel.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace falx::runtime::gpu {
+namespace {
+
+/// A source of this size stays in the GPU's cache.
+constexpr std::size_t largest_fill_copy = 8 << 20;
+
+/// Whether the pattern is its first `unit` bytes over and over.
+bool repeats(const void *pattern, std::size_t bytes, std::size_t unit) {
+  return bytes % unit == 0 &&
+         std::memcmp(pattern, static_cast<const std::byte *>(pattern) + unit, bytes - unit) == 0;
+}
+
+} // namespace
+
+void stream::launch(const kernel_launch &launch) {
+  static_cast<kernel &>(launch.loaded).launch(launch, *this);
+}
+
+void stream::fill(void *to, const void *pattern, std::size_t pattern_bytes, std::size_t count) {
+  const std::size_t bytes = pattern_bytes * count;
+  for (const std::size_t unit : {1, 2, 4})
+    if (repeats(pattern, pattern_bytes, unit) && reinterpret_cast<std::uintptr_t>(to) % unit == 0) {
+      std::uint32_t value = 0;
+      std::memcpy(&value, pattern, unit);
+      return fill_units(to, value, unit, bytes / unit);
+    }
+  fill_by_doubling(static_cast<std::byte *>(to), pattern, pattern_bytes, bytes);
+}
+
+void stream::fill_by_doubling(std::byte *to, const void *pattern, std::size_t pattern_bytes,
+                              std::size_t bytes) {
+  copy(to, pattern, pattern_bytes);
+  std::size_t step = pattern_bytes;
+  for (std::size_t done = step; done < bytes; done += step) {
+    if (done <= largest_fill_copy)
+      step = done;
+    copy(to + done, to, std::min(step, bytes - done));
+  }
+}
+
+} // namespace falx::runtime::gpu

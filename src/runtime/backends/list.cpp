@@ -1,0 +1,27 @@
+// The backends that this library has. It is the one file that knows them all.
+#include "backends/check/backend.hpp"
+#include "backends/cpu/backend.hpp"
+#include "backends/cuda/backend.hpp"
+#include "core/process/backend_list.hpp"
+
+namespace falx::runtime {
+namespace {
+
+constexpr backend_names cpu_names{"cpu", "cpu", {"opencl", "native_cpu"}};
+
+constexpr backend_entry backends[] = {
+    {{"cuda", "gpu", {}}, sycl::backend::cuda, cuda::discover, cuda::attach_profiler},
+    {cpu_names, sycl::backend::cpu, cpu::discover},
+};
+
+constexpr backend_entry checker[] = {{cpu_names, sycl::backend::cpu, check::discover}};
+
+constexpr std::string_view oneapi_backends[] = {"cuda", "opencl", "native_cpu", "level_zero", "hip"};
+
+} // namespace
+
+backend_list list_backends() {
+  return {backends, check::active ? std::span<const backend_entry>(checker) : backends, oneapi_backends};
+}
+
+} // namespace falx::runtime

@@ -1,0 +1,93 @@
+#include "core/kernels/globals.hpp"
+
+#include "core/memory/allocations.hpp"
+#include "core/schedule/device_timelines.hpp"
+#include "core/schedule/graph.hpp"
+#include "core/support/immortal.hpp"
+
+#include <algorithm>
+#include <map>
+#include <optional>
+
+namespace falx::runtime {
+namespace {
+
+struct instances {
+  /// Saved before a device works in the host's object. The zeros at its end, which most consist of, are left
+  /// out.
+  std::optional<std::vector<std::byte>> initial;
+  std::map<const device_state *, std::byte *> copies;
+};
+
+struct known_globals {
+  std::mutex mutex;
+  bool keeps_initial_values = false;
+  std::map<const void *, instances> of;
+};
+
+std::span<const std::byte> without_final_zeros(const void *object, std::size_t bytes) {
+  const auto *first = static_cast<const std::byte *>(object);
+  while (bytes != 0 && first[bytes - 1] == std::byte{0})
+    --bytes;
+  return {first, bytes};
+}
+
+void run(device_state &device, action what) {
+  command work;
+  work.what = std::move(what);
+  work.payload.resize(1); // The pattern of a fill.
+  work.line = &timelines_of(device).service();
+  work.event = make_event(&device, 0);
+  schedule(work);
+  work.event->wait();
+}
+
+std::byte *make_copy(device_state &device, std::span<const std::byte> initial, std::size_t bytes) {
+  std::unique_ptr<std::byte, decltype(&deallocate)> copy(allocate(&device, memory_kind::device, bytes, 256),
+                                                         deallocate);
+  if (!copy)
+    fail(sycl::errc::memory_allocation, "no room for a device_global of %zu bytes on '%s'", bytes,
+         device.specs.name.c_str());
+  if (!initial.empty())
+    run(device,
+        copy_action{{copy.get(), initial.size()}, {const_cast<std::byte *>(initial.data()), initial.size()}});
+  if (initial.size() != bytes)
+    run(device, fill_action{{copy.get() + initial.size(), bytes - initial.size()}});
+  return copy.release();
+}
+
+} // namespace
+
+void *address_of_global(device_state &device, const void *object, std::size_t bytes) {
+  auto &known = immortal<known_globals>();
+  const std::scoped_lock lock(known.mutex);
+  instances &global = known.of[object];
+  if (!device.specs.has_own_globals) {
+    if (known.keeps_initial_values && !global.initial) {
+      const std::span value = without_final_zeros(object, bytes);
+      global.initial.emplace(value.begin(), value.end());
+    }
+    return const_cast<void *>(object);
+  }
+  std::byte *&copy = global.copies[&device.root()];
+  if (!copy)
+    copy = make_copy(device.root(),
+                     global.initial ? std::span<const std::byte>(*global.initial)
+                                    : std::span(static_cast<const std::byte *>(object), bytes),
+                     bytes);
+  return copy;
+}
+
+void keep_initial_values_of_globals() { immortal<known_globals>().keeps_initial_values = true; }
+
+void forget_globals_of(library_range library) {
+  auto &known = immortal<known_globals>();
+  const std::scoped_lock lock(known.mutex);
+  for (auto next = known.of.lower_bound(reinterpret_cast<const void *>(library.begin));
+       next != known.of.end() && library.contains(next->first); next = known.of.erase(next))
+    for (const auto &[device, copy] : next->second.copies)
+      if (copy)
+        deallocate(copy);
+}
+
+} // namespace falx::runtime

@@ -1,0 +1,95 @@
+#include "core/process/machine.hpp"
+
+#include "core/kernels/globals.hpp"
+#include "core/process/backend_list.hpp"
+#include "core/process/exit.hpp"
+#include "core/process/trace.hpp"
+#include "core/support/settings.hpp"
+
+#include <algorithm>
+
+namespace falx::runtime {
+namespace {
+
+std::string_view type_of(const device_specs &specs) {
+  return specs.aspects.contains(sycl::aspect::cpu)   ? "cpu"
+         : specs.aspects.contains(sycl::aspect::gpu) ? "gpu"
+                                                     : "acc";
+}
+
+discovery discover(const backend_entry &entry) {
+  try {
+    return entry.discover();
+  } catch (const sycl::exception &error) {
+    if (error.code() == sycl::errc::invalid) // A wrong setting must not quietly send the work elsewhere.
+      throw;
+    return {{}, error.what()};
+  }
+}
+
+/// `count` is that of the devices that the machine has so far.
+void add_platforms(machine &found, const backend_entry &entry, const device_filter &filter, unsigned &count) {
+  const std::string name(entry.names.name);
+  if (!filter.may_allow(entry.names)) {
+    found.absences.push_back(name + ": hidden by " + filter.source());
+    return;
+  }
+  discovery result = discover(entry);
+  const unsigned count_before = count;
+  unsigned number = 0;
+  for (found_platform &next : result.platforms) {
+    auto platform =
+        std::make_unique<platform_state>(platform_state{entry.kind, next.name, next.version, {}, {}});
+    for (std::unique_ptr<device> &one : next.devices)
+      if (filter.allows(entry.names, type_of(one->specs), number++) && count < max_devices) {
+        if (one->specs.has_own_globals)
+          keep_initial_values_of_globals();
+        platform->devices.push_back(new device_state(*platform, std::move(one), count++));
+      }
+    if (!platform->devices.empty()) {
+      platform->default_context = make_context(platform->devices, {}, {});
+      found.platforms.push_back(platform.release());
+    }
+  }
+  if (number == 0)
+    found.absences.push_back(name + ": " + result.why_none);
+  else if (count == count_before)
+    found.absences.push_back(name + ": has devices 0 to " + std::to_string(number - 1) + ", all hidden by " +
+                             filter.source());
+}
+
+const machine *start_backends() {
+  const backend_list backends = list_backends();
+  std::vector<backend_names> names;
+  for (const backend_entry &entry : backends.known)
+    names.push_back(entry.names);
+  const device_filter filter(setting("FALX_DEVICE"), setting("ONEAPI_DEVICE_SELECTOR"), names,
+                             backends.oneapi_names);
+  check_switches();
+  start_tracing();
+
+  auto found = std::make_unique<machine>();
+  unsigned count = 0;
+  for (const backend_entry &entry : backends.to_start)
+    add_platforms(*found, entry, filter, count);
+  for (const backend_entry &entry : backends.known)
+    if (entry.attach_profiler)
+      entry.attach_profiler();
+  install_exit_handler();
+  return found.release();
+}
+
+} // namespace
+
+const machine &this_machine() {
+  static const machine *const found = start_backends();
+  return *found;
+}
+
+const char *name_of(sycl::backend kind) noexcept {
+  const std::span backends = list_backends().known;
+  const auto entry = std::ranges::find(backends, kind, &backend_entry::kind);
+  return entry == backends.end() ? "a backend that Falx lacks" : entry->names.name.data();
+}
+
+} // namespace falx::runtime
