@@ -11,6 +11,9 @@ using namespace mock_cuda;
 
 namespace {
 
+/// What a kernel may have without asking, and the limit on its static shared memory.
+constexpr std::size_t default_shared_bytes = 48 << 10;
+
 /// On the clock that counts work, an instruction takes a nanosecond and an access so many more.
 constexpr std::uint64_t global_access_ns = 8, shared_access_ns = 2;
 
@@ -88,11 +91,12 @@ void enqueue_ptx(const ptx::kernel &entry, const early_launch &call, void **para
   ptx::launch request{.code = entry,
                       .grid = std::to_array(call.blocks),
                       .block = std::to_array(call.block),
-                      .shared_bytes = call.shared_bytes,
+                      .dynamic_shared_bytes = call.shared_bytes,
                       .parameters = {},
                       .starts_early = call.attribute_count != 0 && call.attributes->allowed != 0,
                       .resident_blocks =
-                          std::size_t{multiprocessors} * resident_blocks(threads, call.shared_bytes),
+                          std::size_t{multiprocessors} *
+                          resident_blocks(threads, entry.static_shared_bytes + call.shared_bytes),
                       .seed = 7919U * seed + ++state().launches,
                       .find_memory = find_memory,
                       .print = [](std::string_view text) { state().printed_text += text; }};
@@ -140,8 +144,11 @@ status cuModuleLoadDataEx(CUmod_st **module, const void *code, unsigned count, j
         loaded.functions.push_back({current_context(), static_cast<const image *>(code)});
       else
         for (ptx::kernel &entry : ptx::load(text)) {
+          if (entry.static_shared_bytes > default_shared_bytes)
+            throw ptx::fault(ptx::fault::kind::unreadable, entry.name + " has too much static shared memory");
           add_to_log("entry " + entry.name);
-          loaded.functions.push_back({current_context(), nullptr, std::move(entry)});
+          const auto room = static_cast<int>(default_shared_bytes - entry.static_shared_bytes);
+          loaded.functions.push_back({current_context(), nullptr, std::move(entry), room});
         }
     } catch (const ptx::fault &problem) {
       write_error_log(problem.what(), count, options, values);
@@ -176,6 +183,8 @@ status cuFuncGetAttribute(int *value, function_attribute attribute, CUfunc_st *f
   return call(__func__, needs::context, [&] {
     if (attribute == function_attribute::max_threads_per_block)
       *value = function->code ? 1024 : static_cast<int>(function->entry.max_threads);
+    else if (attribute == function_attribute::static_shared_bytes)
+      *value = static_cast<int>(function->entry.static_shared_bytes);
     else
       *value =
           attribute == function_attribute::stack_bytes ? static_cast<int>(function->entry.stack_bytes) : 0;
@@ -184,17 +193,18 @@ status cuFuncGetAttribute(int *value, function_attribute attribute, CUfunc_st *f
 
 status cuFuncSetAttribute(CUfunc_st *function, function_attribute attribute, int value) {
   return call(__func__, needs::context, [&] {
-    require(attribute == function_attribute::max_dynamic_shared_bytes && value <= max_shared_bytes,
+    require(attribute == function_attribute::max_dynamic_shared_bytes &&
+                value + function->entry.static_shared_bytes <= max_shared_bytes,
             "only shared memory can be set, up to the device's limit");
     function->max_shared_bytes = value;
   });
 }
 
-status cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, CUfunc_st *, int threads,
+status cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, CUfunc_st *function, int threads,
                                                    std::size_t shared_bytes) {
   return call(__func__, needs::context, [&] {
     require(threads > 0, "a block has threads");
-    *blocks = resident_blocks(threads, shared_bytes);
+    *blocks = resident_blocks(threads, function->entry.static_shared_bytes + shared_bytes);
   });
 }
 

@@ -5,6 +5,7 @@
 
 #include <deque>
 #include <map>
+#include <set>
 
 namespace ptx {
 
@@ -101,18 +102,24 @@ struct function {
   std::size_t frame_bytes = 0;
   std::uint32_t max_threads = 1024;
   bool has_read_only_loads = false;
-  std::vector<instruction> code; ///< Empty if the driver supplies it.
+  std::set<std::size_t> shared_variables; ///< Those of the module that it or its callees name.
+  std::vector<instruction> code;          ///< Empty if the driver supplies it.
   std::deque<call_site> calls;
 };
+
+/// Each shared variable has so many addresses to itself, so that an overrun cannot land in its neighbour.
+inline constexpr word shared_window = 1 << 20;
 
 struct program {
   std::string text;
   std::map<std::string, function, std::less<>> functions;
   std::deque<std::vector<std::byte>> storage; ///< Of the module's variables.
   std::vector<region> variables;
+  /// The first is the dynamic shared memory, whose size is the launch's.
+  std::vector<region> shared_variables = {{shared_window + 1024}};
 };
 
-/// Shared and local addresses start here, so that a null pointer is outside both.
+/// Local addresses start here, so that a null pointer is outside them.
 inline constexpr word first_address = 1024;
 
 inline word align_up(word value, word alignment) { return (value + alignment - 1) / alignment * alignment; }

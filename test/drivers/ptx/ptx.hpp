@@ -41,6 +41,7 @@ struct kernel {
   std::vector<std::size_t> parameter_bytes;
   std::uint32_t max_threads;
   std::size_t stack_bytes;
+  std::size_t static_shared_bytes;
   std::shared_ptr<const program> home;
 };
 
@@ -61,7 +62,7 @@ struct launch {
   kernel code;
   extent grid;
   extent block;
-  std::size_t shared_bytes;
+  std::size_t dynamic_shared_bytes;
   std::vector<std::vector<std::byte>> parameters;
   /// The previous kernel may still be running until this one has waited for it.
   bool starts_early;

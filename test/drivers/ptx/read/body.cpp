@@ -25,7 +25,7 @@ struct scope {
 
 class body_reader {
 public:
-  body_reader(tokens &text, function &owner, const program &module, std::vector<const symbols *> outer)
+  body_reader(tokens &text, function &owner, program &module, std::vector<const symbols *> outer)
       : text_(text), owner_(owner), module_(module), outer_(std::move(outer)) {}
 
   void read() {
@@ -68,6 +68,9 @@ private:
     } else if (name == ".local" || name == ".param") {
       const declaration declared = read_declaration(text_);
       scopes_.back().names[std::string(declared.name)] = place_in_frame(declared, owner_);
+    } else if (name == ".shared") {
+      const declaration declared = read_declaration(text_);
+      scopes_.back().names[std::string(declared.name)] = place_in_shared_memory(declared, module_);
     } else if (name == ".branchtargets") {
       read_jump_table();
     } else if (name == ".pragma") {
@@ -131,6 +134,8 @@ private:
       return {{always_zero, text_.number()}};
     const bool negated = text_.take("!");
     symbol named = read_symbol();
+    if (named.is_shared)
+      owner_.shared_variables.insert(named.value.constant / shared_window - 1);
     named.value.constant += negated ? 1 : 0; // A predicate is the lowest bit.
     if (text_.take("+") || text_.peek() == "-")
       named.value.constant += text_.number();
@@ -220,14 +225,14 @@ private:
 
   tokens &text_;
   function &owner_;
-  const program &module_;
+  program &module_;
   std::vector<const symbols *> outer_;
   std::deque<scope> scopes_;
 };
 
 } // namespace
 
-void read_body(tokens &text, function &owner, const program &module, std::vector<const symbols *> scopes) {
+void read_body(tokens &text, function &owner, program &module, std::vector<const symbols *> scopes) {
   body_reader(text, owner, module, std::move(scopes)).read();
 }
 

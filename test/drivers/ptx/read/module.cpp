@@ -46,14 +46,16 @@ private:
       read_function(name == ".entry");
     else if (name == ".global" || name == ".const")
       read_variable(/*writable=*/name == ".global");
-    else if (name == ".extern" && text_.take(".shared"))
-      read_dynamic_shared_memory();
+    else if (name == ".shared" || (name == ".extern" && text_.take(".shared")))
+      read_shared_variable(/*is_dynamic=*/name == ".extern");
     else if (name != ".visible" && name != ".weak" && name != ".extern")
       refuse("unknown directive", name);
   }
 
-  void read_dynamic_shared_memory() {
-    names_[std::string(read_declaration(text_).name)] = {{always_zero, first_address}};
+  void read_shared_variable(bool is_dynamic) {
+    const declaration declared = read_declaration(text_);
+    names_[std::string(declared.name)] = is_dynamic ? symbol{{always_zero, module_.shared_variables[0].start}}
+                                                    : place_in_shared_memory(declared, module_);
     text_.expect(";");
   }
 
@@ -152,6 +154,16 @@ private:
   symbols names_;
 };
 
+void add_what_callees_use(function &entry, const function &caller, std::set<const function *> &seen) {
+  for (const call_site &site : caller.calls)
+    if (seen.insert(site.callee).second) {
+      entry.shared_variables.insert(site.callee->shared_variables.begin(),
+                                    site.callee->shared_variables.end());
+      entry.has_read_only_loads |= site.callee->has_read_only_loads;
+      add_what_callees_use(entry, *site.callee, seen);
+    }
+}
+
 } // namespace
 
 declaration read_declaration(tokens &text) {
@@ -187,6 +199,13 @@ symbol place_in_frame(const declaration &declared, function &owner) {
   return {{frame_address, offset}, declared.bytes, true};
 }
 
+symbol place_in_shared_memory(const declaration &declared, program &module) {
+  // It is aligned as it asks, and no better.
+  const word start = (module.shared_variables.size() + 1) * shared_window + declared.alignment;
+  module.shared_variables.push_back({start, declared.bytes});
+  return {.value = {always_zero, start}, .bytes = declared.bytes, .is_shared = true};
+}
+
 std::vector<kernel> load(std::string_view text) {
   const auto module = std::make_shared<program>();
   module->text = text;
@@ -198,12 +217,16 @@ std::vector<kernel> load(std::string_view text) {
   }
 
   std::vector<kernel> entries;
-  for (const auto &[name, code] : module->functions) {
+  for (auto &[name, code] : module->functions) {
     if (code.code.empty() && name != "vprintf" && name != "__assertfail")
       refuse("nothing defines the function", name);
     if (!code.is_entry)
       continue;
-    kernel &entry = entries.emplace_back(kernel{name, {}, code.max_threads, code.frame_bytes, module});
+    kernel &entry = entries.emplace_back(kernel{name, {}, code.max_threads, code.frame_bytes, 0, module});
+    std::set<const function *> seen;
+    add_what_callees_use(code, code, seen);
+    for (const std::size_t index : code.shared_variables)
+      entry.static_shared_bytes += module->shared_variables[index].bytes;
     for (const variable &parameter : code.parameters)
       entry.parameter_bytes.push_back(parameter.bytes);
   }

@@ -9,9 +9,6 @@ namespace {
 
 using enum thread::status;
 
-/// Room for a vector load that reaches past the end.
-constexpr std::size_t slack = 32;
-
 extent position_in(const extent &size, std::uint32_t index) {
   return {index % size[0], index / size[0] % size[1], index / size[0] / size[1]};
 }
@@ -90,7 +87,11 @@ block::block(grid_state &grid)
 void block::start(const extent &id) {
   id_ = id;
   alive_ = threads_.size();
-  shared_.assign(grid_.request.shared_bytes + slack, std::byte{poison_byte});
+  const std::vector<region> &variables = grid_.request.code.home->shared_variables;
+  shared_.resize(variables.size());
+  shared_[0].assign(grid_.request.dynamic_shared_bytes + slack, std::byte{poison_byte});
+  for (const std::size_t index : grid_.entry.shared_variables)
+    shared_[index].assign(variables[index].bytes + slack, std::byte{poison_byte});
   for (thread &each : threads_)
     each.state = unborn;
 }

@@ -30,7 +30,7 @@ private:
   extent id_{};
   std::vector<thread> threads_;
   std::vector<std::span<thread>> warps_;
-  std::vector<std::byte> shared_;
+  std::vector<std::vector<std::byte>> shared_;
   std::size_t alive_ = 0;
   bool polled_ = false;
 };

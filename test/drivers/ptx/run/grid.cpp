@@ -22,8 +22,7 @@ private:
 };
 
 std::vector<std::byte> lay_out_parameters(const launch &request, const function &entry) {
-  constexpr std::size_t slack = 32; // A vector load may reach past the end.
-  std::vector<std::byte> memory;
+  std::vector<std::byte> memory(slack);
   for (std::size_t index = 0; index < entry.parameters.size(); ++index) {
     const auto [offset, bytes] = entry.parameters[index];
     memory.resize(offset + bytes + slack, std::byte{poison_byte});

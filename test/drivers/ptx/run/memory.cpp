@@ -23,6 +23,16 @@ std::byte *locate_in(std::vector<std::byte> &memory, std::size_t size, const cha
   return memory.data() + offset;
 }
 
+std::byte *locate_shared(thread &self, word address, std::size_t bytes, access use) {
+  const std::size_t index = address / shared_window - 1;
+  if (index >= self.shared->size() || (*self.shared)[index].empty())
+    bad_access(fault::kind::illegal_address, bytes, address, "is outside every shared variable");
+  ++self.grid->done.shared_accesses;
+  std::vector<std::byte> &memory = (*self.shared)[index];
+  const word start = self.grid->request.code.home->shared_variables[index].start;
+  return locate_in(memory, memory.size() - slack, "shared", address - start, bytes, use);
+}
+
 region find_region(const launch &request, word address) {
   for (const region &variable : request.code.home->variables)
     if (variable.contains(address))
@@ -78,8 +88,7 @@ std::byte *locate(thread &self, space where, word address, std::size_t bytes, ac
   const auto offset = static_cast<std::uint32_t>(address);
   switch (where) {
   case space::shared:
-    ++grid.done.shared_accesses;
-    return locate_in(*self.shared, grid.request.shared_bytes, "shared", offset - first_address, bytes, use);
+    return locate_shared(self, offset, bytes, use);
   case space::local:
     return locate_in(self.storage.stack,
                      self.registers[frame_address] - first_address + self.inside->frame_bytes, "local",
@@ -87,11 +96,7 @@ std::byte *locate(thread &self, space where, word address, std::size_t bytes, ac
   case space::parameter:
     if (use == access::store)
       bad_access(fault::kind::illegal_address, bytes, offset, "stores to a parameter of the kernel");
-    return locate_in(grid.parameters,
-                     grid.entry.parameters.empty()
-                         ? 0
-                         : grid.entry.parameters.back().offset + grid.entry.parameters.back().bytes,
-                     "parameter", offset, bytes, use);
+    return locate_in(grid.parameters, grid.parameters.size() - slack, "parameter", offset, bytes, use);
   default:
     return locate_global(self, address, bytes, use);
   }

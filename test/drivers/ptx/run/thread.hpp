@@ -9,6 +9,9 @@
 
 namespace ptx {
 
+/// Every memory has so many bytes more than it admits, for a vector load that reaches past the end.
+inline constexpr std::size_t slack = 32;
+
 /// Where a call returns to.
 struct frame {
   const function *caller;
@@ -45,7 +48,7 @@ struct thread {
   const instruction *next = nullptr;
   const function *inside = nullptr;
   grid_state *grid = nullptr;
-  std::vector<std::byte> *shared = nullptr;
+  std::vector<std::vector<std::byte>> *shared = nullptr; ///< As in `program::shared_variables`.
   status state = status::unborn;
   bool carry = false;
   bool precedes_previous_kernel = false;
