@@ -21,7 +21,13 @@ function(falx_add_test name)
   set_tests_properties(${name} PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE ${skipped})
 endfunction()
 
-# Stands for a test that this machine cannot build, so that its absence is reported.
+# falx_add_mock_test(NAME [--once] PROGRAM [ARGUMENT...]) runs a program on the mock GPU, as NAME_on_mock.
+function(falx_add_mock_test name)
+  add_test(NAME ${name}_on_mock COMMAND "${PROJECT_BINARY_DIR}/test/drivers/on-mock-gpu" ${ARGN})
+  set_tests_properties(${name}_on_mock PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE ${skipped})
+endfunction()
+
+# Stands for a test that cannot be built or run, so that its absence is reported.
 function(falx_skip_test name reason)
   add_test(NAME ${name} COMMAND "${CMAKE_COMMAND}" -E echo "skipped: ${reason}")
   set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION skipped)
@@ -43,14 +49,18 @@ function(falx_compile_as way target)
   endif()
 endfunction()
 
-# falx_add_program(WAY NAME SOURCE... [FLAGS flag...] [ENVIRONMENT NAME=value...])
-# A test called NAME_WAY that runs on whichever device there is.
+# falx_add_program(WAY NAME SOURCE... [FLAGS flag...] [ENVIRONMENT NAME=value...] [ON_MOCK])
+# A test called NAME_WAY that runs on whichever device there is, and perhaps another that runs on the mock GPU.
 function(falx_add_program way name)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "FLAGS;ENVIRONMENT")
+  cmake_parse_arguments(PARSE_ARGV 2 arg ON_MOCK "" "FLAGS;ENVIRONMENT")
   add_executable(${name}_${way} ${arg_UNPARSED_ARGUMENTS})
   falx_compile_as(${way} ${name}_${way} ${arg_FLAGS})
   falx_add_test(${name}_${way})
   set_tests_properties(${name}_${way} PROPERTIES ENVIRONMENT "${arg_ENVIRONMENT}")
+  if(arg_ON_MOCK AND NOT way STREQUAL "library")
+    falx_add_mock_test(${name}_${way} $<TARGET_FILE:${name}_${way}>)
+    set_tests_properties(${name}_${way}_on_mock PROPERTIES ENVIRONMENT "${arg_ENVIRONMENT}")
+  endif()
   if(NOT way STREQUAL fastest_way) # Tools need only one command for each source.
     set_target_properties(${name}_${way} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   endif()
@@ -82,7 +92,7 @@ endforeach()
 file(GLOB examples CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/examples/*.cpp")
 foreach(source IN LISTS examples)
   cmake_path(GET source STEM name)
-  falx_add_program(${fastest_way} example_${name} "${source}")
+  falx_add_program(${fastest_way} example_${name} "${source}" ON_MOCK)
 endforeach()
 foreach(name stream compute barrier latency scoped)
   falx_add_program(${fastest_way} bench_${name} "${PROJECT_SOURCE_DIR}/bench/${name}.cpp")
@@ -94,6 +104,9 @@ if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/runtime/CMakeLists.txt")
 endif()
 if(TARGET falx_seeding)
   add_subdirectory(seeding)
+  if(FALX_CLANG) # A TrackML event would take the mock minutes.
+    falx_add_mock_test(seeding $<TARGET_FILE:seeding> --gtest_filter=seeding.*:-*trackml*)
+  endif()
 endif()
 
 if(FALX_CLANG)

@@ -1,5 +1,6 @@
 // Math, bits, packed integers and floats of 16 bits.
 // RUN: %migrate %s %t | FileCheck %s
+// RUN: on-mock-gpu %t/program
 #include "Inputs/expect.cuh"
 
 #include <cuda_bf16.h>

@@ -1,5 +1,6 @@
 // Cooperative groups, and CUB.
 // RUN: %migrate %s %t | FileCheck %s
+// RUN: on-mock-gpu %t/program
 #include "Inputs/expect.cuh"
 
 #include <cooperative_groups.h>

@@ -1,5 +1,6 @@
 // Kernels, launches, indices and variables with a memory space.
 // RUN: %migrate %s %t | FileCheck %s
+// RUN: on-mock-gpu %t/program
 #include "Inputs/expect.cuh"
 
 #include <vector>

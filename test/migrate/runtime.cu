@@ -1,5 +1,6 @@
 // Status codes, memory, streams, events and device queries.
 // RUN: %migrate %s %t | FileCheck %s
+// RUN: on-mock-gpu %t/program
 #include "Inputs/expect.cuh"
 
 #include <cstring>

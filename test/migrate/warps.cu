@@ -1,5 +1,6 @@
 // Atomics, shuffles and votes. The checker finds no fault in what they become.
 // RUN: %migrate %s %t | FileCheck %s
+// RUN: on-mock-gpu %t/program
 // RUN: falx++ -O1 --falx-check %t/out/warps.cpp -o %t/checked && %t/checked
 #include "Inputs/expect.cuh"
 
