@@ -12,7 +12,8 @@ set(kept "${CMAKE_CURRENT_BINARY_DIR}/kept")
 add_custom_target(falx_tests)
 add_custom_target(falx_device_tests) # Those that can run on a GPU.
 
-add_subdirectory(drivers)
+file(WRITE "${PROJECT_BINARY_DIR}/CTestCustom.cmake" "set(CTEST_CUSTOM_POST_TEST
+  [['${CMAKE_CURRENT_SOURCE_DIR}/list_skipped' '${PROJECT_BINARY_DIR}/Testing/Temporary/LastTest.log.tmp']])\n")
 
 # Makes a program part of the tests. It runs with no arguments and must exit with 0, or with 77 to be skipped.
 function(falx_add_test name)
@@ -70,6 +71,8 @@ function(falx_add_program way name)
   set_target_properties(${name}_${way} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${programs}")
 endfunction()
 
+add_subdirectory(drivers)
+
 # Properties of a source file hold throughout a folder, so each flow has a folder of its own.
 set(ways library)
 add_subdirectory(api api/library_flow)
@@ -89,6 +92,11 @@ foreach(setting FALX_THREADS=1 FALX_THREADS=7 FALX_DISABLE=all FALX_CPU_ISA=x86-
   endforeach()
 endforeach()
 
+if(FALX_CLANG) # The oldest GPUs have no instruction that reduces over a warp.
+  falx_add_mock_test(api_groups_sm_70 $<TARGET_FILE:api_groups_O2>)
+  set_tests_properties(api_groups_sm_70_on_mock PROPERTIES ENVIRONMENT MOCK_CUDA_ARCHITECTURE=70)
+endif()
+
 file(GLOB examples CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/examples/*.cpp")
 foreach(source IN LISTS examples)
   cmake_path(GET source STEM name)
@@ -104,8 +112,8 @@ if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/runtime/CMakeLists.txt")
 endif()
 if(TARGET falx_seeding)
   add_subdirectory(seeding)
-  if(FALX_CLANG) # A TrackML event would take the mock minutes.
-    falx_add_mock_test(seeding $<TARGET_FILE:seeding> --gtest_filter=seeding.*:-*trackml*)
+  if(FALX_CLANG) # The mock would take minutes over a TrackML event, or the twelve random ones.
+    falx_add_mock_test(seeding $<TARGET_FILE:seeding> --gtest_filter=seeding.*:-*trackml*:*random_parameters)
   endif()
 endif()
 

@@ -19,3 +19,18 @@ set_target_properties(mock_cuda PROPERTIES
 add_dependencies(falx_tests mock_cuda)
 
 configure_file(on-mock-gpu on-mock-gpu COPYONLY)
+
+add_executable(ptx_interpreter_tests tests/interpreter.cpp)
+target_link_libraries(ptx_interpreter_tests PRIVATE ptx_interpreter GTest::gtest_main)
+falx_add_test(ptx_interpreter_tests)
+
+find_path(FALX_CUDA_HEADERS cuda.h HINTS ENV CUDA_HOME ENV CUDA_PATH PATHS /usr/local/cuda /opt/cuda
+  PATH_SUFFIXES include)
+if(FALX_CUDA_HEADERS)
+  add_executable(cuda_contract tests/cuda_contract.cpp)
+  target_include_directories(cuda_contract PRIVATE cuda "${PROJECT_SOURCE_DIR}/src/runtime" "${PROJECT_SOURCE_DIR}/include")
+  target_include_directories(cuda_contract SYSTEM PRIVATE "${FALX_CUDA_HEADERS}")
+  falx_add_test(cuda_contract)
+else()
+  falx_skip_test(cuda_contract "there is no cuda.h")
+endif()

@@ -14,24 +14,15 @@ struct error_words {
   const char *text;
 };
 
-constexpr error_words errors[] = {
-    {1, "CUDA_ERROR_INVALID_VALUE", "invalid argument"},
-    {2, "CUDA_ERROR_OUT_OF_MEMORY", "out of memory"},
-    {100, "CUDA_ERROR_NO_DEVICE", "no CUDA-capable device is detected"},
-    {209, "CUDA_ERROR_NO_BINARY_FOR_GPU", "no kernel image is available for execution on the device"},
-    {218, "CUDA_ERROR_INVALID_PTX", "a PTX JIT compilation failed"},
-    {222, "CUDA_ERROR_UNSUPPORTED_PTX_VERSION",
-     "the provided PTX was compiled with an unsupported toolchain"},
-    {700, "CUDA_ERROR_ILLEGAL_ADDRESS", "an illegal memory access was encountered"},
-    {710, "CUDA_ERROR_ASSERT", "device-side assert triggered"},
-    {716, "CUDA_ERROR_MISALIGNED_ADDRESS", "misaligned address"},
-    {719, "CUDA_ERROR_LAUNCH_FAILED", "unspecified launch failure"},
-};
+#define FALX_WORDS(code, number, name, text) {code, #name, text},
+constexpr error_words errors[] = {FALX_MOCK_CUDA_ERRORS(FALX_WORDS)};
 
 /// By the numbers of `CUdevice_attribute`.
-constexpr std::pair<int, int> attributes[] = {
-    {1, 1024}, {2, 1024},     {3, 1024}, {4, 64}, {13, 1'500'000}, {16, multiprocessors},
-    {32, 0},   {38, 4 << 20}, {75, 9},   {76, 0}, {86, 0},         {97, max_shared_bytes}};
+constexpr std::pair<int, int> attributes[] = {{1, 1024},       {2, 1024},
+                                              {3, 1024},       {4, 64},
+                                              {13, 1'500'000}, {16, multiprocessors},
+                                              {32, 0},         {38, 4 << 20},
+                                              {86, 0},         {97, max_shared_bytes}};
 
 CUctx_st &context_of(int gpu) {
   require(gpu >= 0 && gpu < std::ssize(state().contexts), "the device must exist");
@@ -98,6 +89,11 @@ status cuDeviceGetAttribute(int *value, device_attribute attribute, int gpu) {
     context_of(gpu);
     if (attribute == device_attribute{89}) {
       *value = setting("MOCK_CUDA_CONCURRENT_ACCESS", 1);
+      return;
+    }
+    if (attribute == device_attribute{75} || attribute == device_attribute{76}) {
+      const int architecture = setting("MOCK_CUDA_ARCHITECTURE", 90);
+      *value = attribute == device_attribute{75} ? architecture / 10 : architecture % 10;
       return;
     }
     for (const auto &[number, answer] : attributes)

@@ -4,11 +4,14 @@
 // asks for it, so a missing dependency gives a wrong result instead of a rare race. PTX is interpreted,
 // and machine code is refused. Any program runs on the mock if LD_LIBRARY_PATH names its folder.
 //
-//   MOCK_CUDA_GPUS (1), MOCK_CUDA_VERSION (13000), MOCK_CUDA_CONCURRENT_ACCESS (1) describe the machine.
+//   MOCK_CUDA_GPUS (1), MOCK_CUDA_VERSION (13000), MOCK_CUDA_ARCHITECTURE (90) and
+//     MOCK_CUDA_CONCURRENT_ACCESS (1) describe the machine.
 //   MOCK_CUDA_SEED (0) changes the order in which lanes, warps and blocks run.
 //   MOCK_CUDA_WORK_CLOCK=1 makes the time between events a measure of the work that kernels executed.
 //   MOCK_CUDA_LOG names a file that gains a line for each entry loaded, each launch and each violation.
 #pragma once
+
+#include "errors.hpp"
 
 #include <cstddef>
 #include <map>
@@ -24,21 +27,6 @@ struct image {
   char mark[8] = "mock";
   std::size_t closure_bytes;
   void (*run)(const void *closure);
-};
-
-enum error : int {
-  invalid_value = 1,
-  out_of_memory = 2,
-  no_device = 100,
-  no_binary_for_gpu = 209,
-  invalid_ptx = 218,
-  unsupported_ptx_version = 222,
-  not_found = 500,
-  illegal_address = 700,
-  failed_assertion = 710,
-  misaligned_address = 716,
-  launch_failed = 719,
-  not_supported = 801,
 };
 
 using call_counts = std::map<std::string, int>;

@@ -1,0 +1,148 @@
+// The runtime declares the driver's interface itself, and the mock shares those declarations, so both could
+// be wrong alike. This file compiles only if they agree with the toolkit's cuda.h.
+#define __CUDA_API_VERSION_INTERNAL // Declares each symbol under its own name, whatever its version.
+#include <cuda.h>
+
+#include "backends/cuda/driver.hpp"
+#include "errors.hpp"
+
+#include <type_traits>
+
+using namespace falx::runtime::cuda;
+
+namespace {
+
+template <class Ours, class Theirs> constexpr bool same(Ours ours, Theirs theirs) {
+  return static_cast<long>(ours) == static_cast<long>(theirs);
+}
+
+/// The enumerators of the runtime have names of their own. Each is paired with the driver's in a switch, so
+/// that -Wswitch reports one that is left out.
+#define FALX_PAIR(ours, theirs)                                                                              \
+  case decltype(value)::ours:                                                                                \
+    static_assert(same(decltype(value)::ours, theirs));                                                      \
+    break;
+
+[[maybe_unused]] void pair(status value) {
+  switch (value) {
+    FALX_PAIR(success, CUDA_SUCCESS)
+    FALX_PAIR(invalid_value, CUDA_ERROR_INVALID_VALUE)
+    FALX_PAIR(out_of_memory, CUDA_ERROR_OUT_OF_MEMORY)
+    FALX_PAIR(deinitialized, CUDA_ERROR_DEINITIALIZED)
+    FALX_PAIR(no_device, CUDA_ERROR_NO_DEVICE)
+    FALX_PAIR(invalid_image, CUDA_ERROR_INVALID_IMAGE)
+    FALX_PAIR(invalid_context, CUDA_ERROR_INVALID_CONTEXT)
+    FALX_PAIR(no_binary_for_gpu, CUDA_ERROR_NO_BINARY_FOR_GPU)
+    FALX_PAIR(unsupported_ptx_version, CUDA_ERROR_UNSUPPORTED_PTX_VERSION)
+    FALX_PAIR(invalid_source, CUDA_ERROR_INVALID_SOURCE)
+    FALX_PAIR(invalid_handle, CUDA_ERROR_INVALID_HANDLE)
+    FALX_PAIR(not_ready, CUDA_ERROR_NOT_READY)
+    FALX_PAIR(not_supported, CUDA_ERROR_NOT_SUPPORTED)
+  }
+}
+
+[[maybe_unused]] void pair(device_attribute value) {
+  switch (value) {
+    FALX_PAIR(max_threads_per_block, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK)
+    FALX_PAIR(max_block_x, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X)
+    FALX_PAIR(clock_khz, CU_DEVICE_ATTRIBUTE_CLOCK_RATE)
+    FALX_PAIR(multiprocessors, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)
+    FALX_PAIR(ecc_enabled, CU_DEVICE_ATTRIBUTE_ECC_ENABLED)
+    FALX_PAIR(l2_cache_bytes, CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE)
+    FALX_PAIR(compute_capability_major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)
+    FALX_PAIR(compute_capability_minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)
+    FALX_PAIR(host_native_atomics, CU_DEVICE_ATTRIBUTE_HOST_NATIVE_ATOMIC_SUPPORTED)
+    FALX_PAIR(concurrent_managed_access, CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS)
+    FALX_PAIR(max_shared_bytes_opt_in, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)
+  }
+}
+
+[[maybe_unused]] void pair(function_attribute value) {
+  switch (value) {
+    FALX_PAIR(max_threads_per_block, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK)
+    FALX_PAIR(static_shared_bytes, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES)
+    FALX_PAIR(stack_bytes, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES)
+    FALX_PAIR(max_dynamic_shared_bytes, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES)
+  }
+}
+
+[[maybe_unused]] void pair(pointer_attribute value) {
+  switch (value) {
+    FALX_PAIR(device, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL)
+    FALX_PAIR(range_start, CU_POINTER_ATTRIBUTE_RANGE_START_ADDR)
+    FALX_PAIR(range_bytes, CU_POINTER_ATTRIBUTE_RANGE_SIZE)
+  }
+}
+
+[[maybe_unused]] void pair(jit_option value) {
+  switch (value) {
+    FALX_PAIR(error_log, CU_JIT_ERROR_LOG_BUFFER)
+    FALX_PAIR(error_log_bytes, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES)
+  }
+}
+
+#define FALX_CHECK_ERROR(ours, number, theirs, text) static_assert(same(mock_cuda::ours, theirs));
+FALX_MOCK_CUDA_ERRORS(FALX_CHECK_ERROR)
+
+static_assert(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y == CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X + 1 &&
+              CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z == CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X + 2);
+static_assert(stream_non_blocking == CU_STREAM_NON_BLOCKING);
+static_assert(event_without_timing == CU_EVENT_DISABLE_TIMING);
+static_assert(host_portable_and_mapped == (CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP));
+static_assert(managed_attach_global == CU_MEM_ATTACH_GLOBAL);
+static_assert(copy_2d::side{.address = nullptr, .pitch = 0}.memory_type == CU_MEMORYTYPE_UNIFIED);
+static_assert(early_launch::attribute().id == CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION);
+
+#define FALX_SAME_FIELD(ours, our_field, theirs, their_field)                                                \
+  static_assert(offsetof(ours, our_field) == offsetof(theirs, their_field) &&                                \
+                sizeof(std::declval<ours>().our_field) == sizeof(std::declval<theirs>().their_field))
+
+FALX_SAME_FIELD(copy_2d, from.x, CUDA_MEMCPY2D, srcXInBytes);
+FALX_SAME_FIELD(copy_2d, from.y, CUDA_MEMCPY2D, srcY);
+FALX_SAME_FIELD(copy_2d, from.memory_type, CUDA_MEMCPY2D, srcMemoryType);
+FALX_SAME_FIELD(copy_2d, from.address, CUDA_MEMCPY2D, srcDevice);
+FALX_SAME_FIELD(copy_2d, from.pitch, CUDA_MEMCPY2D, srcPitch);
+FALX_SAME_FIELD(copy_2d, to.memory_type, CUDA_MEMCPY2D, dstMemoryType);
+FALX_SAME_FIELD(copy_2d, to.address, CUDA_MEMCPY2D, dstDevice);
+FALX_SAME_FIELD(copy_2d, to.pitch, CUDA_MEMCPY2D, dstPitch);
+FALX_SAME_FIELD(copy_2d, row_bytes, CUDA_MEMCPY2D, WidthInBytes);
+FALX_SAME_FIELD(copy_2d, rows, CUDA_MEMCPY2D, Height);
+FALX_SAME_FIELD(early_launch, blocks[0], CUlaunchConfig, gridDimX);
+FALX_SAME_FIELD(early_launch, block[0], CUlaunchConfig, blockDimX);
+FALX_SAME_FIELD(early_launch, shared_bytes, CUlaunchConfig, sharedMemBytes);
+FALX_SAME_FIELD(early_launch, attribute_count, CUlaunchConfig, numAttrs);
+FALX_SAME_FIELD(early_launch::attribute, allowed, CUlaunchAttribute,
+                value.programmaticStreamSerializationAllowed);
+static_assert(offsetof(early_launch, stream) == offsetof(CUlaunchConfig, hStream));
+static_assert(offsetof(early_launch, attributes) == offsetof(CUlaunchConfig, attrs));
+static_assert(sizeof(early_launch::attribute) == sizeof(CUlaunchAttribute));
+
+/// Whether a caller that passes the one satisfies a function that takes the other. The runtime holds a device
+/// address as a pointer, and has enumerations and structs of its own.
+template <class Ours, class Theirs> constexpr bool passes_as() {
+  using our_target = std::remove_cv_t<std::remove_pointer_t<Ours>>;
+  using their_target = std::remove_cv_t<std::remove_pointer_t<Theirs>>;
+  if constexpr (std::is_same_v<Ours, Theirs>)
+    return true;
+  else if constexpr (std::is_same_v<Theirs, CUdeviceptr>)
+    return std::is_void_v<our_target>;
+  else if constexpr (std::is_pointer_v<Ours> && std::is_pointer_v<Theirs>)
+    return passes_as<our_target, their_target>();
+  else
+    return sizeof(Ours) == sizeof(Theirs) && ((std::is_enum_v<Ours> && std::is_enum_v<Theirs>) ||
+                                              (std::is_class_v<Ours> && std::is_class_v<Theirs>));
+}
+
+template <class... Ours, class... Theirs>
+constexpr bool calls_alike(status (* /*ours*/)(Ours...), CUresult (* /*theirs*/)(Theirs...)) {
+  return (passes_as<Ours, Theirs>() && ...);
+}
+
+#define FALX_CHECK_FUNCTION(member, symbol, ...)                                                             \
+  static_assert(calls_alike(decltype(driver_functions::member)(), decltype (&symbol)()));
+FALX_CUDA_FUNCTIONS(FALX_CHECK_FUNCTION)
+
+} // namespace
+
+/// The handle of a default stream is a cast, which no constant expression may hold.
+int main() { return reinterpret_cast<std::uintptr_t>(CU_STREAM_PER_THREAD) == stream_per_thread ? 0 : 1; }
