@@ -39,4 +39,7 @@ else()
 endif()
 falx_precompile(falx algorithm array atomic chrono condition_variable functional map memory mutex optional span
                      string system_error thread unordered_map vector)
-target_link_options(falx PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+# The library's calls of its own exports are direct, so they cost no more than other calls.
+target_link_options(falx PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map"
+                                 LINKER:-Bsymbolic-functions)
+set_property(TARGET falx PROPERTY LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")

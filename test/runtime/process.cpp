@@ -1,6 +1,8 @@
 // Settings, start-up and exit. The runtime reads its settings once, so most of these run in a new process.
 #include "support.hpp"
 
+#include <falx/api/bundle/kernel_id.hpp>
+
 #include <dlfcn.h>
 #include <unistd.h>
 
@@ -188,13 +190,13 @@ TEST(exit, an_error_that_no_handler_takes_is_printed_and_ends_the_program) {
 TEST(unloading, a_library_finishes_its_launches_and_takes_its_kernels_with_it) {
   sycl::queue queue(gpu());
   const pinned value(queue);
-  const std::size_t kernels = falx::runtime::registered_kernels().size(), modules = mock_cuda::live_modules();
+  const std::size_t kernels = sycl::get_kernel_ids().size(), modules = mock_cuda::live_modules();
   void *library = dlopen(UNLOADABLE_KERNEL, RTLD_NOW);
   ASSERT_NE(library, nullptr) << dlerror();
-  EXPECT_GT(falx::runtime::registered_kernels().size(), kernels);
+  EXPECT_GT(sycl::get_kernel_ids().size(), kernels);
   reinterpret_cast<void (*)(sycl::queue &, int *)>(dlsym(library, "store_seven"))(queue, value.get());
   dlclose(library);
   EXPECT_EQ(*value, 7);
-  EXPECT_EQ(falx::runtime::registered_kernels().size(), kernels);
+  EXPECT_EQ(sycl::get_kernel_ids().size(), kernels);
   EXPECT_EQ(mock_cuda::live_modules(), modules);
 }

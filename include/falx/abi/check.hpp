@@ -63,31 +63,32 @@ inline constexpr int check_heap_bits = 38;
 extern "C" {
 
 /// Called before any constructor of the program. The checking device then replaces all others.
-FALX_EXPORT void falx_check_enable() noexcept;
+FALX_EXPORT_C void falx_check_enable() noexcept;
 
 // In kernels.
 
 /// Returns the address to use, which is a harmless one if `address` is bad. That was derived from `base`,
 /// unless this is null, and must lie in the `bound` bytes there.
-FALX_EXPORT void *falx_check_access(void *address, std::uint64_t bytes, std::uint32_t flags, const void *base,
-                                    std::uint64_t bound, falx::abi::check_site *site) noexcept;
-FALX_EXPORT void falx_check_bad_index(std::uint64_t index, std::uint64_t extent,
+FALX_EXPORT_C void *falx_check_access(void *address, std::uint64_t bytes, std::uint32_t flags,
+                                      const void *base, std::uint64_t bound,
                                       falx::abi::check_site *site) noexcept;
-FALX_EXPORT void falx_check_fence(std::uint32_t flags) noexcept;
+FALX_EXPORT_C void falx_check_bad_index(std::uint64_t index, std::uint64_t extent,
+                                        falx::abi::check_site *site) noexcept;
+FALX_EXPORT_C void falx_check_fence(std::uint32_t flags) noexcept;
 /// `how` is a shuffle's mode or a reduction's operation.
-FALX_EXPORT std::uint64_t falx_check_collective(falx::abi::collective what, std::uint32_t how,
-                                                std::uint64_t value, std::uint32_t operand,
-                                                falx::abi::check_site *site) noexcept;
-FALX_EXPORT void *falx_check_local_static(std::uint64_t bytes, std::uint64_t alignment,
-                                          std::uint64_t key) noexcept;
-FALX_EXPORT falx::abi::address_space falx_check_space_of(const void *pointer) noexcept;
+FALX_EXPORT_C std::uint64_t falx_check_collective(falx::abi::collective what, std::uint32_t how,
+                                                  std::uint64_t value, std::uint32_t operand,
+                                                  falx::abi::check_site *site) noexcept;
+FALX_EXPORT_C void *falx_check_local_static(std::uint64_t bytes, std::uint64_t alignment,
+                                            std::uint64_t key) noexcept;
+FALX_EXPORT_C falx::abi::address_space falx_check_space_of(const void *pointer) noexcept;
 
 // In host code.
 
 /// The upper bits of the checking device's addresses; before there are any, those of no address.
-extern FALX_EXPORT std::uint64_t falx_check_heap_tag;
-FALX_EXPORT void falx_check_host_access(const void *address, std::uint64_t bytes, std::uint32_t flags,
-                                        falx::abi::check_site *site) noexcept;
+extern FALX_EXPORT_C std::uint64_t falx_check_heap_tag;
+FALX_EXPORT_C void falx_check_host_access(const void *address, std::uint64_t bytes, std::uint32_t flags,
+                                          falx::abi::check_site *site) noexcept;
 /// Precedes a call that may allocate, free or submit.
-FALX_EXPORT void falx_check_host_call(falx::abi::check_site *site) noexcept;
+FALX_EXPORT_C void falx_check_host_call(falx::abi::check_site *site) noexcept;
 }

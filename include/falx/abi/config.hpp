@@ -1,6 +1,10 @@
 // Macros that every layer needs.
 #pragma once
 
+#include <falx/abi/version.hpp>
+
+#include <cstddef> // It defines the standard library's macros.
+
 /// Marks a function that a kernel may call. Only NVIDIA's compilers need to be told.
 #ifdef FALX_FLOW_NVCC
 #define FALX_HD __host__ __device__
@@ -24,8 +28,15 @@
 
 #define FALX_INLINE __attribute__((always_inline)) inline
 
-/// Marks a class or function that libfalx.so exports.
-#define FALX_EXPORT __attribute__((visibility("default")))
+#define FALX_QUOTE(text) #text
+#define FALX_TAGGED(name) __attribute__((abi_tag(FALX_QUOTE(name))))
+#define FALX_PASTE_(left, right) left##right
+#define FALX_PASTE(left, right) FALX_PASTE_(left, right)
+
+/// Marks what libfalx.so exports, which its version script must list too. A C++ name carries the ABI number,
+/// so that code built for another number can never bind to it.
+#define FALX_EXPORT_C __attribute__((visibility("default")))
+#define FALX_EXPORT FALX_EXPORT_C FALX_TAGGED(FALX_PASTE(v, FALX_ABI))
 
 /// Names the inline namespace around code whose definition depends on the flow, so that objects from
 /// different flows link into one program without breaking the one-definition rule.
@@ -38,6 +49,18 @@
 #endif
 
 /// Does the same for a member function template that launches a kernel.
-#define FALX_QUOTE(text) #text
-#define FALX_TAGGED(name) __attribute__((abi_tag(FALX_QUOTE(name))))
 #define FALX_PER_FLOW FALX_TAGGED(FALX_FLOW)
+
+/// Does the same for the layouts of standard libraries. It marks a class that holds a standard container, and
+/// a function that returns one, since a result is no part of a function's symbol.
+#if defined(_LIBCPP_VERSION)
+#define FALX_PER_LIBRARY FALX_TAGGED(libcxx)
+#elif defined(_GLIBCXX_DEBUG) && !_GLIBCXX_USE_CXX11_ABI
+#define FALX_PER_LIBRARY FALX_TAGGED(debug_old_strings)
+#elif defined(_GLIBCXX_DEBUG)
+#define FALX_PER_LIBRARY FALX_TAGGED(debug)
+#elif !_GLIBCXX_USE_CXX11_ABI
+#define FALX_PER_LIBRARY FALX_TAGGED(old_strings)
+#else
+#define FALX_PER_LIBRARY
+#endif

@@ -1,19 +1,7 @@
 // The backends, and the traits through which each names its native types.
 #pragma once
 
-namespace sycl {
-
-/// No platform has the last three. They are here because portable programs compare against them.
-enum class backend : int {
-  cpu,
-  cuda,
-  ext_oneapi_cuda = cuda,
-  opencl,
-  ext_oneapi_level_zero,
-  ext_oneapi_hip,
-};
-
-} // namespace sycl
+#include <falx/abi/runtime/devices.hpp>
 
 namespace falx::detail {
 

@@ -1,6 +1,8 @@
 // The status of one command.
 #pragma once
 
+#include <falx/abi/runtime/queues.hpp>
+#include <falx/api/answer.hpp>
 #include <falx/api/backend.hpp>
 #include <falx/api/identity.hpp>
 
@@ -10,22 +12,38 @@
 
 namespace sycl {
 
-class FALX_EXPORT event : falx::detail::compared_by_identity<event> {
+class event : falx::detail::compared_by_identity<event> {
 public:
-  event();
+  event() : state_(falx::runtime::complete_event()) {}
 
-  backend get_backend() const noexcept;
-  std::vector<event> get_wait_list();
+  backend get_backend() const noexcept { return falx::runtime::backend_of(*state_); }
+  FALX_PER_LIBRARY std::vector<event> get_wait_list() {
+    return falx::detail::refer_to_all<event>(falx::runtime::events_before(*state_));
+  }
 
-  void wait() const;
-  static void wait(const std::vector<event> &event_list);
-  void wait_and_throw() const;
-  static void wait_and_throw(const std::vector<event> &event_list);
+  void wait() const { falx::runtime::wait_for_event(*state_); }
+  static void wait(const std::vector<event> &event_list) {
+    // The latest first: its wait usually covers the others.
+    for (std::size_t left = event_list.size(); left != 0; --left)
+      event_list[left - 1].wait();
+  }
+  void wait_and_throw() const {
+    wait();
+    falx::runtime::throw_asynchronous(*state_);
+  }
+  static void wait_and_throw(const std::vector<event> &event_list) {
+    for (const event &one : event_list)
+      one.wait_and_throw();
+  }
 
-  template <class Param> typename Param::return_type get_info() const { return Param::query(*this); }
-  template <class Param> typename Param::return_type get_backend_info() const { return Param::query(*this); }
+  template <class Param> FALX_PER_LIBRARY typename Param::return_type get_info() const {
+    return falx::detail::ask<Param>(*state_);
+  }
+  template <class Param> FALX_PER_LIBRARY typename Param::return_type get_backend_info() const {
+    return get_info<Param>();
+  }
   template <class Param> typename Param::return_type get_profiling_info() const {
-    return Param::query(*this);
+    return falx::detail::ask<Param>(*state_);
   }
 
 private:
@@ -37,29 +55,14 @@ private:
 
 namespace info {
 
-enum class event_command_status : int { submitted, running, complete };
-
 namespace event {
-struct command_execution_status {
-  using return_type = event_command_status;
-  FALX_EXPORT static return_type query(const sycl::event &event);
-};
+FALX_DESCRIPTOR(event, command_execution_status, event_command_status)
 } // namespace event
 
-// Nanoseconds on the clock of std::chrono::steady_clock.
 namespace event_profiling {
-struct command_submit {
-  using return_type = std::uint64_t;
-  FALX_EXPORT static return_type query(const sycl::event &event);
-};
-struct command_start {
-  using return_type = std::uint64_t;
-  FALX_EXPORT static return_type query(const sycl::event &event);
-};
-struct command_end {
-  using return_type = std::uint64_t;
-  FALX_EXPORT static return_type query(const sycl::event &event);
-};
+FALX_DESCRIPTOR(profiling, command_submit, std::uint64_t)
+FALX_DESCRIPTOR(profiling, command_start, std::uint64_t)
+FALX_DESCRIPTOR(profiling, command_end, std::uint64_t)
 } // namespace event_profiling
 
 } // namespace info

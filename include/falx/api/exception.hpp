@@ -1,77 +1,95 @@
 // Error codes, the exception that carries one, and the list in which asynchronous errors arrive.
 #pragma once
 
-#include <falx/abi/runtime/handle.hpp>
+#include <falx/abi/runtime/errors.hpp>
 #include <falx/device/access.hpp>
 
 #include <cstddef>
 #include <exception>
 #include <functional>
-#include <memory>
+#include <new>
 #include <string>
 #include <system_error>
 #include <vector>
 
+namespace falx::detail {
+
+class FALX_PER_LIBRARY error_category final : public std::error_category {
+public:
+  const char *name() const noexcept override { return "sycl"; }
+  std::string message(int code) const override { return runtime::describe_error(code); }
+};
+
+} // namespace falx::detail
+
 namespace sycl {
 
-class context;
+/// Categories are compared by address, so all shared libraries must find the same object.
+FALX_PER_LIBRARY FALX_EXPORT_C inline const std::error_category &sycl_category() noexcept {
+#ifdef __GLIBCXX__
+  return *static_cast<const std::error_category *>(falx::runtime::gnu_error_category());
+#else
+  __attribute__((no_destroy)) static const falx::detail::error_category category;
+  return category;
+#endif
+}
 
-enum class errc : int {
-  success = 0,
-  runtime,
-  kernel,
-  accessor,
-  nd_range,
-  event,
-  kernel_argument,
-  build,
-  invalid,
-  memory_allocation,
-  platform,
-  profiling,
-  feature_not_supported,
-  kernel_not_supported,
-  backend_mismatch,
+FALX_PER_LIBRARY inline std::error_code make_error_code(errc e) noexcept {
+  return {static_cast<int>(e), sycl_category()};
+}
+
+} // namespace sycl
+
+namespace std {
+template <> struct is_error_code_enum<sycl::errc> : true_type {};
+} // namespace std
+
+namespace falx::detail {
+
+/// Each value of `errc` as an error code, so that an exception can return a reference to one that it does not
+/// hold.
+struct FALX_PER_LIBRARY standard_codes {
+  static constexpr int count = static_cast<int>(sycl::errc::backend_mismatch) + 1;
+
+  standard_codes() noexcept {
+    for (int value = 0; value < count; ++value)
+      of[value].assign(value, sycl::sycl_category());
+  }
+
+  std::error_code of[count];
 };
 
-FALX_EXPORT const std::error_category &sycl_category() noexcept;
+} // namespace falx::detail
 
-inline std::error_code make_error_code(errc e) noexcept { return {static_cast<int>(e), sycl_category()}; }
+namespace sycl {
 
-class FALX_EXPORT exception : public virtual std::exception {
-public:
-  exception(std::error_code ec, const std::string &what_arg);
-  exception(std::error_code ec, const char *what_arg);
-  exception(std::error_code ec);
-  exception(int ev, const std::error_category &ecat, const std::string &what_arg);
-  exception(int ev, const std::error_category &ecat, const char *what_arg);
-  exception(int ev, const std::error_category &ecat);
+inline exception::exception(std::error_code ec, const char *what_arg)
+    : message_(what_arg ? falx::runtime::copy_message(what_arg)
+                        : falx::runtime::copy_message(ec.message().c_str())) {
+  static_assert(sizeof ec <= sizeof code_ && std::is_trivially_copyable_v<std::error_code>);
+  if (ec.category() == sycl_category() && ec.value() >= 0 && ec.value() < falx::detail::standard_codes::count)
+    errc_ = ec.value();
+  else
+    new (code_) std::error_code(ec);
+}
+inline exception::exception(std::error_code ec, const std::string &what_arg)
+    : exception(ec, what_arg.c_str()) {}
+inline exception::exception(std::error_code ec) : exception(ec, static_cast<const char *>(nullptr)) {}
+inline exception::exception(int ev, const std::error_category &ecat, const std::string &what_arg)
+    : exception(std::error_code(ev, ecat), what_arg) {}
+inline exception::exception(int ev, const std::error_category &ecat, const char *what_arg)
+    : exception(std::error_code(ev, ecat), what_arg) {}
+inline exception::exception(int ev, const std::error_category &ecat) : exception(std::error_code(ev, ecat)) {}
 
-  exception(context ctx, std::error_code ec, const std::string &what_arg);
-  exception(context ctx, std::error_code ec, const char *what_arg);
-  exception(context ctx, std::error_code ec);
-  exception(context ctx, int ev, const std::error_category &ecat, const std::string &what_arg);
-  exception(context ctx, int ev, const std::error_category &ecat, const char *what_arg);
-  exception(context ctx, int ev, const std::error_category &ecat);
+inline const std::error_code &exception::code() const noexcept {
+  static const falx::detail::standard_codes codes;
+  return errc_ == other_code ? *std::launder(reinterpret_cast<const std::error_code *>(code_))
+                             : codes.of[errc_];
+}
 
-  exception(const exception &) = default;
-  exception &operator=(const exception &) = default;
-  ~exception() override;
+inline const std::error_category &exception::category() const noexcept { return code().category(); }
 
-  const std::error_code &code() const noexcept { return code_; }
-  const std::error_category &category() const noexcept { return code_.category(); }
-  const char *what() const noexcept override;
-
-  bool has_context() const noexcept { return static_cast<bool>(context_); }
-  context get_context() const;
-
-private:
-  std::error_code code_;
-  std::shared_ptr<const std::string> message_; // Shared, so that copying cannot throw.
-  falx::runtime::handle<falx::runtime::context_state> context_;
-};
-
-class exception_list {
+class FALX_PER_LIBRARY exception_list {
 public:
   using value_type = std::exception_ptr;
   using reference = value_type &;
@@ -93,14 +111,30 @@ using async_handler = std::function<void(sycl::exception_list)>;
 
 } // namespace sycl
 
-namespace std {
-template <> struct is_error_code_enum<sycl::errc> : true_type {};
-} // namespace std
+namespace falx::detail {
 
-namespace falx::runtime {
+class FALX_PER_LIBRARY error_handler final : public runtime::error_handler {
+public:
+  explicit error_handler(const sycl::async_handler &function) : function_(function) {}
 
-/// Throws a `sycl::exception` whose message is formatted as by printf.
-[[noreturn]] FALX_EXPORT __attribute__((cold, format(printf, 2, 3))) void fail(sycl::errc code,
-                                                                               const char *format, ...);
+  runtime::handle<runtime::shared> capture() const override {
+    return runtime::keep(std::current_exception());
+  }
 
-} // namespace falx::runtime
+  void deliver(runtime::view<runtime::handle<runtime::shared>> errors) const override {
+    sycl::exception_list list;
+    for (const runtime::handle<runtime::shared> &captured : errors)
+      access::state(list).push_back(static_cast<runtime::kept<std::exception_ptr> &>(*captured).value);
+    function_(std::move(list));
+  }
+
+private:
+  sycl::async_handler function_;
+};
+
+/// Null for an empty function.
+inline runtime::handle<runtime::error_handler> to_runtime(const sycl::async_handler &on_error) {
+  return runtime::handle<runtime::error_handler>(on_error ? new error_handler(on_error) : nullptr);
+}
+
+} // namespace falx::detail

@@ -5,9 +5,11 @@
 // bundles or specialization constants are defined with those classes.
 #pragma once
 
+#include <falx/abi/runtime/bundles.hpp>
 #include <falx/abi/runtime/command_group.hpp>
 #include <falx/api/event.hpp>
 #include <falx/api/exception.hpp>
+#include <falx/api/interop_handle.hpp>
 #include <falx/device/access.hpp>
 #include <falx/device/accessor_fwd.hpp>
 #include <falx/device/nd_range.hpp>
@@ -22,7 +24,6 @@ namespace sycl {
 
 class handler;
 class kernel;
-enum class bundle_state : int { input, object, executable };
 template <bundle_state State> class kernel_bundle;
 
 namespace ext::oneapi::experimental {
@@ -69,11 +70,13 @@ template <class Task> class host_closure final : public runtime::host_function {
 public:
   template <class T> host_closure(std::in_place_t, T &&task) : task_(std::forward<T>(task)) {}
 
-  void run([[maybe_unused]] const sycl::interop_handle &interop) override {
-    if constexpr (std::is_invocable_v<Task &>)
+  void run([[maybe_unused]] runtime::command &running) override {
+    if constexpr (std::is_invocable_v<Task &>) {
       task_();
-    else
+    } else {
+      const auto interop = access::make<sycl::interop_handle>(&running);
       task_(interop);
+    }
   }
 
 private:
@@ -221,7 +224,7 @@ public:
 
   // Kernel bundles.
 
-  FALX_EXPORT void use_kernel_bundle(const kernel_bundle<bundle_state::executable> &exec_bundle);
+  inline void use_kernel_bundle(const kernel_bundle<bundle_state::executable> &exec_bundle);
 
   template <auto &SpecName>
   void set_specialization_constant(typename std::remove_reference_t<decltype(SpecName)>::value_type value);
@@ -279,10 +282,9 @@ private:
       falx::detail::launch_range<Name>(*this, extent, falx::detail::no_offset{}, std::forward<Rest>(rest)...);
   }
 
-  template <class T> std::unique_ptr<falx::runtime::host_function> bound(T &&function) {
+  template <class T> falx::runtime::host_function *bound(T &&function) {
     const falx::runtime::binding_scope scope(*state_.group, falx::runtime::binding::host_task);
-    return std::make_unique<falx::detail::host_closure<std::decay_t<T>>>(std::in_place,
-                                                                         std::forward<T>(function));
+    return new falx::detail::host_closure<std::decay_t<T>>(std::in_place, std::forward<T>(function));
   }
 
   template <class T, class P>

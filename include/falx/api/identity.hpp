@@ -1,10 +1,13 @@
-// Equality and hashing for the classes that are references to an object in the runtime.
+// The classes that are references to an object in the runtime: their equality and hashing, and how they turn
+// into those objects and back.
 #pragma once
 
-#include <falx/abi/runtime/handle.hpp>
+#include <falx/abi/runtime/shared.hpp>
 #include <falx/device/access.hpp>
 
 #include <cstddef>
+#include <type_traits>
+#include <vector>
 
 namespace falx::detail {
 
@@ -16,6 +19,36 @@ template <class Owner> auto pointer_of(const Owner &state) noexcept -> decltype(
 /// The runtime's object behind a platform, device, context, queue or event.
 template <class Object> auto &state_of(const Object &object) noexcept {
   return *pointer_of(access::state(object));
+}
+
+/// The only member of such a class: a pointer or a handle.
+template <class Object>
+using state_t = std::remove_reference_t<decltype(access::state(std::declval<Object &>()))>;
+
+/// A new reference to `state`.
+template <class Object, class State> Object refer_to(State &state) {
+  if constexpr (std::is_pointer_v<state_t<Object>>)
+    return access::make<Object>(&state);
+  else
+    return access::make<Object>(state_t<Object>::share(&state));
+}
+
+/// Shows the runtime an array of references as the array of their members.
+template <class Object>
+runtime::view<state_t<Object>> states_of(const Object *first, std::size_t count) noexcept {
+  static_assert(sizeof(Object) == sizeof(state_t<Object>) && std::is_standard_layout_v<Object>);
+  return {reinterpret_cast<const state_t<Object> *>(first), count};
+}
+template <class Object>
+runtime::view<state_t<Object>> states_of(const std::vector<Object> &objects) noexcept {
+  return states_of(objects.data(), objects.size());
+}
+
+template <class Object, class State>
+FALX_PER_LIBRARY std::vector<Object> refer_to_all(const runtime::view<State> &states) {
+  static_assert(std::is_same_v<State, state_t<Object>>);
+  const auto *first = reinterpret_cast<const Object *>(states.first);
+  return std::vector<Object>(first, first + states.count);
 }
 
 template <class Object> class compared_by_identity {

@@ -1,8 +1,8 @@
 // The descriptors that name what can be asked of platforms, devices, contexts and queues.
-//
-// A descriptor answers its own question in `query`, so an extension adds one without touching the class.
 #pragma once
 
+#include <falx/abi/runtime/info.hpp>
+#include <falx/api/answer.hpp>
 #include <falx/api/aspect.hpp>
 #include <falx/device/memory_order.hpp>
 #include <falx/device/range.hpp>
@@ -21,42 +21,6 @@ class platform;
 class queue;
 
 namespace info {
-
-enum class device_type : int { cpu, gpu, accelerator, custom, automatic, host, all };
-enum class partition_property : int {
-  no_partition,
-  partition_equally,
-  partition_by_counts,
-  partition_by_affinity_domain,
-};
-enum class partition_affinity_domain : int {
-  not_applicable,
-  numa,
-  L4_cache,
-  L3_cache,
-  L2_cache,
-  L1_cache,
-  next_partitionable,
-};
-enum class local_mem_type : int { none, local, global };
-enum class fp_config : int {
-  denorm,
-  inf_nan,
-  round_to_nearest,
-  round_to_zero,
-  round_to_inf,
-  fma,
-  correctly_rounded_divide_sqrt,
-  soft_float,
-};
-enum class global_mem_cache_type : int { none, read_only, read_write };
-enum class execution_capability : int { exec_kernel, exec_native_kernel };
-
-#define FALX_DESCRIPTOR(Object, name, Type)                                                                  \
-  struct name {                                                                                              \
-    using return_type = Type;                                                                                \
-    FALX_EXPORT static return_type query(const sycl::Object &object);                                        \
-  };
 
 namespace platform {
 FALX_DESCRIPTOR(platform, version, std::string)
@@ -83,8 +47,7 @@ FALX_DESCRIPTOR(queue, device, sycl::device)
 namespace device {
 
 template <int Dimensions = 3> struct max_work_item_sizes {
-  using return_type = range<Dimensions>;
-  FALX_EXPORT static return_type query(const sycl::device &object);
+  FALX_QUERY(device, max_work_item_sizes, range<Dimensions>)
 };
 
 FALX_DESCRIPTOR(device, device_type, info::device_type)
@@ -171,8 +134,6 @@ FALX_DESCRIPTOR(device, partition_type_property, partition_property)
 FALX_DESCRIPTOR(device, partition_type_affinity_domain, partition_affinity_domain)
 
 } // namespace device
-
-#undef FALX_DESCRIPTOR
 
 } // namespace info
 } // namespace sycl

@@ -2,30 +2,20 @@
 // Those of buffers and images are in memory/properties.hpp.
 #pragma once
 
-#include <falx/abi/config.hpp>
+#include <falx/abi/runtime/errors.hpp>
+#include <falx/abi/runtime/properties.hpp>
 #include <falx/device/access.hpp>
 #include <falx/device/accessor_fwd.hpp>
 
-#include <cstdint>
-#include <memory>
 #include <type_traits>
 
 namespace falx::detail {
 
-enum class property_id : unsigned {
-  no_init,
-  in_order,
-  enable_profiling,
-  initialize_to_identity,
-  buffer_use_host_ptr,
-  buffer_use_mutex,
-  buffer_context_bound,
-  image_use_host_ptr,
-  image_use_mutex,
-  image_context_bound,
-};
+using runtime::property_id;
 
-/// The base of every property. One that has no members is only a bit in a list.
+/// The base of every property. One that has no members is only a bit in a list. Any other has `falx_store`,
+/// which puts its value in a `property_set`, and `falx_load`, which returns the argument of its constructor
+/// from there.
 template <property_id Id> struct property_base {
   static constexpr property_id falx_id = Id;
 };
@@ -33,22 +23,25 @@ template <property_id Id> struct property_base {
 template <class T, class = void> inline constexpr bool has_property_id = false;
 template <class T> inline constexpr bool has_property_id<T, std::void_t<decltype(T::falx_id)>> = true;
 
-struct property_node {
-  property_id id;
-  std::shared_ptr<const property_node> next;
-};
+template <class Property> bool has_property([[maybe_unused]] const runtime::property_set &set) noexcept {
+  if constexpr (has_property_id<Property>)
+    return set.has(Property::falx_id);
+  else
+    return false;
+}
 
-template <class Property> struct property_value : property_node {
-  property_value(std::shared_ptr<const property_node> rest, const Property &property)
-      : property_node{Property::falx_id, std::move(rest)}, value(property) {}
-  Property value;
-};
+template <class Property> Property get_property(const runtime::property_set &set) {
+  if constexpr (has_property_id<Property> && std::is_empty_v<Property>) {
+    if (has_property<Property>(set))
+      return Property{};
+  } else if constexpr (has_property_id<Property>) {
+    if (has_property<Property>(set))
+      return Property(Property::falx_load(set));
+  }
+  runtime::fail(sycl::errc::invalid, "the object was not constructed with this property");
+}
 
 } // namespace falx::detail
-
-namespace falx::runtime {
-[[noreturn]] FALX_EXPORT void throw_missing_property();
-} // namespace falx::runtime
 
 namespace sycl {
 
@@ -71,37 +64,23 @@ public:
   }
 
   template <class Property> bool has_property() const noexcept {
-    if constexpr (is_property_v<Property>)
-      return (present_ & bit(Property::falx_id)) != 0;
-    else
-      return false;
+    return falx::detail::has_property<Property>(state_);
   }
-
   template <class Property> Property get_property() const {
-    if constexpr (is_property_v<Property> && std::is_empty_v<Property>) {
-      if (has_property<Property>())
-        return Property{};
-    } else if constexpr (is_property_v<Property>) {
-      for (const auto *node = values_.get(); node; node = node->next.get())
-        if (node->id == Property::falx_id)
-          return static_cast<const falx::detail::property_value<Property> *>(node)->value;
-    }
-    falx::runtime::throw_missing_property();
+    return falx::detail::get_property<Property>(state_);
   }
 
 private:
-  static constexpr std::uint64_t bit(falx::detail::property_id id) {
-    return std::uint64_t{1} << static_cast<unsigned>(id);
-  }
+  friend struct falx::detail::access;
+  explicit property_list(const falx::runtime::property_set &set) : state_(set) {}
 
   template <class Property> void add([[maybe_unused]] const Property &property) {
-    present_ |= bit(Property::falx_id);
+    state_.add(Property::falx_id);
     if constexpr (!std::is_empty_v<Property>)
-      values_ = std::make_shared<falx::detail::property_value<Property>>(values_, property);
+      property.falx_store(state_);
   }
 
-  std::uint64_t present_ = 0;
-  std::shared_ptr<const falx::detail::property_node> values_;
+  falx::runtime::property_set state_;
 };
 
 namespace property {

@@ -18,14 +18,14 @@ public:
   }
 
   runtime::command_group *get() const noexcept { return group_; }
-  sycl::event submit() { return access::make<sycl::event>(runtime::submit(std::exchange(group_, nullptr))); }
+  runtime::event_state *submit() { return runtime::submit(std::exchange(group_, nullptr)); }
 
 private:
   runtime::command_group *group_;
 };
 
 /// A parameter that is one event, several, or none.
-struct event_list : std::vector<sycl::event> {
+struct FALX_PER_LIBRARY event_list : std::vector<sycl::event> {
   event_list() = default;
   event_list(const sycl::event &one) : vector(1, one) {}
   event_list(const vector &several) : vector(several) {}
@@ -41,20 +41,25 @@ using unless_events =
 
 namespace sycl {
 
-class FALX_EXPORT queue : falx::detail::compared_by_identity<queue> {
+class queue : falx::detail::compared_by_identity<queue> {
   using events = std::vector<event>;
   template <class T, class Properties> using global = ext::oneapi::experimental::device_global<T, Properties>;
   template <class T> using element = std::remove_cv_t<std::remove_all_extents_t<T>>;
   using unnamed = falx::detail::unnamed_kernel;
 
 public:
-  explicit queue(const property_list &properties = {});
-  explicit queue(const async_handler &on_error, const property_list &properties = {});
-  explicit queue(const device &dev, const property_list &properties = {});
-  explicit queue(const device &dev, const async_handler &on_error, const property_list &properties = {});
-  explicit queue(const context &ctx, const device &dev, const property_list &properties = {});
+  explicit queue(const property_list &properties = {}) : queue(device(), properties) {}
+  explicit queue(const async_handler &on_error, const property_list &properties = {})
+      : queue(device(), on_error, properties) {}
+  explicit queue(const device &dev, const property_list &properties = {})
+      : state_(open(nullptr, dev, {}, properties)) {}
+  explicit queue(const device &dev, const async_handler &on_error, const property_list &properties = {})
+      : state_(open(nullptr, dev, falx::detail::to_runtime(on_error), properties)) {}
+  explicit queue(const context &ctx, const device &dev, const property_list &properties = {})
+      : state_(open(&falx::detail::state_of(ctx), dev, {}, properties)) {}
   explicit queue(const context &ctx, const device &dev, const async_handler &on_error,
-                 const property_list &properties = {});
+                 const property_list &properties = {})
+      : state_(open(&falx::detail::state_of(ctx), dev, falx::detail::to_runtime(on_error), properties)) {}
 
   template <class Selector, falx::detail::if_selector<Selector> = 0>
   explicit queue(const Selector &selector, const property_list &properties = {})
@@ -71,31 +76,37 @@ public:
                  const property_list &properties = {})
       : queue(ctx, device(selector), on_error, properties) {}
 
-  backend get_backend() const noexcept;
-  context get_context() const;
-  device get_device() const;
+  backend get_backend() const noexcept { return get_device().get_backend(); }
+  context get_context() const { return falx::detail::refer_to<context>(falx::runtime::context_of(*state_)); }
+  device get_device() const { return falx::detail::refer_to<device>(falx::runtime::device_of(*state_)); }
   bool is_in_order() const { return has_property<property::queue::in_order>(); }
 
-  template <class Param> typename Param::return_type get_info() const { return Param::query(*this); }
-  template <class Param> typename Param::return_type get_backend_info() const { return Param::query(*this); }
+  template <class Param> FALX_PER_LIBRARY typename Param::return_type get_info() const {
+    return falx::detail::ask<Param>(*state_);
+  }
+  template <class Param> FALX_PER_LIBRARY typename Param::return_type get_backend_info() const {
+    return get_info<Param>();
+  }
 
   template <class Property> bool has_property() const noexcept {
-    return properties().has_property<Property>();
+    return falx::detail::has_property<Property>(falx::runtime::properties_of(*state_));
   }
-  template <class Property> Property get_property() const { return properties().get_property<Property>(); }
+  template <class Property> Property get_property() const {
+    return falx::detail::get_property<Property>(falx::runtime::properties_of(*state_));
+  }
 
   template <class T> event submit(T cgf) {
     falx::detail::open_group group(*state_);
     handler cgh = falx::detail::access::make<handler>(group.get());
     cgf(cgh);
-    return group.submit();
+    return adopt(group.submit());
   }
   /// Falling back is optional, and would hide the error.
   template <class T> event submit(T cgf, const queue & /*secondary_queue*/) { return submit(std::move(cgf)); }
 
-  void wait() const;
-  void wait_and_throw() const;
-  void throw_asynchronous() const;
+  void wait() const { falx::runtime::wait_for_queue(*state_); }
+  void wait_and_throw() const { wait(), throw_asynchronous(); }
+  void throw_asynchronous() const { falx::runtime::throw_asynchronous(*state_); }
 
   // Kernels.
 
@@ -139,18 +150,22 @@ public:
 
   // USM.
 
-  event memcpy(void *dest, const void *src, std::size_t num_bytes, const event &after);
-  event memcpy(void *dest, const void *src, std::size_t num_bytes, const events &after);
-  event memcpy(void *dest, const void *src, std::size_t num_bytes);
-  event memset(void *ptr, int value, std::size_t num_bytes, const event &after);
-  event memset(void *ptr, int value, std::size_t num_bytes, const events &after);
-  event memset(void *ptr, int value, std::size_t num_bytes);
-  event prefetch(const void *ptr, std::size_t num_bytes, const event &after);
-  event prefetch(const void *ptr, std::size_t num_bytes, const events &after);
-  event prefetch(const void *ptr, std::size_t num_bytes);
-  event mem_advise(const void *ptr, std::size_t num_bytes, int advice, const event &after);
-  event mem_advise(const void *ptr, std::size_t num_bytes, int advice, const events &after);
-  event mem_advise(const void *ptr, std::size_t num_bytes, int advice);
+#define FALX_EXPAND(...) __VA_ARGS__
+#define FALX_SHORTCUT(name, parameters, ...)                                                                 \
+  event name parameters { return adopt(falx::runtime::submit_##name(*state_, {}, __VA_ARGS__)); }            \
+  event name(FALX_EXPAND parameters, const event &after) {                                                   \
+    return adopt(falx::runtime::submit_##name(*state_, falx::detail::states_of(&after, 1), __VA_ARGS__));    \
+  }                                                                                                          \
+  event name(FALX_EXPAND parameters, const events &after) {                                                  \
+    return adopt(falx::runtime::submit_##name(*state_, falx::detail::states_of(after), __VA_ARGS__));        \
+  }
+
+  FALX_SHORTCUT(memcpy, (void *dest, const void *src, std::size_t num_bytes), dest, src, num_bytes)
+  FALX_SHORTCUT(memset, (void *ptr, int value, std::size_t num_bytes), ptr, value, num_bytes)
+  FALX_SHORTCUT(prefetch, (const void *ptr, std::size_t num_bytes), ptr, num_bytes)
+  FALX_SHORTCUT(mem_advise, (const void *ptr, std::size_t num_bytes, int advice), ptr, num_bytes, advice)
+#undef FALX_SHORTCUT
+#undef FALX_EXPAND
 
   template <class T> event copy(const T *src, T *dest, std::size_t count) {
     return this->memcpy(dest, src, falx::detail::bytes_of(count, sizeof(T)));
@@ -212,12 +227,16 @@ public:
 
   // Extensions that are members.
 
-  bool khr_empty() const;
+  bool khr_empty() const { return falx::runtime::is_empty(*state_); }
   /// Commands make progress without being asked to.
   void khr_flush() const {}
   bool ext_oneapi_empty() const { return khr_empty(); }
-  event ext_oneapi_submit_barrier();
-  event ext_oneapi_submit_barrier(const events &wait_list);
+  event ext_oneapi_submit_barrier() {
+    return submit([](handler &cgh) { cgh.ext_oneapi_barrier(); });
+  }
+  event ext_oneapi_submit_barrier(const events &wait_list) {
+    return submit([&](handler &cgh) { cgh.ext_oneapi_barrier(wait_list); });
+  }
   event submit_barrier() { return ext_oneapi_submit_barrier(); }
   event submit_barrier(const events &wait_list) { return ext_oneapi_submit_barrier(wait_list); }
 
@@ -246,7 +265,16 @@ private:
   friend struct falx::detail::access;
   explicit queue(falx::runtime::handle<falx::runtime::queue_state> state) noexcept
       : state_(std::move(state)) {}
-  const property_list &properties() const noexcept;
+
+  static falx::runtime::handle<falx::runtime::queue_state>
+  open(falx::runtime::context_state *owner, const device &dev,
+       falx::runtime::handle<falx::runtime::error_handler> on_error, const property_list &properties) {
+    return falx::runtime::open_queue(owner, falx::detail::state_of(dev), std::move(on_error),
+                                     falx::detail::access::state(properties));
+  }
+  static event adopt(falx::runtime::event_state *submitted) noexcept {
+    return falx::detail::access::make<event>(submitted);
+  }
 
   template <class Name, class After, class Extent, class... Rest>
   FALX_PER_FLOW event parallel_after(const After &after, Extent extent, Rest &&...rest) {

@@ -1,12 +1,14 @@
 // The predefined device selectors, and the classes that SYCL 1.2.1 had for them.
 #pragma once
 
-#include <falx/api/device.hpp>
+#include <falx/api/platform.hpp>
 
 namespace sycl {
 
 /// Prefers a GPU.
-FALX_EXPORT int default_selector_v(const device &dev);
+inline int default_selector_v(const device &dev) {
+  return falx::runtime::default_score(falx::detail::state_of(dev));
+}
 
 inline int cpu_selector_v(const device &dev) { return dev.is_cpu() ? 1 : -1; }
 inline int gpu_selector_v(const device &dev) { return dev.is_gpu() ? 1 : -1; }
@@ -33,7 +35,9 @@ struct aspect_scorer {
   abi::aspect_set required;
   abi::aspect_set denied;
 
-  FALX_EXPORT int operator()(const sycl::device &dev) const;
+  int operator()(const sycl::device &dev) const {
+    return runtime::default_score(state_of(dev), required, denied);
+  }
 };
 
 } // namespace falx::detail

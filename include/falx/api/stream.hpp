@@ -12,13 +12,6 @@
 #include <falx/device/stream_log.hpp>
 #include <falx/device/vector/fwd.hpp>
 
-namespace falx::runtime {
-
-/// An empty log with room for `characters`, which is printed before the group's command completes.
-FALX_EXPORT detail::stream_log *open_stream(command_group &group, std::size_t characters);
-
-} // namespace falx::runtime
-
 namespace falx::detail {
 
 template <stream_operand Kind> struct stream_setting {
@@ -28,22 +21,6 @@ template <stream_operand Kind> struct stream_setting {
 } // namespace falx::detail
 
 namespace sycl {
-
-enum class stream_manipulator {
-  flush,
-  dec,
-  hex,
-  oct,
-  noshowbase,
-  showbase,
-  noshowpos,
-  showpos,
-  endl,
-  fixed,
-  scientific,
-  hexfloat,
-  defaultfloat,
-};
 
 inline constexpr stream_manipulator flush = stream_manipulator::flush;
 inline constexpr stream_manipulator dec = stream_manipulator::dec;
@@ -81,7 +58,7 @@ public:
 
   // No property applies to a stream.
   template <class Property> bool has_property() const noexcept { return false; }
-  template <class Property> Property get_property() const { falx::runtime::throw_missing_property(); }
+  template <class Property> Property get_property() const { return falx::detail::get_property<Property>({}); }
 
   FALX_HD friend bool operator==(const stream &a, const stream &b) { return a.state_ == b.state_; }
   FALX_HD friend bool operator!=(const stream &a, const stream &b) { return !(a == b); }
@@ -110,7 +87,7 @@ public:
                                     : sizeof(T) == 2       ? stream_operand::signed_16
                                     : sizeof(T) == 4       ? stream_operand::signed_32
                                                            : stream_operand::signed_64;
-    log_.append(kind, static_cast<std::uint64_t>(+value));
+    append(log_, kind, static_cast<std::uint64_t>(+value));
   }
   template <class T, std::enable_if_t<std::is_enum_v<T> && std::is_convertible_v<T, int>, int> = 0>
   FALX_HD void put(T value) const {
@@ -120,14 +97,14 @@ public:
     const auto wide = static_cast<double>(value);
     std::uint64_t bits;
     __builtin_memcpy(&bits, &wide, sizeof bits);
-    log_.append(stream_operand::floating, bits);
+    append(log_, stream_operand::floating, bits);
   }
 
   template <class T> FALX_HD void put(const T *pointer) const {
     if constexpr (std::is_same_v<T, char>)
-      log_.append(pointer ? pointer : "(null)");
+      append(log_, pointer ? pointer : "(null)");
     else
-      log_.append(stream_operand::address, reinterpret_cast<std::uintptr_t>(pointer));
+      append(log_, stream_operand::address, reinterpret_cast<std::uintptr_t>(pointer));
   }
   template <class T, sycl::addrspace Space, sycl::access::decorated Decoration>
   FALX_HD void put(const sycl::multi_ptr<T, Space, Decoration> &pointer) const {
@@ -135,10 +112,10 @@ public:
   }
 
   FALX_HD void put(sycl::stream_manipulator manipulator) const {
-    log_.append(stream_operand::manipulator, static_cast<std::uint64_t>(manipulator));
+    append(log_, stream_operand::manipulator, static_cast<std::uint64_t>(manipulator));
   }
   template <stream_operand Kind> FALX_HD void put(stream_setting<Kind> setting) const {
-    log_.append(Kind, static_cast<std::uint64_t>(setting.value));
+    append(log_, Kind, static_cast<std::uint64_t>(setting.value));
   }
 
   template <class T, std::enable_if_t<is_vector_v<T>, int> = 0> FALX_HD void put(const T &vector) const {

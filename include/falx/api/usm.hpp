@@ -1,6 +1,7 @@
 // Unified shared memory: allocation, release and pointer queries.
 #pragma once
 
+#include <falx/abi/runtime/usm.hpp>
 #include <falx/api/queue.hpp>
 
 #include <cstddef>
@@ -8,24 +9,31 @@
 
 namespace sycl {
 
-namespace usm {
-enum class alloc : char { host, device, shared, unknown };
-} // namespace usm
-
 // Every other way to allocate ends in one of these two. The result is null for no bytes, for an alignment
 // that is not a power of two, and when there is no room.
 
-FALX_EXPORT void *aligned_alloc(std::size_t alignment, std::size_t num_bytes, const device &dev,
-                                const context &ctx, usm::alloc kind, const property_list &properties = {});
-FALX_EXPORT void *aligned_alloc(std::size_t alignment, std::size_t num_bytes, const queue &q, usm::alloc kind,
-                                const property_list &properties = {});
+inline void *aligned_alloc(std::size_t alignment, std::size_t num_bytes, const device &dev,
+                           const context &ctx, usm::alloc kind, const property_list & /*properties*/ = {}) {
+  return falx::runtime::usm_allocate(alignment, num_bytes, falx::detail::state_of(dev),
+                                     falx::detail::state_of(ctx), kind);
+}
+inline void *aligned_alloc(std::size_t alignment, std::size_t num_bytes, const queue &q, usm::alloc kind,
+                           const property_list & /*properties*/ = {}) {
+  const falx::runtime::queue_state &state = falx::detail::state_of(q);
+  return falx::runtime::usm_allocate(alignment, num_bytes, falx::runtime::device_of(state),
+                                     falx::runtime::context_of(state), kind);
+}
 
 /// Throws `errc::invalid` for a pointer that is not the start of a live allocation.
-FALX_EXPORT void free(void *ptr, const context &ctx);
-FALX_EXPORT void free(void *ptr, const queue &q);
+inline void free(void *ptr, const context & /*ctx*/) { falx::runtime::usm_free(ptr); }
+inline void free(void *ptr, const queue & /*q*/) { falx::runtime::usm_free(ptr); }
 
-FALX_EXPORT usm::alloc get_pointer_type(const void *ptr, const context &ctx);
-FALX_EXPORT device get_pointer_device(const void *ptr, const context &ctx);
+inline usm::alloc get_pointer_type(const void *ptr, const context &ctx) {
+  return falx::runtime::usm_kind_at(ptr, falx::detail::state_of(ctx));
+}
+inline device get_pointer_device(const void *ptr, const context &ctx) {
+  return falx::detail::refer_to<device>(falx::runtime::usm_device_at(ptr, falx::detail::state_of(ctx)));
+}
 
 } // namespace sycl
 
@@ -43,7 +51,8 @@ T *allocate_usm(sycl::usm::alloc kind, std::size_t alignment, std::size_t count,
 
 template <class T>
 T *allocate_usm(sycl::usm::alloc kind, std::size_t alignment, std::size_t count, const sycl::context &ctx) {
-  return allocate_usm<T>(kind, alignment, count, ctx.get_devices().front(), ctx);
+  return allocate_usm<T>(kind, alignment, count,
+                         refer_to<sycl::device>(**runtime::devices_of(state_of(ctx)).first), ctx);
 }
 
 } // namespace falx::detail

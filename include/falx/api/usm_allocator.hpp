@@ -3,13 +3,6 @@
 
 #include <falx/api/usm.hpp>
 
-namespace falx::runtime {
-
-/// Throws what an allocation of this kind would.
-FALX_EXPORT void check_usm(sycl::usm::alloc kind, const sycl::device &device, const sycl::context &context);
-
-} // namespace falx::runtime
-
 namespace sycl {
 
 template <class T, usm::alloc AllocKind, std::size_t Alignment = 0> class usm_allocator {
@@ -29,7 +22,7 @@ public:
   usm_allocator() = delete;
   usm_allocator(const context &ctx, const device &dev, const property_list & /*properties*/ = {})
       : context_(ctx), device_(dev) {
-    falx::runtime::check_usm(AllocKind, device_, context_);
+    falx::runtime::usm_check(AllocKind, falx::detail::state_of(device_), falx::detail::state_of(context_));
   }
   usm_allocator(const queue &q, const property_list &properties = {})
       : usm_allocator(q.get_context(), q.get_device(), properties) {}

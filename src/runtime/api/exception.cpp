@@ -1,11 +1,22 @@
+// Exceptions and their texts.
+#include "api/results.hpp"
 #include "core/support/immortal.hpp"
 
-#include <falx/api/context.hpp>
+#include <falx/api/exception.hpp>
 
 #include <cstdarg>
 #include <cstdio>
+#include <cstring>
 
-namespace sycl {
+#ifndef __GLIBCXX__
+#error "libfalx.so itself must be built with libstdc++; programs may use any standard library"
+#endif
+
+sycl::exception::~exception() = default;
+
+const char *sycl::exception::what() const noexcept { return message_.first; }
+
+namespace falx::runtime {
 namespace {
 
 constexpr const char *messages[] = {
@@ -26,55 +37,17 @@ constexpr const char *messages[] = {
     "backend mismatch",
 };
 
-class category final : public std::error_category {
-public:
-  const char *name() const noexcept override { return "sycl"; }
-  std::string message(int code) const override {
-    return code >= 0 && code < std::ssize(messages) ? messages[code] : "unknown SYCL error";
-  }
-};
-
 } // namespace
 
-const std::error_category &sycl_category() noexcept { return falx::runtime::immortal<category>(); }
-
-exception::exception(std::error_code ec, const std::string &what_arg)
-    : code_(ec), message_(std::make_shared<const std::string>(what_arg)) {}
-exception::exception(std::error_code ec, const char *what_arg)
-    : exception(ec, what_arg ? std::string(what_arg) : ec.message()) {}
-exception::exception(std::error_code ec) : exception(ec, ec.message()) {}
-exception::exception(int ev, const std::error_category &ecat, const std::string &what_arg)
-    : exception({ev, ecat}, what_arg) {}
-exception::exception(int ev, const std::error_category &ecat, const char *what_arg)
-    : exception({ev, ecat}, what_arg) {}
-exception::exception(int ev, const std::error_category &ecat) : exception(std::error_code(ev, ecat)) {}
-
-exception::exception(context ctx, std::error_code ec, const std::string &what_arg) : exception(ec, what_arg) {
-  context_ = falx::detail::access::state(ctx);
-}
-exception::exception(context ctx, std::error_code ec, const char *what_arg)
-    : exception(std::move(ctx), ec, what_arg ? std::string(what_arg) : ec.message()) {}
-exception::exception(context ctx, std::error_code ec) : exception(std::move(ctx), ec, ec.message()) {}
-exception::exception(context ctx, int ev, const std::error_category &ecat, const std::string &what_arg)
-    : exception(std::move(ctx), {ev, ecat}, what_arg) {}
-exception::exception(context ctx, int ev, const std::error_category &ecat, const char *what_arg)
-    : exception(std::move(ctx), {ev, ecat}, what_arg) {}
-exception::exception(context ctx, int ev, const std::error_category &ecat)
-    : exception(std::move(ctx), std::error_code(ev, ecat)) {}
-
-exception::~exception() = default;
-
-const char *exception::what() const noexcept { return message_->c_str(); }
-
-context exception::get_context() const {
-  if (!context_)
-    falx::runtime::fail(errc::invalid, "the exception has no context; ask has_context() first");
-  return falx::detail::access::make<context>(context_);
+const char *describe_error(int code) noexcept {
+  return code >= 0 && code < std::ssize(messages) ? messages[code] : "unknown SYCL error";
 }
 
-} // namespace sycl
+const void *gnu_error_category() noexcept {
+  return static_cast<const std::error_category *>(&immortal<detail::error_category>());
+}
 
-namespace falx::runtime {
+list<char> copy_message(const char *text) { return list_of(std::vector(text, text + std::strlen(text) + 1)); }
 
 void fail(sycl::errc code, const char *format, ...) {
   std::va_list arguments;

@@ -8,12 +8,10 @@
 #include "core/schedule/queue.hpp"
 #include "core/support/immortal.hpp"
 
-#include <falx/api/interop.hpp>
+#include <falx/abi/runtime/interop.hpp>
 
 namespace falx::runtime {
 namespace {
-
-using detail::state_of;
 
 device_state &checked(device_state &device, sycl::backend wanted) {
   if (device.platform.kind != wanted)
@@ -29,15 +27,15 @@ const std::vector<device_state *> &devices_of(sycl::backend kind) {
   fail(sycl::errc::backend_mismatch, "the program sees no device of %s", name_of(kind));
 }
 
-const std::vector<device_state *> &devices_of(sycl::backend kind, const sycl::context &context) {
-  checked(*state_of(context).devices.front(), kind);
-  return state_of(context).devices;
+const std::vector<device_state *> &devices_of(sycl::backend kind, context_state &context) {
+  checked(*context.devices.front(), kind);
+  return context.devices;
 }
 
 class native_wait final : public host_function {
 public:
   native_wait(timeline &line, void *native) : line_(line), native_(native) {}
-  void run(const sycl::interop_handle & /*interop*/) override { line_.backend().wait_for_native(native_); }
+  void run(command & /*running*/) override { line_.backend().wait_for_native(native_); }
 
 private:
   timeline &line_;
@@ -50,61 +48,60 @@ struct native_markers {
 
 } // namespace
 
-void *native_of(sycl::backend wanted, const sycl::device &device) {
-  return checked(state_of(device), wanted).backend->native();
+void *native_of(sycl::backend wanted, device_state &device) {
+  return checked(device, wanted).backend->native();
 }
 
-void *native_of(sycl::backend wanted, const sycl::context &context) {
+void *native_of(sycl::backend wanted, context_state &context) {
   return devices_of(wanted, context).front()->backend->native_context();
 }
 
-void *native_of(sycl::backend wanted, const sycl::queue &queue) {
-  checked(state_of(queue).device, wanted);
-  return state_of(queue).line.expose();
+void *native_of(sycl::backend wanted, queue_state &queue) {
+  checked(queue.device, wanted);
+  return queue.line.expose();
 }
 
-void *native_of(sycl::backend wanted, const sycl::event &event) {
-  event_state &state = state_of(event);
-  device_state &device = state.device ? checked(*state.device, wanted) : *devices_of(wanted).front();
-  if (!state.is_issued())
-    await_issue(state);
+void *native_of(sycl::backend wanted, event_state &event) {
+  device_state &device = event.device ? checked(*event.device, wanted) : *devices_of(wanted).front();
+  if (!event.is_issued())
+    await_issue(event);
 
   const std::scoped_lock lock(immortal<native_markers>().mutex);
-  if (!state.native_marker) {
+  if (!event.native_marker) {
     // A marker that has recorded nothing new counts as reached.
-    timeline *line = state.pending_on();
-    state.native_marker = line ? line->mark_for(state.sequence).marker : timelines_of(device).markers.take();
+    timeline *line = event.pending_on();
+    event.native_marker = line ? line->mark_for(event.sequence).marker : timelines_of(device).markers.take();
   }
-  return state.native_marker->point->native();
+  return event.native_marker->point->native();
 }
 
-sycl::device device_over(sycl::backend kind, void *native) {
+device_state &device_over(sycl::backend kind, void *native) {
   for (device_state *device : devices_of(kind))
     if (device->backend->native() == native)
-      return detail::access::make<sycl::device>(device);
+      return *device;
   fail(sycl::errc::invalid, "native device %zu is none of the %zu that the program sees",
        reinterpret_cast<std::size_t>(native), devices_of(kind).size());
 }
 
-sycl::context context_over(sycl::backend kind, void *native, const sycl::async_handler &on_error) {
+handle<context_state> context_over(sycl::backend kind, void *native, handle<error_handler> on_error) {
   for (device_state *device : devices_of(kind))
     if (device->backend->owns_context(native))
-      return detail::access::make<sycl::context>(make_context({device}, on_error, {}));
+      return make_context({device}, std::move(on_error), {});
   fail(sycl::errc::invalid, "native context %p is not the primary context of a device that the program sees",
        native);
 }
 
-sycl::queue queue_over(sycl::backend kind, void *native, const sycl::context &context,
-                       const sycl::async_handler &on_error) {
+handle<queue_state> queue_over(sycl::backend kind, void *native, context_state &context,
+                               handle<error_handler> on_error) {
   for (device_state *device : devices_of(kind, context))
     if (std::unique_ptr<stream> adopted = device->backend->adopt_stream(native))
-      return detail::access::make<sycl::queue>(handle(new queue_state(
-          detail::access::state(context), *device, on_error, {sycl::property::queue::in_order()},
-          &timelines_of(*device).over(std::move(adopted)))));
+      return handle(new queue_state(handle<context_state>::share(&context), *device, on_error,
+                                    {sycl::property::queue::in_order()},
+                                    &timelines_of(*device).over(std::move(adopted))));
   fail(sycl::errc::invalid, "native stream %p belongs to no device of the context", native);
 }
 
-sycl::event event_over(sycl::backend kind, void *native, const sycl::context &context) {
+event_state *event_over(sycl::backend kind, void *native, context_state &context) {
   device_state &device = *devices_of(kind, context).front();
   const auto give_back = [&](timeline *used) { timelines_of(device).give_back(*used); };
   const std::unique_ptr<timeline, decltype(give_back)> line(&timelines_of(device).take(), give_back);
@@ -113,11 +110,11 @@ sycl::event event_over(sycl::backend kind, void *native, const sycl::context &co
   wait.line = line.get();
   wait.event = make_event(&device, 0);
   schedule(wait);
-  return detail::access::make<sycl::event>(to_handle(std::move(wait.event)));
+  return to_handle(std::move(wait.event));
 }
 
-std::shared_ptr<storage> storage_over(sycl::backend kind, void *native, std::size_t element_bytes,
-                                      const sycl::context &context, const sycl::event &available) {
+handle<storage> storage_over(sycl::backend kind, void *native, std::size_t element_bytes,
+                             context_state &context, event_state &available) {
   for (device_state *device : devices_of(kind, context)) {
     const allocation ours = find_allocation(native);
     const std::size_t room =
@@ -126,9 +123,9 @@ std::shared_ptr<storage> storage_over(sycl::backend kind, void *native, std::siz
             : device->backend->native_bytes(native);
     if (room == 0)
       continue;
-    std::shared_ptr<storage> bytes = make_storage(room - room % element_bytes, 1, {}, {});
+    handle<storage> bytes = make_storage(room - room % element_bytes, 1, {}, {});
     const std::scoped_lock lock(bytes->memory->mutex);
-    bytes->memory->adopt(*device, native, event_ref(&state_of(available)));
+    bytes->memory->adopt(*device, native, event_ref(&available));
     return bytes;
   }
   fail(sycl::errc::invalid, "native memory %p belongs to no device of the context", native);
@@ -143,35 +140,28 @@ std::byte *global_address(command_group &group, const void *object, std::size_t 
   return static_cast<std::byte *>(start) + offset;
 }
 
-} // namespace falx::runtime
+sycl::backend backend_of(const command &running) noexcept { return running.line->owner().platform.kind; }
 
-namespace sycl {
-
-using falx::runtime::checked;
-using falx::runtime::function_action;
-
-backend interop_handle::get_backend() const noexcept { return state_->line->owner().platform.kind; }
-
-void *interop_handle::native_memory(backend wanted, const falx::runtime::requirement &need) const {
-  checked(state_->line->owner(), wanted);
-  for (const function_action::native_memory &known : std::get<function_action>(state_->what).memories)
+void *native_memory(sycl::backend wanted, command &running, const requirement &need) {
+  checked(running.line->owner(), wanted);
+  for (const function_action::native_memory &known : std::get<function_action>(running.what).memories)
     if (known.memory == need.memory)
       return known.address + need.offset;
-  falx::runtime::fail(errc::invalid, "get_native_mem was given an accessor that is not of its command group");
+  fail(sycl::errc::invalid, "get_native_mem was given an accessor that is not of its command group");
 }
 
-void *interop_handle::native_queue(backend wanted) const {
-  checked(state_->line->owner(), wanted);
-  std::get<function_action>(state_->what).used_stream = true;
-  return state_->line->native();
+void *native_queue(sycl::backend wanted, command &running) {
+  checked(running.line->owner(), wanted);
+  std::get<function_action>(running.what).used_stream = true;
+  return running.line->native();
 }
 
-void *interop_handle::native_device(backend wanted) const {
-  return checked(state_->line->owner(), wanted).backend->native();
+void *native_device(sycl::backend wanted, command &running) {
+  return checked(running.line->owner(), wanted).backend->native();
 }
 
-void *interop_handle::native_context(backend wanted) const {
-  return checked(state_->line->owner(), wanted).backend->native_context();
+void *native_context(sycl::backend wanted, command &running) {
+  return checked(running.line->owner(), wanted).backend->native_context();
 }
 
-} // namespace sycl
+} // namespace falx::runtime

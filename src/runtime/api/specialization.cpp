@@ -1,6 +1,9 @@
 // What a command group chooses about its kernel: a bundle to take it from, or specialization constants.
-#include <falx/abi/runtime/kernels.hpp>
-#include <falx/api/bundle/kernel_bundle.hpp>
+#include "api/specialization.hpp"
+
+#include "core/submit/command_group.hpp"
+
+#include <falx/abi/runtime/bundles.hpp>
 
 #include <algorithm>
 #include <cstring>
@@ -14,17 +17,17 @@ using sycl::errc;
 
 struct kernel_choices final : group_attachment {
   void check(const abi::kernel_descriptor &kernel) const override {
-    if (bundle && !bundle->has_kernel(kernel.name_key))
+    if (chosen && !has_kernel(*chosen, kernel.name_key))
       fail(errc::kernel_not_supported, "the kernel %s is not in the bundle given to use_kernel_bundle",
            display_name(kernel).c_str());
   }
 
-  std::shared_ptr<const bundle_contents> bundle;
+  handle<bundle> chosen;
   specialization_values values;
 };
 
 kernel_choices &choices_of(command_group &group) {
-  std::unique_ptr<group_attachment> &attached = attachment(group);
+  std::unique_ptr<group_attachment> &attached = group.attached;
   if (!attached)
     attached = std::make_unique<kernel_choices>();
   return static_cast<kernel_choices &>(*attached);
@@ -40,11 +43,11 @@ struct read_constants {
   std::unordered_set<std::uint64_t> keys;
 };
 
-bool place_inline(detail::specialization_table &table, const specialization_values::value &value) {
-  if (value.bytes.size() > detail::specialization_table::inline_bytes)
+bool place_inline(specialization_table &table, const specialization_values::value &value) {
+  if (value.bytes.size() > specialization_table::inline_bytes)
     return false;
   for (const int choice : {0, 1}) {
-    auto &entry = table.entries[detail::specialization_table::place(value.key, choice)];
+    auto &entry = table.entries[specialization_table::place(value.key, choice)];
     if (entry.key == 0) {
       entry.key = value.key;
       std::ranges::copy(value.bytes, entry.bytes);
@@ -56,35 +59,37 @@ bool place_inline(detail::specialization_table &table, const specialization_valu
 
 } // namespace
 
-void specialization_values::set(std::uint64_t key, const void *bytes, std::size_t size) {
+void set_specialization(specialization_values &values, std::uint64_t key, const void *bytes,
+                        std::size_t size) {
   const auto *first = static_cast<const unsigned char *>(bytes);
-  if (const auto known = std::ranges::find(values_, key, &value::key); known != values_.end())
+  if (const auto known = std::ranges::find(values.all, key, &specialization_values::value::key);
+      known != values.all.end())
     known->bytes.assign(first, first + size);
   else
-    values_.push_back({key, {first, first + size}});
+    values.all.push_back({key, {first, first + size}});
 }
 
-const void *specialization_values::find(std::uint64_t key) const noexcept {
-  const auto known = std::ranges::find(values_, key, &value::key);
-  return known == values_.end() ? nullptr : known->bytes.data();
+const void *find_specialization(const specialization_values &values, std::uint64_t key) noexcept {
+  const auto known = std::ranges::find(values.all, key, &specialization_values::value::key);
+  return known == values.all.end() ? nullptr : known->bytes.data();
 }
 
 specialization_values &own_specializations(command_group &group) {
   kernel_choices &choices = choices_of(group);
-  if (choices.bundle)
+  if (choices.chosen)
     fail(errc::invalid,
          "a command group that uses a kernel bundle has no specialization constants of its own; "
          "set and get them on the bundle");
   return choices.values;
 }
 
-detail::specialization_table tabulate_specializations(command_group &group) {
-  detail::specialization_table table{};
-  if (!attachment(group))
+specialization_table tabulate_specializations(command_group &group) {
+  specialization_table table{};
+  if (!group.attached)
     return table;
   const kernel_choices &choices = choices_of(group);
   std::vector<std::uint64_t> spilled;
-  for (const auto &value : (choices.bundle ? choices.bundle->values : choices.values).all()) {
+  for (const auto &value : (choices.chosen ? *choices.chosen->values : choices.values).all) {
     if (place_inline(table, value))
       continue;
     const std::size_t words = (value.bytes.size() + 7) / 8;
@@ -114,16 +119,14 @@ bool specialization_is_read(std::uint64_t key) noexcept {
   return key == 0 ? !constants.keys.empty() : constants.keys.contains(key);
 }
 
-} // namespace falx::runtime
-
-void sycl::handler::use_kernel_bundle(const kernel_bundle<bundle_state::executable> &exec_bundle) {
-  using namespace falx::runtime;
-  const auto &contents = falx::detail::access::state(exec_bundle);
-  if (falx::detail::access::state(contents->context).get() != &context_of(*state_.group))
+void use_bundle(command_group &group, bundle &chosen) {
+  if (chosen.context.get() != group.queue->context.get())
     fail(errc::invalid, "the kernel bundle belongs to another context than the queue");
-  kernel_choices &choices = choices_of(*state_.group);
-  if (!choices.values.all().empty())
+  kernel_choices &choices = choices_of(group);
+  if (!choices.values.all.empty())
     fail(errc::invalid, "a command group that has set a specialization constant cannot use a kernel bundle; "
                         "set the constant on the bundle");
-  choices.bundle = contents;
+  choices.chosen = handle<bundle>::share(&chosen);
 }
+
+} // namespace falx::runtime

@@ -1,5 +1,6 @@
 // Prints the log of a `sycl::stream` when its kernel has ended.
-#include <falx/api/stream.hpp>
+#include <falx/abi/runtime/command_group.hpp>
+#include <falx/abi/runtime/stream.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -9,12 +10,10 @@
 #include <span>
 #include <sstream>
 #include <string>
+#include <vector>
 
 namespace falx::runtime {
 namespace {
-
-using detail::stream_operand;
-using detail::stream_record;
 
 /// Formats the records of one work-item after another. Manipulators last until the next flush.
 class formatter {
@@ -71,7 +70,7 @@ private:
         nullptr,         std::dec,       std::hex,         std::oct, std::noshowbase,
         std::showbase,   std::noshowpos, std::showpos,     nullptr,  std::fixed,
         std::scientific, std::hexfloat,  std::defaultfloat};
-    if (manipulator == sycl::endl)
+    if (manipulator == sycl::stream_manipulator::endl)
       text_.put('\n');
     if (const auto setting = settings[static_cast<int>(manipulator)])
       setting(text_);
@@ -83,7 +82,7 @@ private:
   int width_ = 0;
 };
 
-void print(detail::stream_log &log, std::size_t characters) {
+void print(stream_log &log, std::size_t characters) {
   std::map<std::uint64_t, std::vector<stream_record>> by_writer;
   for (const stream_record &record : std::span(log.records(), std::min(log.appended, log.capacity)))
     by_writer[record.source >> 8].push_back(record);
@@ -104,13 +103,12 @@ void print(detail::stream_log &log, std::size_t characters) {
 
 } // namespace
 
-detail::stream_log *open_stream(command_group &group, std::size_t characters) {
+stream_log *open_stream(command_group &group, std::size_t characters) {
   // An operand prints at least one character, and may follow a manipulator, which prints none.
   constexpr std::size_t most_characters = std::size_t{1} << 22;
   const std::size_t capacity = 2 * std::min(characters, most_characters) + 256;
-  void *memory =
-      scratch(group, sizeof(detail::stream_log) + capacity * sizeof(stream_record), side::host).data;
-  auto *log = new (memory) detail::stream_log{0, capacity};
+  void *memory = scratch(group, sizeof(stream_log) + capacity * sizeof(stream_record), side::host).data;
+  auto *log = new (memory) stream_log{0, capacity};
   on_completion(group, [log, characters] { print(*log, characters); });
   return log;
 }

@@ -1,8 +1,9 @@
+// Unified shared memory.
 #include "core/memory/usm.hpp"
 #include "core/devices/platform.hpp"
 #include "core/schedule/queue.hpp"
 
-#include <falx/api/usm_allocator.hpp>
+#include <falx/abi/runtime/usm.hpp>
 
 #include <algorithm>
 
@@ -39,59 +40,38 @@ device_state &allocating_device(const usm_kind &kind, device_state &given, const
   return device;
 }
 
-void *allocate_checked(std::size_t alignment, std::size_t bytes, device_state &given, context_state &context,
-                       sycl::usm::alloc name) {
-  const usm_kind &kind = kind_of(name);
-  device_state &device = allocating_device(kind, given, context);
-  if (bytes == 0 || (alignment & (alignment - 1)) != 0)
-    return nullptr;
-  return runtime::allocate_usm(device, kind.kind, bytes, alignment, context);
-}
-
-allocation find_usm(const void *address, const sycl::context &context) {
+allocation find_usm(const void *address, const context_state &context) {
   const allocation found = find_allocation(address);
-  return found.context == &detail::state_of(context) && address != found.start + found.bytes ? found
-                                                                                             : allocation{};
+  return found.context == &context && address != found.start + found.bytes ? found : allocation{};
 }
 
 } // namespace
 
-void check_usm(sycl::usm::alloc kind, const sycl::device &device, const sycl::context &context) {
-  allocating_device(kind_of(kind), detail::state_of(device), detail::state_of(context));
+void *usm_allocate(std::size_t alignment, std::size_t bytes, device_state &given, context_state &context,
+                   sycl::usm::alloc name) {
+  const usm_kind &kind = kind_of(name);
+  device_state &device = allocating_device(kind, given, context);
+  if (bytes == 0 || (alignment & (alignment - 1)) != 0)
+    return nullptr;
+  return allocate_usm(device, kind.kind, bytes, alignment, context);
+}
+
+void usm_free(void *start) { free_usm(start); }
+
+void usm_check(sycl::usm::alloc kind, device_state &device, const context_state &context) {
+  allocating_device(kind_of(kind), device, context);
+}
+
+sycl::usm::alloc usm_kind_at(const void *address, const context_state &context) {
+  const allocation found = find_usm(address, context);
+  return found ? std::ranges::find(usm_kinds, found.kind, &usm_kind::kind)->name : sycl::usm::alloc::unknown;
+}
+
+device_state &usm_device_at(const void *address, const context_state &context) {
+  const allocation found = find_usm(address, context);
+  if (!found)
+    fail(sycl::errc::invalid, "%p is in no USM allocation of this context", address);
+  return *found.device;
 }
 
 } // namespace falx::runtime
-
-namespace sycl {
-
-using falx::detail::state_of;
-
-void *aligned_alloc(std::size_t alignment, std::size_t num_bytes, const device &dev, const context &ctx,
-                    usm::alloc kind, const property_list & /*properties*/) {
-  return falx::runtime::allocate_checked(alignment, num_bytes, state_of(dev), state_of(ctx), kind);
-}
-
-void *aligned_alloc(std::size_t alignment, std::size_t num_bytes, const queue &q, usm::alloc kind,
-                    const property_list & /*properties*/) {
-  return falx::runtime::allocate_checked(alignment, num_bytes, state_of(q).device, *state_of(q).context,
-                                         kind);
-}
-
-void free(void *ptr, const context & /*ctx*/) { falx::runtime::free_usm(ptr); }
-void free(void *ptr, const queue & /*q*/) { falx::runtime::free_usm(ptr); }
-
-usm::alloc get_pointer_type(const void *ptr, const context &ctx) {
-  using falx::runtime::usm_kind;
-  const falx::runtime::allocation found = falx::runtime::find_usm(ptr, ctx);
-  return found ? std::ranges::find(falx::runtime::usm_kinds, found.kind, &usm_kind::kind)->name
-               : usm::alloc::unknown;
-}
-
-device get_pointer_device(const void *ptr, const context &ctx) {
-  const falx::runtime::allocation found = falx::runtime::find_usm(ptr, ctx);
-  if (!found)
-    falx::runtime::fail(errc::invalid, "%p is in no USM allocation of this context", ptr);
-  return falx::detail::access::make<device>(found.device);
-}
-
-} // namespace sycl

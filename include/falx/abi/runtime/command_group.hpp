@@ -3,16 +3,11 @@
 #pragma once
 
 #include <falx/abi/kernel.hpp>
-#include <falx/abi/runtime/memory_object.hpp>
+#include <falx/abi/runtime/shared.hpp>
+#include <falx/abi/runtime/storage.hpp>
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
-#include <memory>
-
-namespace sycl {
-class interop_handle;
-} // namespace sycl
 
 namespace falx::runtime {
 
@@ -24,7 +19,6 @@ FALX_EXPORT event_state *submit(command_group *group);
 FALX_EXPORT void abandon(command_group *group) noexcept;
 
 FALX_EXPORT device_state &device_of(const command_group &group) noexcept;
-FALX_EXPORT context_state &context_of(const command_group &group) noexcept;
 
 // What the action waits for.
 
@@ -36,6 +30,10 @@ enum class side { device, host };
 /// Returns the address of byte 0 of the memory object on that side, which never changes. Repeating a
 /// requirement is harmless.
 FALX_EXPORT std::byte *require(command_group &group, const requirement &need, side where);
+/// The same for a placeholder accessor, which may have outlived its buffer. Then it throws `errc::invalid`.
+/// `identity` is what `new_placeholder_identity` gave the accessor, divided by 256.
+FALX_EXPORT std::byte *require_placeholder(command_group &group, const requirement &need,
+                                           std::uint64_t identity, side where);
 
 // Binding. A kernel's closure or a host task is copied once while it is given to a group. During that copy,
 // the copy and move constructors of an accessor can ask for their address and drop what they own.
@@ -44,9 +42,10 @@ enum class binding : int { none, kernel, host_task };
 
 /// What this thread is copying at the moment.
 FALX_EXPORT binding current_binding() noexcept;
-/// What `require` returned to the group being bound. If it was never called the result is null, and the
-/// action throws `errc::kernel_argument`.
-FALX_EXPORT std::byte *bound_address(const memory_object *memory, side where) noexcept;
+/// What `require` returned, for this placeholder, to the group being bound. If it was never called the result
+/// is null, and the action throws `errc::kernel_argument`.
+FALX_EXPORT std::byte *bound_address(const memory_object *memory, std::uint64_t identity,
+                                     side where) noexcept;
 
 FALX_EXPORT void begin_binding(command_group &group, binding what) noexcept;
 FALX_EXPORT void end_binding() noexcept;
@@ -96,13 +95,16 @@ public:
   host_function(const host_function &) = delete;
   host_function &operator=(const host_function &) = delete;
   virtual ~host_function() = default;
-  virtual void run(const sycl::interop_handle &interop) = 0;
+  /// The command is what a `sycl::interop_handle` asks about.
+  virtual void run(command &running) = 0;
 };
 
-FALX_EXPORT void host_task(command_group &group, std::unique_ptr<host_function> task);
+// Both take over a function that `new` made, even if they throw.
+
+FALX_EXPORT void host_task(command_group &group, host_function *task);
 /// `enqueue` runs where a launch would be made, and must not call SYCL. What it puts on the native stream is
 /// the command.
-FALX_EXPORT void native_command(command_group &group, std::unique_ptr<host_function> enqueue);
+FALX_EXPORT void native_command(command_group &group, host_function *enqueue);
 
 // Services for what is built on kernels.
 
@@ -119,21 +121,23 @@ struct scratch_memory {
 /// side; hooks can use that of the host. Each call gives a separate block.
 FALX_EXPORT scratch_memory scratch(command_group &group, std::size_t bytes, side where = side::device);
 
-/// Runs `hook` on another thread after the action, and destroys it, before the event counts as complete. A
-/// hook that only captures a `shared_ptr` keeps that alive.
-FALX_EXPORT void on_completion(command_group &group, std::function<void()> hook);
+/// Runs `hook` on another thread after the action, and drops it, before the event counts as complete.
+FALX_EXPORT void add_hook(command_group &group, handle<callback<>> hook);
 
-/// State that kernel bundles and specialization constants keep in a group until it ends.
-class group_attachment {
-public:
-  group_attachment() = default;
-  group_attachment(const group_attachment &) = delete;
-  group_attachment &operator=(const group_attachment &) = delete;
-  virtual ~group_attachment() = default;
-  /// Called by `launch`. Throws to refuse the kernel.
-  virtual void check(const abi::kernel_descriptor & /*kernel*/) const {}
-};
+/// A hook that does nothing keeps what it captures alive.
+template <class Hook> void on_completion(command_group &group, Hook hook) {
+  add_hook(group, make_callback(std::move(hook)));
+}
 
-FALX_EXPORT std::unique_ptr<group_attachment> &attachment(command_group &group) noexcept;
+// A local accessor starts with a mark, and has at least so many bytes.
+inline constexpr std::uint32_t local_accessor_mark = 0xfa1c10ca;
+inline constexpr std::size_t local_accessor_bytes = 12;
+
+/// For a kernel without work-groups: throws if its function object holds a local accessor. Making one that
+/// the kernel does not capture is legal, and only the mark can tell, because copying an accessor runs no
+/// code.
+FALX_EXPORT void reject_local_accessors(const void *kernel, std::size_t bytes);
+
+[[noreturn]] FALX_EXPORT void throw_local_overflow(std::size_t element_bytes);
 
 } // namespace falx::runtime

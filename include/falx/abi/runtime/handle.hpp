@@ -1,4 +1,7 @@
 // The objects that live in libfalx.so, and the counted references by which SYCL classes share them.
+//
+// A program may use another standard library than libfalx.so does, or another layout of the same one. So no
+// class of the standard library appears in this folder's functions: the SYCL classes convert, inline.
 #pragma once
 
 #include <falx/abi/config.hpp>
@@ -17,6 +20,7 @@ struct event_state;
 struct memory_object;
 struct command_group;
 struct command;
+class shared;
 
 FALX_EXPORT void retain(context_state *context) noexcept;
 FALX_EXPORT void release(context_state *context) noexcept;
@@ -26,6 +30,8 @@ FALX_EXPORT void retain(event_state *event) noexcept;
 FALX_EXPORT void release(event_state *event) noexcept;
 FALX_EXPORT void retain(memory_object *memory) noexcept;
 FALX_EXPORT void release(memory_object *memory) noexcept;
+FALX_EXPORT void retain(const shared *object) noexcept;
+FALX_EXPORT void release(const shared *object) noexcept;
 
 template <class T> class handle {
 public:

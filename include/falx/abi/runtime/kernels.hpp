@@ -2,12 +2,10 @@
 #pragma once
 
 #include <falx/abi/kernel.hpp>
-#include <falx/abi/runtime/handle.hpp>
+#include <falx/abi/runtime/shared.hpp>
 
 #include <cstddef>
 #include <cstdint>
-#include <string>
-#include <vector>
 
 namespace falx::runtime {
 
@@ -28,29 +26,15 @@ private:
   kernel_registration *next_ = nullptr;
 };
 
-/// In the order of registration. Several may share a `name_key`.
-FALX_EXPORT std::vector<abi::kernel_descriptor *> registered_kernels();
-
-/// The kernel's name as its author wrote it, or the place of its lambda.
-FALX_EXPORT std::string display_name(const abi::kernel_descriptor &kernel);
+/// One for each name, in the order of registration. Several descriptors may share a `name_key`.
+FALX_EXPORT list<abi::kernel_descriptor *> named_kernels();
+/// The first kernel with this `name_key`. If there is none it throws, and names the kernel by `spelling`.
+FALX_EXPORT abi::kernel_descriptor &find_kernel(const void *name_key, const char *spelling);
+/// The text stays until the program ends.
+FALX_EXPORT const char *name_of_kernel(const abi::kernel_descriptor &kernel) noexcept;
 
 /// Whether the device has code for the kernel, and all that its attributes ask for.
 FALX_EXPORT bool is_compatible(device_state &device, abi::kernel_descriptor &kernel);
-
-struct kernel_limits {
-  std::uint32_t max_group_size;
-  std::uint32_t preferred_group_multiple;
-  std::uint32_t sub_group_size;
-  std::uint32_t max_local_bytes; ///< What is left for local accessors.
-  std::uint32_t private_bytes;   ///< Of one work-item.
-};
-
-/// Loads the kernel if need be, and throws `errc::kernel_not_supported` if it is not compatible.
-FALX_EXPORT const kernel_limits &limits_of(device_state &device, abi::kernel_descriptor &kernel);
-
-/// How many work-groups of this size the whole device runs at once.
-FALX_EXPORT std::uint32_t resident_groups(device_state &device, abi::kernel_descriptor &kernel,
-                                          std::uint32_t group_size, std::uint32_t local_bytes);
 
 /// What launch glue needs in order to choose a shape.
 struct device_shape {

@@ -6,34 +6,19 @@
 
 #include <algorithm>
 
-namespace falx::runtime {
-
-// In both, null `ids` stand for all kernels that one of the devices can run.
-FALX_EXPORT bundle_contents select_kernels(sycl::bundle_state state, const sycl::context &context,
-                                           const std::vector<sycl::device> &devices,
-                                           const std::vector<sycl::kernel_id> *ids);
-FALX_EXPORT bool can_select_kernels(sycl::bundle_state state, const sycl::context &context,
-                                    const std::vector<sycl::device> &devices,
-                                    const std::vector<sycl::kernel_id> *ids);
-
-FALX_EXPORT bundle_contents join_bundles(const std::vector<const bundle_contents *> &bundles);
-
-} // namespace falx::runtime
-
 namespace falx::detail {
 
 template <class Selector, sycl::bundle_state State>
 using if_image_selector =
     std::enable_if_t<std::is_invocable_v<Selector &, const sycl::device_image<State> &>, int>;
 
-template <sycl::bundle_state State>
-std::vector<const runtime::bundle_contents *>
-contents_of(const std::vector<sycl::kernel_bundle<State>> &bundles) {
-  std::vector<const runtime::bundle_contents *> contents;
-  contents.reserve(bundles.size());
-  for (const sycl::kernel_bundle<State> &bundle : bundles)
-    contents.push_back(access::state(bundle).get());
-  return contents;
+/// Null `devices` stand for those that all the bundles have.
+template <sycl::bundle_state To>
+sycl::kernel_bundle<To> translate(runtime::view<runtime::handle<runtime::bundle>> bundles,
+                                  const std::vector<sycl::device> *devices) {
+  const auto chosen = devices ? states_of(*devices) : runtime::view<runtime::device_state *>();
+  return access::make<sycl::kernel_bundle<To>>(
+      runtime::translate_bundles(bundles, devices ? &chosen : nullptr));
 }
 
 } // namespace falx::detail
@@ -42,14 +27,15 @@ namespace sycl {
 
 template <bundle_state State>
 kernel_bundle<State> get_kernel_bundle(const context &ctx, const std::vector<device> &devs) {
-  return falx::detail::access::make<kernel_bundle<State>>(
-      falx::runtime::select_kernels(State, ctx, devs, nullptr));
+  return falx::detail::access::make<kernel_bundle<State>>(falx::runtime::select_kernels(
+      State, falx::detail::state_of(ctx), falx::detail::states_of(devs), nullptr));
 }
 template <bundle_state State>
 kernel_bundle<State> get_kernel_bundle(const context &ctx, const std::vector<device> &devs,
                                        const std::vector<kernel_id> &ids) {
-  return falx::detail::access::make<kernel_bundle<State>>(
-      falx::runtime::select_kernels(State, ctx, devs, &ids));
+  const falx::runtime::kernel_view kernels = falx::detail::states_of(ids);
+  return falx::detail::access::make<kernel_bundle<State>>(falx::runtime::select_kernels(
+      State, falx::detail::state_of(ctx), falx::detail::states_of(devs), &kernels));
 }
 template <bundle_state State, class Selector, falx::detail::if_image_selector<Selector, State> = 0>
 kernel_bundle<State> get_kernel_bundle(const context &ctx, const std::vector<device> &devs,
@@ -81,12 +67,15 @@ template <class KernelName, bundle_state State> kernel_bundle<State> get_kernel_
 }
 
 template <bundle_state State> bool has_kernel_bundle(const context &ctx, const std::vector<device> &devs) {
-  return falx::runtime::can_select_kernels(State, ctx, devs, nullptr);
+  return falx::runtime::can_select_kernels(State, falx::detail::state_of(ctx), falx::detail::states_of(devs),
+                                           nullptr);
 }
 template <bundle_state State>
 bool has_kernel_bundle(const context &ctx, const std::vector<device> &devs,
                        const std::vector<kernel_id> &ids) {
-  return falx::runtime::can_select_kernels(State, ctx, devs, &ids);
+  const falx::runtime::kernel_view kernels = falx::detail::states_of(ids);
+  return falx::runtime::can_select_kernels(State, falx::detail::state_of(ctx), falx::detail::states_of(devs),
+                                           &kernels);
 }
 template <class KernelName, bundle_state State>
 bool has_kernel_bundle(const context &ctx, const std::vector<device> &devs) {
@@ -105,30 +94,46 @@ template <class KernelName, bundle_state State> bool has_kernel_bundle(const con
 
 template <bundle_state State> kernel_bundle<State> join(const std::vector<kernel_bundle<State>> &bundles) {
   return falx::detail::access::make<kernel_bundle<State>>(
-      falx::runtime::join_bundles(falx::detail::contents_of(bundles)));
+      falx::runtime::join_bundles(falx::detail::states_of(bundles)));
 }
 
-FALX_EXPORT kernel_bundle<bundle_state::object> compile(const kernel_bundle<bundle_state::input> &bundle,
-                                                        const std::vector<device> &devs,
-                                                        const property_list &list = {});
-FALX_EXPORT kernel_bundle<bundle_state::object> compile(const kernel_bundle<bundle_state::input> &bundle,
-                                                        const property_list &list = {});
+inline kernel_bundle<bundle_state::object> compile(const kernel_bundle<bundle_state::input> &bundle,
+                                                   const std::vector<device> &devs,
+                                                   const property_list & /*list*/ = {}) {
+  return falx::detail::translate<bundle_state::object>(falx::detail::states_of(&bundle, 1), &devs);
+}
+inline kernel_bundle<bundle_state::object> compile(const kernel_bundle<bundle_state::input> &bundle,
+                                                   const property_list & /*list*/ = {}) {
+  return falx::detail::translate<bundle_state::object>(falx::detail::states_of(&bundle, 1), nullptr);
+}
 
-FALX_EXPORT kernel_bundle<bundle_state::executable>
+inline kernel_bundle<bundle_state::executable>
 link(const std::vector<kernel_bundle<bundle_state::object>> &bundles, const std::vector<device> &devs,
-     const property_list &list = {});
-FALX_EXPORT kernel_bundle<bundle_state::executable>
-link(const std::vector<kernel_bundle<bundle_state::object>> &bundles, const property_list &list = {});
-FALX_EXPORT kernel_bundle<bundle_state::executable> link(const kernel_bundle<bundle_state::object> &bundle,
-                                                         const std::vector<device> &devs,
-                                                         const property_list &list = {});
-FALX_EXPORT kernel_bundle<bundle_state::executable> link(const kernel_bundle<bundle_state::object> &bundle,
-                                                         const property_list &list = {});
+     const property_list & /*list*/ = {}) {
+  return falx::detail::translate<bundle_state::executable>(falx::detail::states_of(bundles), &devs);
+}
+inline kernel_bundle<bundle_state::executable>
+link(const std::vector<kernel_bundle<bundle_state::object>> &bundles, const property_list & /*list*/ = {}) {
+  return falx::detail::translate<bundle_state::executable>(falx::detail::states_of(bundles), nullptr);
+}
+inline kernel_bundle<bundle_state::executable> link(const kernel_bundle<bundle_state::object> &bundle,
+                                                    const std::vector<device> &devs,
+                                                    const property_list & /*list*/ = {}) {
+  return falx::detail::translate<bundle_state::executable>(falx::detail::states_of(&bundle, 1), &devs);
+}
+inline kernel_bundle<bundle_state::executable> link(const kernel_bundle<bundle_state::object> &bundle,
+                                                    const property_list & /*list*/ = {}) {
+  return falx::detail::translate<bundle_state::executable>(falx::detail::states_of(&bundle, 1), nullptr);
+}
 
-FALX_EXPORT kernel_bundle<bundle_state::executable> build(const kernel_bundle<bundle_state::input> &bundle,
-                                                          const std::vector<device> &devs,
-                                                          const property_list &list = {});
-FALX_EXPORT kernel_bundle<bundle_state::executable> build(const kernel_bundle<bundle_state::input> &bundle,
-                                                          const property_list &list = {});
+inline kernel_bundle<bundle_state::executable> build(const kernel_bundle<bundle_state::input> &bundle,
+                                                     const std::vector<device> &devs,
+                                                     const property_list & /*list*/ = {}) {
+  return falx::detail::translate<bundle_state::executable>(falx::detail::states_of(&bundle, 1), &devs);
+}
+inline kernel_bundle<bundle_state::executable> build(const kernel_bundle<bundle_state::input> &bundle,
+                                                     const property_list & /*list*/ = {}) {
+  return falx::detail::translate<bundle_state::executable>(falx::detail::states_of(&bundle, 1), nullptr);
+}
 
 } // namespace sycl

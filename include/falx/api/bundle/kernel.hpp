@@ -11,30 +11,22 @@ namespace sycl {
 
 namespace info::kernel {
 
-#define FALX_DESCRIPTOR(name, Type, ...)                                                                     \
-  struct name {                                                                                              \
-    using return_type = Type;                                                                                \
-    FALX_EXPORT static return_type query(__VA_ARGS__);                                                       \
-  };
-FALX_DESCRIPTOR(num_args, std::uint32_t, const kernel_id &)
-FALX_DESCRIPTOR(attributes, std::string, const kernel_id &)
+FALX_DESCRIPTOR(kernel, num_args, std::uint32_t)
+FALX_DESCRIPTOR(kernel, attributes, std::string)
 
 } // namespace info::kernel
 
 namespace info::kernel_device_specific {
 
-#define FALX_ON_DEVICE(name, Type) FALX_DESCRIPTOR(name, Type, const kernel_id &, const sycl::device &)
-FALX_ON_DEVICE(global_work_size, range<3>)
-FALX_ON_DEVICE(work_group_size, std::size_t)
-FALX_ON_DEVICE(compile_work_group_size, range<3>)
-FALX_ON_DEVICE(preferred_work_group_size_multiple, std::size_t)
-FALX_ON_DEVICE(private_mem_size, std::size_t)
-FALX_ON_DEVICE(max_num_sub_groups, std::uint32_t)
-FALX_ON_DEVICE(compile_num_sub_groups, std::uint32_t)
-FALX_ON_DEVICE(max_sub_group_size, std::uint32_t)
-FALX_ON_DEVICE(compile_sub_group_size, std::uint32_t)
-#undef FALX_ON_DEVICE
-#undef FALX_DESCRIPTOR
+FALX_DESCRIPTOR(kernel_device, global_work_size, range<3>)
+FALX_DESCRIPTOR(kernel_device, work_group_size, std::size_t)
+FALX_DESCRIPTOR(kernel_device, compile_work_group_size, range<3>)
+FALX_DESCRIPTOR(kernel_device, preferred_work_group_size_multiple, std::size_t)
+FALX_DESCRIPTOR(kernel_device, private_mem_size, std::size_t)
+FALX_DESCRIPTOR(kernel_device, max_num_sub_groups, std::uint32_t)
+FALX_DESCRIPTOR(kernel_device, compile_num_sub_groups, std::uint32_t)
+FALX_DESCRIPTOR(kernel_device, max_sub_group_size, std::uint32_t)
+FALX_DESCRIPTOR(kernel_device, compile_sub_group_size, std::uint32_t)
 
 } // namespace info::kernel_device_specific
 
@@ -46,11 +38,15 @@ public:
   context get_context() const { return bundle_.get_context(); }
   kernel_bundle<bundle_state::executable> get_kernel_bundle() const { return bundle_; }
 
-  template <class Param> typename Param::return_type get_info() const { return Param::query(state_); }
-  template <class Param> typename Param::return_type get_info(const device &dev) const {
-    return Param::query(state_, dev);
+  template <class Param> FALX_PER_LIBRARY typename Param::return_type get_info() const {
+    return falx::detail::ask<Param>(falx::detail::state_of(state_));
   }
-  template <class Param> typename Param::return_type get_backend_info() const { return Param::query(*this); }
+  template <class Param> typename Param::return_type get_info(const device &dev) const {
+    return falx::detail::ask<Param>(falx::detail::state_of(state_), falx::detail::state_of(dev));
+  }
+  template <class Param> FALX_PER_LIBRARY typename Param::return_type get_backend_info() const {
+    return get_info<Param>();
+  }
 
   friend bool operator==(const kernel &a, const kernel &b) {
     return a.state_ == b.state_ && a.bundle_ == b.bundle_;

@@ -1,7 +1,4 @@
 // Kernel bundles and their device images.
-//
-// Every kernel is compiled ahead of time, as an image of its own. So a bundle is a list of kernels and the
-// values of specialization constants, and its state only decides what may be done with it.
 #pragma once
 
 #include <falx/api/bundle/kernel_id.hpp>
@@ -9,28 +6,16 @@
 #include <falx/api/context.hpp>
 #include <falx/api/device.hpp>
 
-#include <memory>
 #include <vector>
-
-namespace falx::runtime {
-
-struct FALX_EXPORT bundle_contents {
-  bool has_kernel(const void *name_key) const noexcept;
-  bool has_kernel(const void *name_key, const sycl::device &device) const noexcept;
-  /// Compares contexts, and devices and kernels as sets.
-  bool same_as(const bundle_contents &other) const noexcept;
-
-  sycl::context context;
-  std::vector<sycl::device> devices;
-  std::vector<sycl::kernel_id> kernels;
-  specialization_values values{};
-};
-
-} // namespace falx::runtime
 
 namespace sycl {
 
-FALX_EXPORT bool is_compatible(const std::vector<kernel_id> &ids, const device &dev);
+inline bool is_compatible(const std::vector<kernel_id> &ids, const device &dev) {
+  for (const kernel_id &id : ids)
+    if (!falx::runtime::is_compatible(falx::detail::state_of(dev), falx::detail::state_of(id)))
+      return false;
+  return true;
+}
 
 template <class KernelName> bool is_compatible(const device &dev) {
   return is_compatible({get_kernel_id<KernelName>()}, dev);
@@ -50,7 +35,6 @@ public:
 
 private:
   friend struct falx::detail::access;
-  explicit device_image(const kernel_id &id) noexcept : state_(id) {}
 
   kernel_id state_;
 };
@@ -61,23 +45,29 @@ public:
 
   kernel_bundle() = delete;
 
-  bool empty() const noexcept { return state_->kernels.empty(); }
-  backend get_backend() const noexcept { return state_->context.get_backend(); }
-  context get_context() const noexcept { return state_->context; }
-  std::vector<device> get_devices() const noexcept { return state_->devices; }
-  std::vector<kernel_id> get_kernel_ids() const { return state_->kernels; }
+  bool empty() const noexcept { return state_->kernels.count == 0; }
+  backend get_backend() const noexcept { return get_context().get_backend(); }
+  context get_context() const noexcept { return falx::detail::refer_to<context>(*state_->context); }
+  FALX_PER_LIBRARY std::vector<device> get_devices() const noexcept {
+    return falx::detail::refer_to_all<device>(state_->devices);
+  }
+  FALX_PER_LIBRARY std::vector<kernel_id> get_kernel_ids() const {
+    return falx::detail::refer_to_all<kernel_id>(state_->kernels);
+  }
 
   bool has_kernel(const kernel_id &id) const noexcept {
-    return state_->has_kernel(falx::detail::access::state(id)->name_key);
+    return falx::runtime::has_kernel(*state_, falx::detail::access::state(id)->name_key);
   }
   bool has_kernel(const kernel_id &id, const device &dev) const noexcept {
-    return state_->has_kernel(falx::detail::access::state(id)->name_key, dev);
+    return falx::runtime::has_kernel(*state_, falx::detail::access::state(id)->name_key,
+                                     &falx::detail::state_of(dev));
   }
   template <class KernelName> bool has_kernel() const noexcept {
-    return state_->has_kernel(&falx::primitive::name_key<KernelName>);
+    return falx::runtime::has_kernel(*state_, &falx::primitive::name_key<KernelName>);
   }
   template <class KernelName> bool has_kernel(const device &dev) const noexcept {
-    return state_->has_kernel(&falx::primitive::name_key<KernelName>, dev);
+    return falx::runtime::has_kernel(*state_, &falx::primitive::name_key<KernelName>,
+                                     &falx::detail::state_of(dev));
   }
 
   template <bundle_state S = State>
@@ -103,35 +93,35 @@ public:
   template <auto &SpecName, bundle_state S = State>
   std::enable_if_t<S == bundle_state::input>
   set_specialization_constant(falx::detail::specialization_t<SpecName> value) {
-    falx::detail::set_value<SpecName>(state_->values, value);
+    falx::detail::set_value<SpecName>(*state_->values, value);
   }
   template <auto &SpecName> falx::detail::specialization_t<SpecName> get_specialization_constant() const {
-    return falx::detail::get_value<SpecName>(state_->values);
+    return falx::detail::get_value<SpecName>(*state_->values);
   }
 
-  device_image_iterator begin() const { return state_->images.data(); }
-  device_image_iterator end() const { return begin() + state_->images.size(); }
+  /// An image is one kernel, and holds only its descriptor.
+  device_image_iterator begin() const {
+    return reinterpret_cast<device_image_iterator>(state_->kernels.first);
+  }
+  device_image_iterator end() const { return begin() + state_->kernels.count; }
 
   friend bool operator==(const kernel_bundle &a, const kernel_bundle &b) {
-    return a.state_->same_as(*b.state_);
+    return falx::runtime::same_bundle(*a.state_, *b.state_);
   }
   friend bool operator!=(const kernel_bundle &a, const kernel_bundle &b) { return !(a == b); }
 
 private:
   friend struct falx::detail::access;
 
-  struct contents : falx::runtime::bundle_contents {
-    std::vector<device_image<State>> images{};
-  };
+  explicit kernel_bundle(falx::runtime::handle<falx::runtime::bundle> state) noexcept
+      : state_(std::move(state)) {}
 
-  explicit kernel_bundle(falx::runtime::bundle_contents chosen)
-      : state_(std::make_shared<contents>(contents{std::move(chosen)})) {
-    for (const kernel_id &id : state_->kernels)
-      state_->images.push_back(falx::detail::access::make<device_image<State>>(id));
-  }
-
-  std::shared_ptr<contents> state_;
+  falx::runtime::handle<falx::runtime::bundle> state_;
 };
+
+inline void handler::use_kernel_bundle(const kernel_bundle<bundle_state::executable> &exec_bundle) {
+  falx::runtime::use_bundle(*state_.group, falx::detail::state_of(exec_bundle));
+}
 
 } // namespace sycl
 

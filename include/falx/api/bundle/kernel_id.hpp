@@ -1,30 +1,22 @@
 // Identifies a kernel of the program.
 #pragma once
 
-#include <falx/abi/kernel.hpp>
-#include <falx/device/access.hpp>
+#include <falx/abi/runtime/kernels.hpp>
+#include <falx/api/identity.hpp>
 #include <falx/primitives/descriptor.hpp>
 
 #include <cstdint>
 #include <functional>
 #include <vector>
 
-namespace falx::runtime {
-
-/// The first kernel with this `name_key`, or null.
-FALX_EXPORT abi::kernel_descriptor *find_kernel(const void *name_key) noexcept;
-[[noreturn]] FALX_EXPORT void throw_unknown_kernel(const char *spelling);
-
-} // namespace falx::runtime
-
 namespace sycl {
 
 /// One name can stand for several descriptors, as when a kernel is launched both with and without an offset.
-class FALX_EXPORT kernel_id {
+class kernel_id {
 public:
   kernel_id() = delete;
 
-  const char *get_name() const noexcept;
+  const char *get_name() const noexcept { return falx::runtime::name_of_kernel(*state_); }
 
   friend bool operator==(const kernel_id &a, const kernel_id &b) noexcept {
     return a.state_->name_key == b.state_->name_key;
@@ -39,13 +31,13 @@ private:
 };
 
 template <class KernelName> kernel_id get_kernel_id() {
-  falx::abi::kernel_descriptor *found = falx::runtime::find_kernel(&falx::primitive::name_key<KernelName>);
-  if (!found)
-    falx::runtime::throw_unknown_kernel(falx::primitive::spelling<KernelName>());
-  return falx::detail::access::make<kernel_id>(found);
+  return falx::detail::refer_to<kernel_id>(falx::runtime::find_kernel(
+      &falx::primitive::name_key<KernelName>, falx::primitive::spelling<KernelName>()));
 }
 
-FALX_EXPORT std::vector<kernel_id> get_kernel_ids();
+FALX_PER_LIBRARY inline std::vector<kernel_id> get_kernel_ids() {
+  return falx::detail::refer_to_all<kernel_id>(falx::runtime::named_kernels());
+}
 
 } // namespace sycl
 

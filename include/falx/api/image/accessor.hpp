@@ -1,7 +1,7 @@
 // Accessors to images. Those for kernels compile, and throw when they are constructed.
 #pragma once
 
-#include <falx/api/image/format.hpp>
+#include <falx/abi/runtime/images.hpp>
 #include <falx/api/memory/buffer_accessor.hpp>
 #include <falx/device/vec.hpp>
 

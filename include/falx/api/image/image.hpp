@@ -38,7 +38,7 @@ protected:
       : storage_owner<Allocator>(
             runtime::make_storage(layout.bytes, 1,
                                   host.address ? std::move(host) : allocate_host(allocator, layout.bytes),
-                                  list),
+                                  access::state(list)),
             allocator),
         layout_(layout) {}
 
@@ -69,7 +69,8 @@ class unsampled_image : public falx::detail::image_base<Dimensions, AllocatorT> 
   struct source : host_data {
     source(std::nullptr_t) {}
     source(void *pixels) : host_data{pixels, host_data::written_back} {}
-    source(const std::shared_ptr<void> &pixels) : host_data{pixels.get(), host_data::written_back, pixels} {}
+    source(const std::shared_ptr<void> &pixels)
+        : host_data{pixels.get(), host_data::written_back, falx::runtime::keep(pixels)} {}
   };
 
 public:
@@ -127,7 +128,7 @@ class sampled_image : public falx::detail::image_base<Dimensions, AllocatorT> {
     source(std::nullptr_t) {}
     source(const void *pixels) : host_data{pixels} {}
     source(const std::shared_ptr<const void> &pixels)
-        : host_data{pixels.get(), host_data::read_only, pixels} {}
+        : host_data{pixels.get(), host_data::read_only, falx::runtime::keep(pixels)} {}
   };
 
 public:

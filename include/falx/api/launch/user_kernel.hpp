@@ -67,7 +67,7 @@ template <class Kernel> struct user_kernel<Kernel, signature::with_handler> {
   }
 
   Kernel function;
-  specialization_table constants;
+  runtime::specialization_table constants;
 };
 
 #ifdef FALX_FLOW_NVCC

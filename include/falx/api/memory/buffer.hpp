@@ -88,12 +88,12 @@ public:
       : buffer(data, extent, AllocatorT(), list) {}
   buffer(const std::shared_ptr<T> &data, const range<Dimensions> &extent, allocator_arg allocator,
          const property_list &list = {})
-      : buffer(allocator, describe(data.get(), data), extent, list) {}
+      : buffer(allocator, describe(data.get(), falx::runtime::keep(data)), extent, list) {}
   buffer(const std::shared_ptr<T[]> &data, const range<Dimensions> &extent, const property_list &list = {})
       : buffer(data, extent, AllocatorT(), list) {}
   buffer(const std::shared_ptr<T[]> &data, const range<Dimensions> &extent, allocator_arg allocator,
          const property_list &list = {})
-      : buffer(allocator, describe(data.get(), data), extent, list) {}
+      : buffer(allocator, describe(data.get(), falx::runtime::keep(data)), extent, list) {}
 
   template <class Iterator, class = falx::detail::category_t<Iterator>>
   buffer(Iterator first, Iterator last, const property_list &list = {})
@@ -164,17 +164,18 @@ private:
   template <class, int, class> friend class buffer;
   friend struct falx::detail::access;
 
-  template <class U> static host_data describe(U *data, std::shared_ptr<const void> owner = {}) {
+  template <class U>
+  static host_data describe(U *data, falx::runtime::handle<falx::runtime::shared> owner = {}) {
     const bool is_const = std::is_const_v<U> || std::is_const_v<T>;
     return {data, is_const ? host_data::read_only : host_data::written_back, std::move(owner)};
   }
 
-  static std::shared_ptr<falx::runtime::storage> store(const AllocatorT &allocator, host_data host,
-                                                       range<Dimensions> extent, const property_list &list) {
+  static falx::runtime::handle<falx::runtime::storage>
+  store(const AllocatorT &allocator, host_data host, range<Dimensions> extent, const property_list &list) {
     const std::size_t bytes = falx::runtime::array_bytes(&extent[0], Dimensions, sizeof(T));
     return falx::runtime::make_storage(
         bytes, alignof(T), host.address ? std::move(host) : falx::detail::allocate_host(allocator, bytes),
-        list);
+        falx::detail::access::state(list));
   }
 
   buffer(const allocator_arg &allocator, host_data host, const range<Dimensions> &extent,
@@ -182,7 +183,7 @@ private:
       : buffer(store(allocator, std::move(host), extent, list), allocator, extent) {}
   buffer(const allocator_arg &allocator, std::pair<host_data, std::size_t> copy, const property_list &list)
       : buffer(allocator, std::move(copy.first), range<1>(copy.second), list) {}
-  buffer(std::shared_ptr<falx::runtime::storage> bytes, const allocator_arg &allocator,
+  buffer(falx::runtime::handle<falx::runtime::storage> bytes, const allocator_arg &allocator,
          const range<Dimensions> &extent)
       : base(std::move(bytes), allocator), extent_(extent) {}
 

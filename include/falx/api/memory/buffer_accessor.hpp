@@ -99,11 +99,9 @@ public:
   buffer_accessor(source buffer, range extent, id offset, tag, const properties &list = {})
       : buffer_accessor(buffer, extent, offset, list) {}
   buffer_accessor(source buffer, range extent, id offset, const properties &list = {})
-      : base(select(buffer, extent, offset, list)) {
+      : base(select(buffer, extent, offset, list, Target != sycl::target::host_buffer)) {
     if constexpr (Target == sycl::target::host_buffer)
       this->state_.hold();
-    else
-      this->state_.set(buffer_use::placeholder);
   }
 
   buffer_accessor(source buffer, sycl::handler &cgh, const properties &list = {})
@@ -118,7 +116,7 @@ public:
                   const properties &list = {})
       : buffer_accessor(buffer, cgh, extent, offset, list) {}
   buffer_accessor(source buffer, sycl::handler &cgh, range extent, id offset, const properties &list = {})
-      : base(joined(select(buffer, extent, offset, list), cgh)) {
+      : base(joined(select(buffer, extent, offset, list, false), cgh)) {
     static_assert(Target != sycl::target::host_buffer,
                   "a host accessor takes no handler; in a host task use an accessor with target::host_task");
   }
@@ -152,10 +150,14 @@ private:
       return buffer.whole;
   }
 
-  static region select(const source &buffer, const range &extent, const id &offset, const properties &list) {
-    const std::uint64_t flags = access_flags(Mode, list, extent.size() == buffer.whole.size());
-    return region(buffer.bytes, buffer.whole, extent, offset, sizeof(T),
-                  Target == sycl::target::host_task ? flags | buffer_use::on_host : flags);
+  static region select(const source &buffer, const range &extent, const id &offset, const properties &list,
+                       bool is_placeholder) {
+    std::uint64_t flags = access_flags(Mode, list, extent.size() == buffer.whole.size());
+    if (Target == sycl::target::host_task)
+      flags |= buffer_use::on_host;
+    if (is_placeholder)
+      flags |= buffer_use::placeholder;
+    return region(buffer.bytes, buffer.whole, extent, offset, sizeof(T), flags);
   }
 
   static const region &joined(region &&selected, sycl::handler &cgh) {

@@ -8,16 +8,6 @@
 
 #include <cstdint>
 
-namespace falx::runtime {
-
-/// A multiple of 256 that no other call returns.
-FALX_EXPORT std::uint64_t new_identity() noexcept;
-
-[[noreturn]] FALX_EXPORT void throw_beyond_buffer(int dimension, std::size_t offset, std::size_t extent,
-                                                  std::size_t whole);
-
-} // namespace falx::runtime
-
 namespace falx::detail {
 
 /// It owns nothing, so a kernel's copy costs nothing. An accessor that is made with a handler has its address
@@ -36,15 +26,16 @@ public:
   buffer_use() = default;
   buffer_use(const runtime::storage &bytes, std::size_t first_byte, std::uint64_t flags)
       : data_(reinterpret_cast<std::byte *>(bytes.start + first_byte)), // Compare `settle`.
-        tag_(runtime::new_identity() | flags | unbound), memory_(bytes.memory.get()), start_(bytes.start),
-        bytes_(bytes.bytes) {}
+        tag_(((flags & placeholder) != 0 ? runtime::new_placeholder_identity() : runtime::new_identity()) |
+             flags | unbound),
+        memory_(bytes.memory.get()), start_(bytes.start), bytes_(bytes.bytes) {}
 
   FALX_HD buffer_use(const buffer_use &other) noexcept
       : data_(other.data_), tag_(other.tag_), memory_(other.memory_), start_(other.start_),
         bytes_(other.bytes_) {
     if (!primitive::in_image() && has(unbound)) {
       FALX_ON_HOST(if (runtime::current_binding() != runtime::binding::none)
-                       settle(runtime::bound_address(memory_, side()));)
+                       settle(runtime::bound_address(memory_, identity(), side()));)
     }
   }
   buffer_use &operator=(const buffer_use &) = default;
@@ -52,7 +43,6 @@ public:
   FALX_HD void *data() const noexcept { return data_; }
   FALX_HD std::uint64_t identity() const noexcept { return tag_ / 256; }
   FALX_HD bool has(flag which) const noexcept { return (tag_ & which) != 0; }
-  FALX_HD void set(flag which) noexcept { tag_ |= which; }
   FALX_HD void stop_writing() noexcept { tag_ &= ~std::uint64_t{writes | discards | no_init}; }
 
   sycl::property_list properties() const noexcept {
@@ -73,10 +63,18 @@ public:
     tag_ &= ~std::uint64_t{unbound};
   }
 
+  /// Asks the group for the accessor's buffer, which is gone if the accessor is a placeholder that outlived
+  /// it.
+  std::byte *require(runtime::command_group &group, const runtime::requirement &need,
+                     runtime::side where) const {
+    return has(placeholder) ? runtime::require_placeholder(group, need, identity(), where)
+                            : runtime::require(group, need, where);
+  }
+
   /// Adds the requirement to the group, unless the accessor has its address and so belongs to one.
   void join(runtime::command_group &group) {
     if (has(unbound))
-      settle(runtime::require(group, requirement(), side()));
+      settle(require(group, requirement(), side()));
   }
 
 private:
@@ -136,12 +134,13 @@ public:
   using buffer_region<Dimensions>::buffer_region;
 
   void hold() {
-    hold_ = std::make_shared<const runtime::host_access>(this->requirement());
-    this->settle(hold_->base());
+    runtime::host_hold held = runtime::hold_on_host(this->requirement());
+    this->settle(held.base);
+    hold_ = std::move(held.owner);
   }
 
 private:
-  std::shared_ptr<const runtime::host_access> hold_;
+  runtime::handle<runtime::shared> hold_;
 };
 
 } // namespace falx::detail

@@ -37,7 +37,7 @@ runtime::region target_in(sycl::handler &cgh, Accessor &to) {
   return bytes_in(cgh, to);
 }
 
-inline void keep_until_complete(sycl::handler &cgh, std::shared_ptr<const void> object) {
+template <class T> void keep_until_complete(sycl::handler &cgh, std::shared_ptr<T> object) {
   runtime::on_completion(group_of(cgh), [kept = std::move(object)] {});
 }
 
@@ -94,7 +94,7 @@ void handler::update_host(accessor<T, Dim, Mode, Tgt, Placeholder> acc) {
   falx::runtime::requirement need = falx::detail::requirement_of(acc);
   need.kind = falx::runtime::access_kind::read;
   if (need.memory)
-    falx::runtime::require(*state_.group, need, falx::runtime::side::host);
+    falx::detail::access::state(acc).require(*state_.group, need, falx::runtime::side::host);
   falx::runtime::do_nothing(*state_.group);
 }
 

@@ -8,20 +8,6 @@
 
 #include <cstdint>
 
-namespace falx::runtime {
-
-/// Every local accessor starts with this.
-inline constexpr std::uint32_t local_accessor_mark = 0xfa1c10ca;
-
-/// For a kernel without work-groups: throws if its function object holds a local accessor. Making one that
-/// the kernel does not capture is legal, and only the mark can tell, because copying an accessor runs no
-/// code.
-FALX_EXPORT void reject_local_accessors(const void *kernel, std::size_t bytes);
-
-[[noreturn]] FALX_EXPORT void throw_local_overflow(std::size_t element_bytes);
-
-} // namespace falx::runtime
-
 namespace falx::detail {
 
 /// All of it is computed inline, so where the sizes are constants the plugin sees constants at the launch.
@@ -70,6 +56,8 @@ private:
   std::uint32_t extent_[Dimensions] = {};
 };
 
+static_assert(sizeof(local_region<1>) == runtime::local_accessor_bytes);
+
 /// What `local_accessor` shares with the deprecated `target::local`. `T` is never const.
 template <class T, int Dimensions, sycl::access_mode Mode>
 class local_array : public elements_for<T, Dimensions, Mode, local_region<(Dimensions > 0 ? Dimensions : 1)>,
@@ -101,7 +89,7 @@ public:
 
   // No property applies to local memory.
   template <class Property> bool has_property() const noexcept { return false; }
-  template <class Property> Property get_property() const { runtime::throw_missing_property(); }
+  template <class Property> Property get_property() const { return detail::get_property<Property>({}); }
 
 protected:
   FALX_HD explicit local_array(const region &other) noexcept : base(other) {}

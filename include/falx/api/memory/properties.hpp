@@ -13,6 +13,11 @@ public:
   mutex_property(std::mutex &mutex) : mutex_(&mutex) {}
   std::mutex *get_mutex_ptr() const { return mutex_; }
 
+  void falx_store(runtime::property_set &set) const { set.mutex = mutex_; }
+  static std::mutex &falx_load(const runtime::property_set &set) {
+    return *static_cast<std::mutex *>(set.mutex);
+  }
+
 private:
   std::mutex *mutex_;
 };
@@ -21,6 +26,11 @@ template <property_id Id> class context_property : public property_base<Id> {
 public:
   context_property(sycl::context bound) : context_(std::move(bound)) {}
   sycl::context get_context() const { return context_; }
+
+  void falx_store(runtime::property_set &set) const { set.context = access::state(context_); }
+  static sycl::context falx_load(const runtime::property_set &set) {
+    return refer_to<sycl::context>(*set.context);
+  }
 
 private:
   sycl::context context_;

@@ -6,13 +6,9 @@
 namespace sycl::khr::info::device {
 
 template <int Dimensions = 3> struct max_work_group_range {
-  using return_type = range<Dimensions>;
-  FALX_EXPORT static return_type query(const sycl::device &object);
+  FALX_QUERY(device, max_work_group_range, range<Dimensions>)
 };
 
-struct max_work_group_range_size {
-  using return_type = std::size_t;
-  FALX_EXPORT static return_type query(const sycl::device &object);
-};
+FALX_DESCRIPTOR(device, max_work_group_range_size, std::size_t)
 
 } // namespace sycl::khr::info::device

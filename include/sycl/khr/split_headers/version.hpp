@@ -1,6 +1,8 @@
 // The macros by which a program recognises the language, the implementation and its features.
 #pragma once
 
+#include <falx/abi/runtime/stamp.hpp>
+
 #include <falx/primitives/attributes.hpp> // SYCL_EXTERNAL
 
 #ifndef SYCL_LANGUAGE_VERSION // falx++ defines it, for code that asks before it includes anything.

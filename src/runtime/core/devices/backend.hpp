@@ -5,8 +5,9 @@
 // destroyed, and are still used while the process exits.
 #pragma once
 
+#include "core/devices/kernel_queries.hpp"
+
 #include <falx/abi/kernel.hpp>
-#include <falx/abi/runtime/kernels.hpp>
 #include <falx/api/aspect.hpp>
 #include <falx/api/exception.hpp>
 

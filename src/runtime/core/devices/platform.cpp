@@ -66,7 +66,7 @@ bool context_state::contains(const device_state &device) const noexcept {
   return std::ranges::find(devices, &device) != devices.end() || (device.parent && contains(*device.parent));
 }
 
-handle<context_state> make_context(std::vector<device_state *> devices, sycl::async_handler on_error,
+handle<context_state> make_context(std::vector<device_state *> devices, handle<error_handler> on_error,
                                    const sycl::property_list &properties) {
   if (devices.empty())
     fail(sycl::errc::invalid, "a context needs at least one device");

@@ -3,8 +3,7 @@
 
 #include "core/devices/backend.hpp"
 
-#include <falx/api/backend.hpp>
-#include <falx/api/info.hpp>
+#include <falx/abi/runtime/devices.hpp>
 #include <falx/api/property_list.hpp>
 
 #include <atomic>
@@ -59,11 +58,11 @@ struct context_state {
 
   std::atomic<std::uint32_t> handles{1};
   std::vector<device_state *> devices;
-  sycl::async_handler on_error;
+  handle<error_handler> on_error;
   sycl::property_list properties;
 };
 
-handle<context_state> make_context(std::vector<device_state *> devices, sycl::async_handler on_error,
+handle<context_state> make_context(std::vector<device_state *> devices, handle<error_handler> on_error,
                                    const sycl::property_list &properties);
 
 struct platform_state {

@@ -4,7 +4,6 @@
 #include "core/support/arithmetic.hpp"
 #include "core/support/settings.hpp"
 
-#include <falx/abi/runtime/kernels.hpp>
 #include <falx/api/exception.hpp>
 
 #include <algorithm>

@@ -17,6 +17,8 @@ struct live_memory {
   std::unordered_set<memory_object *> objects;
 };
 
+constinit std::atomic<std::uint64_t> placeholder_clock{std::uint64_t{1} << 55};
+
 void destroy(memory_object *memory) noexcept {
   {
     auto &live = immortal<live_memory>();
@@ -36,6 +38,21 @@ handle<memory_object> make_memory(memory_options options) {
   const std::scoped_lock lock(live.mutex);
   live.objects.insert(memory.get());
   return memory;
+}
+
+std::uint64_t present_time() noexcept { return placeholder_clock.load(std::memory_order_relaxed); }
+std::uint64_t tick() noexcept { return placeholder_clock.fetch_add(1, std::memory_order_relaxed) + 1; }
+
+handle<memory_object> find_memory(memory_object *address, std::uint64_t time) {
+  auto &live = immortal<live_memory>();
+  const std::scoped_lock lock(live.mutex);
+  if (!live.objects.contains(address) || address->birth >= time)
+    return {};
+  // An object without owners is about to be destroyed.
+  for (std::uint32_t owners = address->owners.load(); owners != 0;)
+    if (address->owners.compare_exchange_weak(owners, owners + 1))
+      return handle(address);
+  return {};
 }
 
 void retain(memory_object *memory) noexcept { memory->owners.fetch_add(1, std::memory_order_relaxed); }

@@ -2,9 +2,8 @@
 #pragma once
 
 #include "core/memory/block_pool.hpp"
+#include "core/memory/memory_lifetime.hpp"
 #include "core/memory/segment.hpp"
-
-#include <falx/abi/runtime/memory_object.hpp>
 
 #include <atomic>
 #include <mutex>
@@ -47,6 +46,7 @@ public:
   void finish() noexcept;
 
   std::atomic<std::uint32_t> owners{1};
+  const std::uint64_t birth = present_time();
   const memory_options options;
   const handle<context_state> bound_context;
 

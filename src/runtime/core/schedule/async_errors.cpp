@@ -9,8 +9,9 @@ namespace falx::runtime {
 namespace {
 
 struct error_list {
-  std::shared_ptr<sycl::async_handler> handler; ///< Shared, so that it runs and dies without the lock.
-  sycl::exception_list errors;
+  handle<error_handler> handler;        ///< A copy runs and dies without the lock.
+  std::vector<std::string> texts;       ///< One for each error.
+  std::vector<handle<shared>> captured; ///< The same, if there is a handler.
 };
 
 struct error_lists {
@@ -20,47 +21,54 @@ struct error_lists {
   std::atomic<std::size_t> waiting{0};
 };
 
-void print(const char *kind, const std::exception_ptr &error) noexcept {
+/// That of the exception being handled.
+std::string current_text() {
   try {
-    std::rethrow_exception(error);
+    throw;
   } catch (const std::exception &known) {
-    std::fprintf(stderr, "falx: %s: %s\n", kind, known.what());
+    return known.what();
   } catch (...) {
-    std::fprintf(stderr, "falx: %s: an exception that is not a std::exception\n", kind);
+    return "an exception that is not a std::exception";
   }
 }
 
-bool store(queue_id queue, const std::exception_ptr &error, bool needs_handler) {
+void print(const char *kind, const std::string &text) noexcept {
+  std::fprintf(stderr, "falx: %s: %s\n", kind, text.c_str());
+}
+
+/// Stores the exception being handled.
+bool store(queue_id queue, bool needs_handler) {
+  std::string text = current_text();
   auto &lists = immortal<error_lists>();
   const std::scoped_lock lock(lists.mutex);
   const auto found = lists.of.find(queue);
   if (found == lists.of.end() || (needs_handler && !found->second.handler))
     return false;
-  detail::access::state(found->second.errors).push_back(error);
+  error_list &list = found->second;
+  list.texts.push_back(std::move(text));
+  if (list.handler)
+    list.captured.push_back(list.handler->capture());
   ++lists.waiting;
   return true;
 }
 
 void deliver(const error_list &list) {
-  if (list.errors.size() == 0)
+  if (list.texts.empty())
     return;
-  immortal<error_lists>().waiting -= list.errors.size();
+  immortal<error_lists>().waiting -= list.texts.size();
   if (list.handler)
-    return (*list.handler)(list.errors);
-  for (const std::exception_ptr &error : list.errors)
-    print("asynchronous error, and no handler for it", error);
+    return list.handler->deliver({list.captured.data(), list.captured.size()});
+  for (const std::string &text : list.texts)
+    print("asynchronous error, and no handler for it", text);
   std::terminate();
 }
 
 } // namespace
 
-queue_id open_error_list(sycl::async_handler handler) {
-  error_list list;
-  if (handler)
-    list.handler = std::make_shared<sycl::async_handler>(std::move(handler));
+queue_id open_error_list(handle<error_handler> handler) {
   auto &lists = immortal<error_lists>();
   const std::scoped_lock lock(lists.mutex);
-  lists.of.emplace(++lists.last_queue, std::move(list));
+  lists.of[++lists.last_queue].handler = std::move(handler);
   return lists.last_queue;
 }
 
@@ -72,19 +80,22 @@ void close_error_list(queue_id queue) {
   try {
     deliver(closed.mapped());
   } catch (...) { // Handlers often rethrow, and this is a destructor.
-    print("asynchronous error, found when its queue was destroyed", std::current_exception());
+    print("asynchronous error, found when its queue was destroyed", current_text());
   }
 }
 
-void report_async(queue_id queue, std::exception_ptr error) noexcept {
-  if (!store(queue, error, false))
-    print("asynchronous error after its queue was destroyed", error);
+void report_async(queue_id queue) noexcept {
+  if (!store(queue, false))
+    print("asynchronous error after its queue was destroyed", current_text());
 }
 
 void report_loss(queue_id queue, const sycl::exception &error) noexcept {
-  const std::exception_ptr stored = std::make_exception_ptr(error);
-  if (!store(queue, stored, true))
-    print("error", stored);
+  try {
+    throw sycl::exception(error);
+  } catch (...) {
+    if (!store(queue, true))
+      print("error", error.what());
+  }
 }
 
 void deliver_errors(queue_id queue) {
@@ -95,7 +106,8 @@ void deliver_errors(queue_id queue) {
   {
     const std::scoped_lock lock(lists.mutex);
     if (const auto found = lists.of.find(queue); found != lists.of.end())
-      taken = {found->second.handler, std::exchange(found->second.errors, {})};
+      taken = {found->second.handler, std::exchange(found->second.texts, {}),
+               std::exchange(found->second.captured, {})};
   }
   deliver(taken);
 }

@@ -1,20 +1,22 @@
 // Errors that have no caller to be thrown to. They wait with their queue until the program asks.
+//
+// The library never makes a `std::exception_ptr`: that of libstdc++ would corrupt an exception in a program
+// whose C++ runtime is libc++abi. The queue's handler, which is the program's own code, captures each error.
 #pragma once
 
 #include "core/schedule/event.hpp"
 
 #include <falx/api/exception.hpp>
 
-#include <exception>
-
 namespace falx::runtime {
 
-/// Starts to collect the errors of a new queue. An empty handler prints them and terminates.
-queue_id open_error_list(sycl::async_handler handler);
+/// Starts to collect the errors of a new queue. Without a handler, delivery prints them and terminates.
+queue_id open_error_list(handle<error_handler> handler);
 /// Delivers what is left. Later errors of the queue go to standard error.
 void close_error_list(queue_id queue);
 
-void report_async(queue_id queue, std::exception_ptr error) noexcept;
+/// Reports the exception that the calling thread is handling.
+void report_async(queue_id queue) noexcept;
 /// For a destructor, which must not end the program while it unwinds: prints unless the queue has a handler.
 void report_loss(queue_id queue, const sycl::exception &error) noexcept;
 

@@ -4,8 +4,6 @@
 #include "core/devices/platform.hpp"
 #include "core/schedule/observer.hpp"
 
-#include <falx/api/interop_handle.hpp>
-
 #include <algorithm>
 
 namespace falx::runtime {
@@ -101,7 +99,7 @@ private:
 
 void call(const function_action &user, command &work) {
   const device_scope current(*work.line->owner().backend);
-  user.function->run(detail::access::make<sycl::interop_handle>(&work));
+  user.function->run(work);
 }
 
 void enqueue(const function_action &native, command &work, stream & /*target*/) { call(native, work); }

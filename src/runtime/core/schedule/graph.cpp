@@ -103,7 +103,7 @@ void run_on_host(graph &all, command &work) {
 
 void report_failure(event_state &event) {
   note_failure(event, event.queue);
-  report_async(event.queue, std::current_exception());
+  report_async(event.queue);
 }
 
 /// Returns the stage that the command has reached.

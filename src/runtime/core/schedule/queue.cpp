@@ -26,7 +26,7 @@ device_state &checked(const context_state &context, device_state &device) {
 } // namespace
 
 queue_state::queue_state(handle<context_state> owner, device_state &target,
-                         const sycl::async_handler &on_error, const sycl::property_list &given,
+                         const handle<error_handler> &on_error, const sycl::property_list &given,
                          timeline *native)
     : context(std::move(owner)), device(checked(*context, target)), properties(given),
       in_order(given.has_property<sycl::property::queue::in_order>()),

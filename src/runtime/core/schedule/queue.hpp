@@ -22,7 +22,7 @@ enum class ordering { free, before_later, between };
 struct queue_state {
 public:
   /// `native` is a timeline over the user's own stream, or null.
-  queue_state(handle<context_state> owner, device_state &target, const sycl::async_handler &on_error,
+  queue_state(handle<context_state> owner, device_state &target, const handle<error_handler> &on_error,
               const sycl::property_list &given, timeline *native = nullptr);
   queue_state(const queue_state &) = delete;
   queue_state &operator=(const queue_state &) = delete;

@@ -8,8 +8,6 @@
 #include "core/schedule/graph.hpp"
 #include "core/schedule/observer.hpp"
 
-#include <falx/api/memory/local_accessor.hpp>
-
 #include <algorithm>
 #include <cstring>
 
@@ -79,8 +77,6 @@ void clear_counter(command_group &cg, std::byte *counter, bool host_can_write) {
 } // namespace
 
 device_state &device_of(const command_group &cg) noexcept { return cg.queue->device; }
-context_state &context_of(const command_group &cg) noexcept { return *cg.queue->context; }
-std::unique_ptr<group_attachment> &attachment(command_group &cg) noexcept { return cg.attached; }
 
 void depend_on(command_group &cg, event_state &event) {
   if (whole_graph_is_observed || !event.known_done() || !event.failed_queues.empty())
@@ -109,9 +105,9 @@ binding current_binding() noexcept { return now_binding.what; }
 void begin_binding(command_group &cg, binding what) noexcept { now_binding = {&cg, what}; }
 void end_binding() noexcept { now_binding = {}; }
 
-std::byte *bound_address(const memory_object *memory, side where) noexcept {
+std::byte *bound_address(const memory_object *memory, std::uint64_t identity, side where) noexcept {
   for (const command_group::buffer_use &use : now_binding.cg->uses)
-    if (use.need.memory == memory && use.where == where)
+    if (use.need.memory == memory && memory->birth < identity && use.where == where)
       return use.address;
   now_binding.cg->has_stray_accessor = true;
   return nullptr;
@@ -191,12 +187,12 @@ void profiling_tag(command_group &cg) {
   cg.is_timed = true;
 }
 
-void host_task(command_group &cg, std::unique_ptr<host_function> task) {
-  set_function(cg, std::move(task), false);
+void host_task(command_group &cg, host_function *task) {
+  set_function(cg, std::unique_ptr<host_function>(task), false);
 }
 
-void native_command(command_group &cg, std::unique_ptr<host_function> enqueue) {
-  set_function(cg, std::move(enqueue), true);
+void native_command(command_group &cg, host_function *enqueue) {
+  set_function(cg, std::unique_ptr<host_function>(enqueue), true);
 }
 
 scratch_memory scratch(command_group &cg, std::size_t bytes, side where) {
@@ -211,6 +207,8 @@ scratch_memory scratch(command_group &cg, std::size_t bytes, side where) {
   return {memory.start + counter_bytes, reinterpret_cast<std::uint32_t *>(memory.start)};
 }
 
-void on_completion(command_group &cg, std::function<void()> hook) { cg.hooks.push_back(std::move(hook)); }
+void add_hook(command_group &cg, handle<callback<>> hook) {
+  cg.hooks.emplace_back([kept = std::move(hook)] { (*kept)(); });
+}
 
 } // namespace falx::runtime

@@ -11,6 +11,17 @@
 
 namespace falx::runtime {
 
+/// State that kernel bundles and specialization constants keep in a command group until it ends.
+class group_attachment {
+public:
+  group_attachment() = default;
+  group_attachment(const group_attachment &) = delete;
+  group_attachment &operator=(const group_attachment &) = delete;
+  virtual ~group_attachment() = default;
+  /// Called by `launch`. Throws to refuse the kernel.
+  virtual void check(const abi::kernel_descriptor &kernel) const = 0;
+};
+
 struct command_group {
   struct buffer_use {
     handle<memory_object> owner; ///< In case the buffer was made in the command group function.

@@ -38,7 +38,7 @@ class hook_runner final : public host_function {
 public:
   explicit hook_runner(std::vector<std::function<void()>> hooks) : hooks_(std::move(hooks)) {}
 
-  void run(const sycl::interop_handle & /*interop*/) override {
+  void run(command & /*running*/) override {
     for (const std::function<void()> &hook : hooks_)
       hook();
   }

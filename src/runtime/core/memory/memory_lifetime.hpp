@@ -5,11 +5,10 @@
 // plain pointer. The runtime needs no reference from them, as it resolves everything at submission.
 #pragma once
 
-#include <falx/abi/runtime/handle.hpp>
+#include <falx/abi/runtime/storage.hpp>
 
 #include <cstddef>
 #include <functional>
-#include <memory>
 
 namespace falx::runtime {
 
@@ -26,38 +25,32 @@ struct memory_options {
   std::size_t alignment = 1;
   host_data_use use = host_data_use::none;
   void *host_data = nullptr;
-  std::shared_ptr<const void> keep_alive; ///< Dropped after the write-back.
+  handle<shared> keep_alive;              ///< Dropped after the write-back.
   context_state *bound_context = nullptr; ///< Use in any other context throws.
   void *mutex = nullptr;                  ///< A `std::mutex`, held while `host_data` is read or written.
   bool blocks = false; ///< Destruction waits for the commands even without host data or final data.
 };
 
 /// Allocates nothing until an address is needed.
-FALX_EXPORT handle<memory_object> make_memory(memory_options options);
+handle<memory_object> make_memory(memory_options options);
+
+// A placeholder accessor has only the address of its memory object, and the time at which it was made. So a
+// clock that each placeholder advances tells that object from a later one at the same address.
+
+std::uint64_t present_time() noexcept;
+/// Advances the clock. The result has bit 55 set.
+std::uint64_t tick() noexcept;
+/// The object at this address, if it is live and was born before `time`. Otherwise null.
+handle<memory_object> find_memory(memory_object *address, std::uint64_t time);
 
 /// The final data replaces `host_data` as the place to write back to; an empty function means nowhere. It is
 /// called with all the bytes, on the host, if write-back is on and something has asked to write them.
-FALX_EXPORT void set_final_data(memory_object &memory, std::function<void(const void *bytes)> write);
-FALX_EXPORT void set_write_back(memory_object &memory, bool enabled);
-
-enum class access_kind {
-  read,
-  write,   ///< May read as well, and keeps what it does not write.
-  discard, ///< Writes, and needs none of the earlier contents of the whole requirement.
-};
-
-/// Commands conflict only where their bytes overlap. Name the whole buffer or sub-buffer, even for a ranged
-/// accessor, which therefore must not `discard`.
-struct requirement {
-  memory_object *memory;
-  std::size_t offset;
-  std::size_t bytes;
-  access_kind kind;
-};
+void set_final_data(memory_object &memory, std::function<void(const void *bytes)> write);
+void set_write_back(memory_object &memory, bool enabled);
 
 /// The host's use of some bytes. Conflicting commands wait until it is destroyed; other host accesses by the
 /// same thread do not. It owns the memory too.
-class FALX_EXPORT host_access {
+class host_access {
 public:
   /// Blocks until the bytes are valid on the host.
   explicit host_access(const requirement &need);

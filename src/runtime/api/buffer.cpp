@@ -1,8 +1,10 @@
 // Buffers and accessors: what does not depend on the type of their elements.
-#include <falx/api/memory/buffer_region.hpp>
-#include <falx/api/memory/local_accessor.hpp>
-#include <falx/api/memory/properties.hpp>
+#include "core/memory/memory_lifetime.hpp"
 
+#include <falx/abi/runtime/command_group.hpp>
+#include <falx/abi/runtime/errors.hpp>
+
+#include <algorithm>
 #include <atomic>
 #include <cstdio>
 #include <cstring>
@@ -13,37 +15,37 @@ namespace {
 using sycl::errc;
 
 /// A memory object has one final destination, so a sub-buffer writes to its own when it goes.
-struct part : storage {
-  explicit part(storage bytes) : storage(std::move(bytes)) {}
-  part(const part &) = delete;
-  part &operator=(const part &) = delete;
-
-  ~part() {
-    if (!final_data || !write_back)
+struct part final : storage {
+  ~part() override {
+    if (!write || !write_back)
       return;
     try {
       const host_access contents({memory.get(), start, bytes, access_kind::read});
-      final_data(contents.base() + start);
+      (*write)(contents.base() + start);
     } catch (const std::exception &error) {
       std::fprintf(stderr, "falx: the final data of a sub-buffer is lost: %s\n", error.what());
     }
   }
 
-  std::function<void(const void *)> final_data;
+  final_data write;
   bool write_back = true;
 };
 
-/// Applies the properties of either a buffer or an image.
-template <class UseHostPtr, class UseMutex, class ContextBound>
-void apply(const sycl::property_list &properties, memory_options &options) {
-  if (properties.has_property<UseHostPtr>() && options.use == host_data_use::in_place)
-    options.use = host_data_use::exclusive;
-  if (properties.has_property<UseMutex>())
-    options.mutex = properties.get_property<UseMutex>().get_mutex_ptr();
-  if (properties.has_property<ContextBound>()) {
-    const sycl::context bound = properties.get_property<ContextBound>().get_context();
-    options.bound_context = detail::access::state(bound).get();
-  }
+struct held_bytes final : shared {
+  explicit held_bytes(const requirement &need) : access(need) {}
+  host_access access;
+};
+
+template <class Kind>
+handle<storage> store(handle<memory_object> memory, std::size_t start, std::size_t bytes,
+                      const property_set &properties) {
+  handle<storage> made(new Kind);
+  made->memory = std::move(memory);
+  made->start = start;
+  made->bytes = bytes;
+  made->is_part = std::is_same_v<Kind, part>;
+  made->properties = properties;
+  return made;
 }
 
 host_data_use use_of(const host_data &host) {
@@ -74,25 +76,26 @@ std::size_t array_bytes(const std::size_t *extent, int dimensions, std::size_t e
   return bytes;
 }
 
-std::shared_ptr<storage> make_storage(std::size_t bytes, std::size_t alignment, host_data host,
-                                      const sycl::property_list &properties) {
+handle<storage> make_storage(std::size_t bytes, std::size_t alignment, host_data host,
+                             const property_set &properties) {
   memory_options options{.bytes = bytes,
                          .alignment = alignment,
                          .use = use_of(host),
                          .host_data = const_cast<void *>(host.address),
-                         .keep_alive = std::move(host.owner)};
-  using namespace sycl::property;
-  apply<buffer::use_host_ptr, buffer::use_mutex, buffer::context_bound>(properties, options);
-  apply<image::use_host_ptr, image::use_mutex, image::context_bound>(properties, options);
+                         .keep_alive = std::move(host.owner),
+                         .bound_context = properties.context.get(),
+                         .mutex = properties.mutex};
+  if (options.use == host_data_use::in_place &&
+      (properties.has(property_id::buffer_use_host_ptr) || properties.has(property_id::image_use_host_ptr)))
+    options.use = host_data_use::exclusive;
   handle<memory_object> memory = make_memory(std::move(options));
   if (host.role == host_data::own_copy)
     set_final_data(*memory, nullptr);
-  return std::make_shared<storage>(storage{std::move(memory), 0, bytes, false, properties});
+  return store<storage>(std::move(memory), 0, bytes, properties);
 }
 
-std::shared_ptr<storage> make_part(const storage &parent, int dimensions, const std::size_t *whole,
-                                   const std::size_t *offset, const std::size_t *extent,
-                                   std::size_t element_bytes) {
+handle<storage> make_part(const storage &parent, int dimensions, const std::size_t *whole,
+                          const std::size_t *offset, const std::size_t *extent, std::size_t element_bytes) {
   if (parent.is_part)
     fail(errc::invalid, "a sub-buffer cannot be made from a sub-buffer; make it from the parent");
   std::size_t first = 0, count = 1;
@@ -110,15 +113,17 @@ std::shared_ptr<storage> make_part(const storage &parent, int dimensions, const 
     first = first * whole[d] + offset[d];
     count *= extent[d];
   }
-  return std::make_shared<part>(storage{parent.memory, empty ? 0 : first * element_bytes,
-                                        count * element_bytes, true, parent.properties});
+  return store<part>(parent.memory, empty ? 0 : first * element_bytes, count * element_bytes,
+                     parent.properties);
 }
 
-void set_final_data(storage &bytes, std::function<void(const void *)> write) {
+void set_final_data(storage &bytes, final_data write) {
   if (bytes.is_part)
-    static_cast<part &>(bytes).final_data = std::move(write);
+    static_cast<part &>(bytes).write = std::move(write);
+  else if (write)
+    set_final_data(*bytes.memory, [write](const void *contents) { (*write)(contents); });
   else
-    set_final_data(*bytes.memory, std::move(write));
+    set_final_data(*bytes.memory, nullptr);
 }
 
 void set_write_back(storage &bytes, bool enabled) {
@@ -126,6 +131,22 @@ void set_write_back(storage &bytes, bool enabled) {
     static_cast<part &>(bytes).write_back = enabled;
   else
     set_write_back(*bytes.memory, enabled);
+}
+
+host_hold hold_on_host(const requirement &need) {
+  auto *held = new held_bytes(need);
+  return {held->access.base(), handle<shared>(held)};
+}
+
+std::uint64_t new_placeholder_identity() noexcept { return tick() * 256; }
+
+std::byte *require_placeholder(command_group &group, const requirement &need, std::uint64_t identity,
+                               side where) {
+  const handle<memory_object> memory = find_memory(need.memory, identity);
+  if (!memory)
+    fail(errc::invalid, "the buffer of a placeholder accessor has been destroyed; keep the buffer for as "
+                        "long as the accessor is used");
+  return require(group, need, where);
 }
 
 std::uint64_t new_identity() noexcept {
@@ -148,11 +169,9 @@ void throw_local_overflow(std::size_t element_bytes) {
        element_bytes);
 }
 
-void throw_missing_property() { fail(errc::invalid, "the object was not constructed with this property"); }
-
 void reject_local_accessors(const void *kernel, std::size_t bytes) {
   constexpr std::size_t word = sizeof local_accessor_mark;
-  for (std::size_t at = 0; at + sizeof(detail::local_region<1>) <= bytes; at += word)
+  for (std::size_t at = 0; at + local_accessor_bytes <= bytes; at += word)
     if (std::memcmp(static_cast<const char *>(kernel) + at, &local_accessor_mark, word) == 0)
       fail(errc::kernel_argument, "a kernel without work-groups cannot use a local accessor; launch it over "
                                   "an nd_range");

@@ -1,9 +1,10 @@
 // Reads, writes and samples the pixels of images on the host, by the rules of OpenCL.
+#include <falx/abi/runtime/images.hpp>
 #include <falx/api/exception.hpp>
-#include <falx/api/image/format.hpp>
 #include <falx/device/half.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <cstring>

@@ -3,7 +3,6 @@
 
 #include <falx/abi/config.hpp>
 
-#include <array>
 #include <cstddef>
 
 namespace sycl {
@@ -47,7 +46,12 @@ struct image_layout {
 };
 
 /// A double holds every value of every channel exactly.
-using color = std::array<double, 4>;
+struct color {
+  double &operator[](std::size_t component) noexcept { return components[component]; }
+  double operator[](std::size_t component) const noexcept { return components[component]; }
+
+  double components[4];
+};
 
 /// `pitch` has `dimensions - 1` values, or is null for a dense image. Throws if rows or slices would overlap.
 FALX_EXPORT image_layout lay_out_image(sycl::image_format format, sycl::image_sampler sampler, int dimensions,

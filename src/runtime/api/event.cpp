@@ -1,0 +1,60 @@
+// Events.
+#include "api/results.hpp"
+#include "core/devices/platform.hpp"
+#include "core/schedule/async_errors.hpp"
+#include "core/schedule/graph.hpp"
+#include "core/schedule/observer.hpp"
+
+#include <falx/abi/runtime/queues.hpp>
+
+namespace falx::runtime {
+
+event_state *complete_event() {
+  event_state *event = to_handle(make_event(nullptr, 0));
+  event->progress.store(stage::complete, std::memory_order_relaxed);
+  return event;
+}
+
+sycl::backend backend_of(const event_state &event) noexcept {
+  return (event.device ? *event.device : default_device()).platform.kind;
+}
+
+list<handle<event_state>> events_before(event_state &event) {
+  std::vector<handle<event_state>> events;
+  for (event_ref &earlier : wait_list_of(event))
+    events.emplace_back(to_handle(std::move(earlier)));
+  return list_of(std::move(events));
+}
+
+void wait_for_event(const event_state &event) {
+  event.wait();
+  notify(&observer::seen_complete, event);
+}
+
+void throw_asynchronous(const event_state &event) {
+  for (const queue_id queue : event.failed_queues)
+    deliver_errors(queue);
+  deliver_errors(event.queue);
+}
+
+answer ask(const event_state &event, event_query /*command_execution_status*/) {
+  using enum sycl::info::event_command_status;
+  if (event.progress.load(std::memory_order_acquire) == stage::deferred)
+    return number(submitted);
+  if (!event.poll())
+    return number(running);
+  notify(&observer::seen_complete, event);
+  return number(complete);
+}
+
+answer ask(const event_state &event, profiling_query query) {
+  if (!event.times.reported)
+    fail(sycl::errc::invalid, "the event has no times: its queue lacks property::queue::enable_profiling");
+  if (query == profiling_query::command_submit)
+    return number(event.times.submitted);
+  wait_for_event(event);
+  const interval ran = run_time(event.times.action ? *event.times.action : event);
+  return number(query == profiling_query::command_start ? ran.start : ran.end);
+}
+
+} // namespace falx::runtime
