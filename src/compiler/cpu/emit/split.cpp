@@ -9,7 +9,8 @@
 // it is kept once for the group if all vectors agree on it, as on a loop counter, and else in the arena.
 //
 // Where vectors may disagree on the way to a barrier, as when some return early, the group is *ragged*. Then
-// each vector notes where it waits, and a region runs only those that wait at its start.
+// each vector notes where it waits, and a region runs only those that wait at its start. Regions are
+// numbered in the order of the code, and the lowest at which a vector waits runs next.
 #include "cpu/analysis/divergence.hpp"
 #include "cpu/analysis/pseudo.hpp"
 #include "cpu/emit/steps.hpp"
@@ -27,6 +28,8 @@ namespace {
 
 constexpr unsigned recomputation_budget = 24;
 constexpr unsigned vector_cost = 6;
+/// How many regions may each have a copy of one block.
+constexpr unsigned most_copies = 12;
 
 Align natural_alignment(std::uint64_t size) {
   return Align(std::clamp<std::uint64_t>(PowerOf2Ceil(size), 1, cache_line));
@@ -38,6 +41,8 @@ BasicBlock *place_of(const Use &use) {
   return phi ? phi->getIncomingBlock(use) : user->getParent();
 }
 
+using region_set = SmallSetVector<unsigned, 4>;
+
 class splitter {
 public:
   splitter(Function &kernel, const plan &chosen, arena_layout &arena)
@@ -48,6 +53,8 @@ public:
     canonicalise(kernel_);
     find_starts();
     if (starts_.size() > 1) {
+      limit_copies();
+      sort_starts();
       arena_.every_vector = true;
       keep_state();
     }
@@ -62,6 +69,73 @@ private:
       starts_.insert(call.getParent()->splitBasicBlock(&call, "resume"));
       return nullptr;
     });
+  }
+
+  /// After `if (a) barrier; if (b) barrier; ...` each region would hold all the code that follows it. A block
+  /// that many regions reach therefore starts one of its own, if no iteration of a loop can go round it.
+  void limit_copies() {
+    if (starts_.size() <= most_copies)
+      return;
+    const control_flow flow(kernel_);
+    DenseMap<const BasicBlock *, SmallPtrSet<const BasicBlock *, 4>> regions_of;
+    SmallVector<BasicBlock *> crowded;
+    for (BasicBlock *block : flow.order()) {
+      SmallPtrSet<const BasicBlock *, 4> regions;
+      for (const BasicBlock *before : predecessors(block))
+        regions.insert_range(regions_of[before]);
+      bool splits =
+          regions.size() > most_copies && !starts_.contains(block) && !flow.loops.isLoopHeader(block);
+      for (const Loop *loop = flow.loop_of(block); loop && splits; loop = loop->getParentLoop())
+        splits = flow.dominators.dominates(block, loop->getLoopLatch());
+      if (splits)
+        crowded.push_back(block);
+      if (splits || starts_.contains(block))
+        regions = {block};
+      regions_of[block] = std::move(regions);
+    }
+    for (BasicBlock *block : crowded)
+      starts_.insert(block->splitBasicBlock(block->getFirstNonPHIIt(), "rejoin"));
+  }
+
+  void sort_starts() {
+    const control_flow flow(kernel_);
+    auto sorted = starts_.takeVector();
+    sort(sorted,
+         [&](const BasicBlock *a, const BasicBlock *b) { return flow.position(a) < flow.position(b); });
+    starts_.insert_range(sorted);
+  }
+
+  /// The number of the region that begins at `start`. That of the return, for null, follows the last.
+  unsigned number_of(const BasicBlock *start) const { return find(starts_, start) - starts_.begin(); }
+
+  bool ends_region(BasicBlock &block) const {
+    return succ_empty(&block) || starts_.contains(block.getSingleSuccessor());
+  }
+
+  SmallSetVector<BasicBlock *, 16> blocks_of(BasicBlock *start) const {
+    SmallSetVector<BasicBlock *, 16> blocks;
+    blocks.insert(start);
+    for (unsigned i = 0; i < blocks.size(); ++i)
+      if (!ends_region(*blocks[i]))
+        blocks.insert_range(successors(blocks[i]));
+    return blocks;
+  }
+
+  /// For each region, those that may run next: where its own vectors go and, in a ragged group, where others
+  /// may have been left waiting. Listing no more keeps the code, and LLVM's time, linear in the barriers.
+  std::vector<region_set> find_followers() const {
+    std::vector<region_set> followers(starts_.size());
+    for (const auto &[start, nexts] : zip(starts_, followers))
+      for (BasicBlock *block : blocks_of(start))
+        if (ends_region(*block))
+          nexts.insert(number_of(block->getSingleSuccessor()));
+    for (bool grew = ragged_; std::exchange(grew, false);)
+      for (const region_set &nexts : followers)
+        for (const unsigned chosen : to_vector(nexts))
+          for (const unsigned waiting : to_vector(nexts))
+            if (waiting > chosen)
+              grew |= followers[chosen].insert(waiting);
+    return followers;
   }
 
   bool crosses_barrier(const Instruction &value) const {
@@ -182,14 +256,8 @@ private:
   }
 
   /// Copies the region that begins at `start`. The copy ends by putting the number of the next in `reached`.
-  BasicBlock *copy_region(BasicBlock *start, Value *reached, BasicBlock *end,
-                          SmallSetVector<unsigned, 4> &nexts) {
-    SmallSetVector<BasicBlock *, 16> blocks;
-    blocks.insert(start);
-    for (unsigned i = 0; i < blocks.size(); ++i)
-      for (BasicBlock *next : successors(blocks[i]))
-        if (!starts_.contains(next))
-          blocks.insert(next);
+  BasicBlock *copy_region(BasicBlock *start, Value *reached, BasicBlock *end) {
+    const SmallSetVector<BasicBlock *, 16> blocks = blocks_of(start);
     ValueToValueMapTy copies;
     const auto copied = map_to_vector(
         blocks, [&](BasicBlock *block) { return CloneBasicBlock(block, copies, "", &kernel_); });
@@ -197,14 +265,11 @@ private:
       copies[block] = copy;
       for (PHINode &phi : copy->phis())
         phi.removeIncomingValueIf([&](unsigned i) { return !blocks.contains(phi.getIncomingBlock(i)); });
-      BasicBlock *next = block->getSingleSuccessor();
-      if (!succ_empty(block) && !starts_.contains(next))
+      if (!ends_region(*block))
         continue;
-      const unsigned number = find(starts_, next) - starts_.begin();
-      nexts.insert(number);
       copy->getTerminator()->eraseFromParent();
       builder_.SetInsertPoint(copy);
-      builder_.CreateStore(builder_.getInt32(number), reached);
+      builder_.CreateStore(builder_.getInt32(number_of(block->getSingleSuccessor())), reached);
       builder_.CreateBr(end);
     }
     remapInstructionsInBlocks(copied, copies);
@@ -222,14 +287,13 @@ private:
   }
 
   /// Fills `heads[number]` with the loop over the vectors. The last head is that of the return.
-  void build_region(unsigned number, ArrayRef<BasicBlock *> heads, Value *count) {
+  void build_region(unsigned number, ArrayRef<BasicBlock *> heads, Value *count, region_set nexts) {
     Type *i32 = builder_.getInt32Ty();
     BasicBlock *top = new_block("vector");
     BasicBlock *ran = new_block("vector.ran");
     BasicBlock *bottom = new_block("vector.next");
     AllocaInst *reached = new_variable(kernel_, i32, "reached");
-    SmallSetVector<unsigned, 4> nexts;
-    BasicBlock *body = copy_region(starts_[number], reached, ran, nexts);
+    BasicBlock *body = copy_region(starts_[number], reached, ran);
 
     builder_.SetInsertPoint(heads[number]);
     const auto before = map_to_vector(group_variables_, [&](AllocaInst *variable) {
@@ -266,8 +330,8 @@ private:
     builder_.CreateCondBr(builder_.CreateICmpULT(following, count), top, after);
 
     builder_.SetInsertPoint(after);
-    if (ragged_ || nexts.empty())
-      nexts.insert_range(seq<unsigned>(1, heads.size()));
+    if (nexts.empty()) // The region never ends.
+      nexts.insert(starts_.size());
     SwitchInst *dispatch = builder_.CreateSwitch(next, heads[nexts.pop_back_val()]);
     for (const unsigned other : nexts)
       dispatch->addCase(builder_.getInt32(other), heads[other]);
@@ -296,6 +360,7 @@ private:
 
   void build_regions() {
     arena_.vector_bytes = alignTo(arena_.vector_bytes, natural_alignment(arena_.vector_bytes));
+    const std::vector<region_set> followers = find_followers();
     SmallVector<BasicBlock *> heads;
     for (unsigned number = 0; number <= starts_.size(); ++number)
       heads.push_back(new_block(number < starts_.size() ? "region" : "group.done"));
@@ -304,8 +369,8 @@ private:
     builder_.SetInsertPoint(begin);
     Value *count = vector_count();
     begin->setSuccessor(0, heads.front());
-    for (unsigned number = 0; number < starts_.size(); ++number)
-      build_region(number, heads, count);
+    for (const auto &[number, nexts] : enumerate(followers))
+      build_region(number, heads, count, nexts);
     append_range(variables_, group_variables_);
     promote(kernel_, variables_);
   }
