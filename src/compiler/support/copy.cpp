@@ -54,6 +54,10 @@ private:
       copied->setAttributes(variable->getAttributes());
       return copied;
     }
+    // An edit may have declared it already. A second `llvm.trap` would be renamed, and so be no intrinsic.
+    if (Function *known = target_.getFunction(original.getName());
+        known && original.isDeclaration() && known->getValueType() == original.getValueType())
+      return known;
     Function *copied = Function::Create(cast<FunctionType>(original.getValueType()),
                                         GlobalValue::ExternalLinkage, original.getName(), target_);
     if (const auto *function = dyn_cast<Function>(&original)) {
