@@ -67,6 +67,25 @@ void between_commands(queue &q, int *x) {
   assert(*x == 5);
 }
 
+/// Setting a bit-field reads the word that holds it, which nothing has written yet.
+void bit_fields(queue &q) {
+  struct cell {
+    unsigned kind : 3;
+    unsigned weight : 29;
+  };
+  constexpr unsigned n = 64;
+  cell got[n];
+  cell *cells = malloc_device<cell>(n, q);
+  q.parallel_for(range<1>(n), [=](id<1> i) {
+     cells[i].kind = i % 8;
+     cells[i].weight = 100 * i + cells[i].kind;
+   }).wait();
+  q.copy(cells, got, n).wait();
+  free(cells, q);
+  for (unsigned i = 0; i < n; ++i)
+    assert(got[i].kind == i % 8 && got[i].weight == 100 * i + i % 8);
+}
+
 } // namespace
 
 int main() {
@@ -75,5 +94,6 @@ int main() {
   within_a_group(q, x);
   through_atomics(q, x);
   between_commands(q, x);
+  bit_fields(q);
   free(x, q);
 }

@@ -52,6 +52,16 @@ void arrays(queue &q, int *out) {
   });
 }
 
+void alignment(queue &q) {
+  char *packet = malloc_device<char>(1024, q);
+  for (const int header_bytes : {8, 4})
+    // CHECK: [[@LINE+1]]: error: misaligned: {{.*}} writes 8 bytes at an address that is 4 past a multiple of 8
+    q.parallel_for(64, [=](id<1> i) { reinterpret_cast<double *>(packet + header_bytes)[i] = 1; });
+  // CHECK: [[@LINE+1]]: error: misaligned: {{.*}} 16 bytes at an address that is 8 past a multiple of 16
+  q.single_task([=] { *reinterpret_cast<float4 *>(packet + 8) = float4(1); }).wait();
+  free(packet, q);
+}
+
 void fresh_memory(queue &q, int *out) {
   struct pair {
     int first, second;
@@ -81,7 +91,8 @@ int main() {
   int *out = malloc_host<int>(1, q);
   pointers(q, out);
   arrays(q, out);
+  alignment(q);
   fresh_memory(q, out);
   free(out, q);
 }
-// CHECK: found 11 mistakes
+// CHECK: found 13 mistakes

@@ -74,6 +74,9 @@ FALX_EXPORT_C void *falx_check_access(void *address, std::uint64_t bytes, std::u
                                       falx::abi::check_site *site) noexcept;
 FALX_EXPORT_C void falx_check_bad_index(std::uint64_t index, std::uint64_t extent,
                                         falx::abi::check_site *site) noexcept;
+/// Precedes the check of an access whose address is no multiple of `alignment`.
+FALX_EXPORT_C void falx_check_misaligned(void *address, std::uint64_t bytes, std::uint32_t flags,
+                                         std::uint64_t alignment, falx::abi::check_site *site) noexcept;
 FALX_EXPORT_C void falx_check_fence(std::uint32_t flags) noexcept;
 /// `how` is a shuffle's mode or a reduction's operation.
 FALX_EXPORT_C std::uint64_t falx_check_collective(falx::abi::collective what, std::uint32_t how,

@@ -66,6 +66,7 @@ public:
       });
     falx::detail::for_each_id(local_range_,
                               [&](const id_type &local) { function(member(local, local_range_, local)); });
+    falx::primitive::lone_barrier();
   }
 
   template <class Function>
@@ -83,6 +84,7 @@ public:
     falx::detail::for_each_id(logical_range, [&](const id_type &logical) {
       function(member(logical, logical_range, logical % local_range_));
     });
+    falx::primitive::lone_barrier();
   }
 
   FALX_HD friend bool operator==(const group &lhs, const group &rhs) noexcept {

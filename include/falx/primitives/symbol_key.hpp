@@ -1,4 +1,5 @@
-// Names a global constant by a number that host code and kernels agree on, which its address is not.
+// Names a global constant, or a call, by a number that host code and kernels agree on, which an address is
+// not.
 #pragma once
 
 #include <falx/abi/config.hpp>
@@ -20,6 +21,10 @@ template <auto &Symbol> FALX_HD std::uint64_t symbol_key() noexcept {
   return reinterpret_cast<std::uintptr_t>(&Symbol) * 0x9e3779b97f4a7c15;
 #endif
 }
+
+/// The plugin replaces each call by a constant of its own, even where one macro makes several. Without the
+/// plugin it is zero.
+FALX_HD inline std::uint64_t call_key() noexcept { return 0; }
 
 } // namespace FALX_FLOW
 } // namespace falx::primitive

@@ -35,12 +35,14 @@ bool is_examined(const Instruction &value, SmallPtrSetImpl<const Instruction *> 
          });
 }
 
-/// A copy of a struct may carry padding and unset members along.
+/// A copy of a struct may carry padding and unset members along, and a write to a bit-field its neighbours.
 bool uses_what_it_reads(const Instruction &access) {
   if (const auto *update = dyn_cast<AtomicRMWInst>(&access))
     return update->getOperation() != AtomicRMWInst::Xchg || !update->use_empty();
   if (!isa<LoadInst>(access))
     return isa<AtomicCmpXchgInst>(access);
+  if (is_part_of_write(access))
+    return false;
   SmallPtrSet<const Instruction *, 8> seen;
   return !is_part_of_copy(access) || is_examined(access, seen);
 }
@@ -92,9 +94,34 @@ void check_indices(Instruction &access, Value *address, Constant *site) {
   }
 }
 
+/// A GPU faults on an address that is less aligned than its type. The access then goes ahead, as x86 allows.
+void check_alignment(Instruction &access, const touch &touched, Constant *site) {
+  if (touched.alignment == 1)
+    return;
+  IRBuilder<> builder(&access);
+  Value *address = touched.address->get();
+  const std::uint64_t alignment = touched.alignment.value();
+  Value *excess = builder.CreateAnd(builder.CreatePtrToInt(address, builder.getInt64Ty()), alignment - 1);
+  enter_rare_branch(
+      builder, builder.CreateAnd(builder.CreateIsNotNull(excess), builder.CreateIsNotNull(touched.bytes)));
+  call_checker(builder, "misaligned", builder.getVoidTy(),
+               {address, touched.bytes, builder.getInt32(touched.flags), builder.getInt64(alignment), site});
+  if (auto *block = dyn_cast<MemIntrinsic>(&access))
+    block->removeParamAttr(touched.address->getOperandNo(), Attribute::Alignment);
+  else if (!access.isAtomic())
+    setLoadStoreAlignment(&access, Align(1));
+}
+
+/// Items share a `device_global`, so the runtime must see its atomics: they order other accesses, and may
+/// spin.
+bool synchronises(const touch &touched, const Value *object) {
+  return (touched.flags & abi::check_atomic) && isa_and_present<GlobalVariable>(object);
+}
+
 void check(Instruction &access, const touch &touched, Constant *site) {
   Value *address = touched.address->get();
   check_indices(access, address, site);
+  check_alignment(access, touched, site);
 
   IRBuilder<> builder(&access);
   Value *object = origin_of(address);
@@ -110,6 +137,8 @@ void check(Instruction &access, const touch &touched, Constant *site) {
     return touched.address->set(ask(shared_size(object, builder)));
 
   Value *bound = builder.getInt64(*size);
+  if (synchronises(touched, object))
+    return touched.address->set(ask(bound));
   Value *offset = builder.CreatePtrDiff(builder.getInt8Ty(), address, object);
   BasicBlock *within = access.getParent();
   enter_rare_branch(builder,
@@ -128,7 +157,9 @@ bool is_plainly_safe(const touch &touched, const DataLayout &layout) {
   const Value *object = touched.address->get()->stripAndAccumulateConstantOffsets(layout, offset, true);
   const std::optional<std::uint64_t> size = unshared_size(*object, layout);
   const auto *bytes = dyn_cast<ConstantInt>(touched.bytes);
-  return size && bytes && offset.ule(*size) && bytes->getZExtValue() <= *size - offset.getZExtValue();
+  return !synchronises(touched, object) && size && bytes && offset.ule(*size) &&
+         bytes->getZExtValue() <= *size - offset.getZExtValue() &&
+         commonAlignment(object->getPointerAlignment(layout), offset.getZExtValue()) >= touched.alignment;
 }
 
 } // namespace

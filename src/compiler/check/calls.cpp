@@ -24,7 +24,7 @@ template <class Access> touch touch_of(Access &access, Type *type, AtomicOrderin
     flags |= abi::check_within_group;
   const std::uint64_t bytes = access.getDataLayout().getTypeStoreSize(type);
   return {&access.getOperandUse(Access::getPointerOperandIndex()),
-          ConstantInt::get(Type::getInt64Ty(access.getContext()), bytes), flags};
+          ConstantInt::get(Type::getInt64Ty(access.getContext()), bytes), flags, access.getAlign()};
 }
 
 /// Falx's own parts of a kernel, such as the end of a reduction, have no line of the user's.
@@ -61,8 +61,10 @@ SmallVector<touch, 2> touches_of(Instruction &instruction) {
   if (auto *block = dyn_cast<MemIntrinsic>(&instruction);
       block && block->getLength()->getType()->isIntegerTy(64)) {
     if (auto *copy = dyn_cast<MemTransferInst>(block))
-      touches.push_back({&copy->getRawSourceUse(), block->getLength(), 0});
-    touches.push_back({&block->getRawDestUse(), block->getLength(), abi::check_writes});
+      touches.push_back(
+          {&copy->getRawSourceUse(), block->getLength(), 0, copy->getSourceAlign().valueOrOne()});
+    touches.push_back(
+        {&block->getRawDestUse(), block->getLength(), abi::check_writes, block->getDestAlign().valueOrOne()});
   }
   return touches;
 }

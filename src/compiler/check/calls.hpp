@@ -13,7 +13,8 @@ namespace falx::compiler::check {
 struct touch {
   llvm::Use *address;
   llvm::Value *bytes;
-  std::uint32_t flags; ///< Of `abi::check_flag`.
+  std::uint32_t flags;   ///< Of `abi::check_flag`.
+  llvm::Align alignment; ///< What the source promises of the address.
 };
 
 /// Those of a load, a store, an atomic or a memory intrinsic. No `abi::check_uses` is among the flags.

@@ -7,8 +7,11 @@
 #include "kernel/inline_ptx.hpp"
 #include "kernel/literal.hpp"
 #include "kernel/primitive.hpp"
+#include "kernel/x86_extensions.hpp"
 #include "support/copy.hpp"
+#include "support/diagnostic.hpp"
 #include "support/pipeline.hpp"
+#include "support/step.hpp"
 
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InstIterator.h>
@@ -28,6 +31,7 @@ Function *add_item_parameter(Function &entry, StringRef name) {
                                        GlobalValue::ExternalLinkage, name, entry.getParent());
   widened->setAttributes(entry.getAttributes());
   widened->addFnAttr("frame-pointer", "all");
+  probe_stack(*widened);
   widened->splice(widened->begin(), &entry);
   entry.getArg(0)->replaceAllUsesWith(widened->getArg(0));
   entry.eraseFromParent();
@@ -111,7 +115,8 @@ void lower_memory(Function &entry) {
   for (Instruction &instruction : make_early_inc_range(instructions(entry)))
     if (const auto *fence = dyn_cast<FenceInst>(&instruction)) {
       IRBuilder<> builder(&instruction);
-      call_checker(builder, "fence", builder.getVoidTy(), builder.getInt32(flags_of(fence->getOrdering())));
+      if (fence->getSyncScopeID() != SyncScope::SingleThread)
+        call_checker(builder, "fence", builder.getVoidTy(), builder.getInt32(flags_of(fence->getOrdering())));
       instruction.eraseFromParent();
     } else if (instruction.isAtomic()) {
       setAtomicSyncScopeID(&instruction, SyncScope::System); // The host has no other.
@@ -121,20 +126,25 @@ void lower_memory(Function &entry) {
 } // namespace
 
 translation translate(const kernel &code) {
+  if (const Instruction *place = find_x86_extension(*code.entry, x86_level::baseline)) {
+    diagnose(DS_Warning, code.info.name, *place, "uses an extension of x86, so it is not checked");
+    return {{}, "portable code, as it uses an extension of x86"};
+  }
   kernel checked{code.info, copy_reachable(code.literal->getFunction(code.entry->getName()))};
   checked.entry = checked.module->getFunction(code.entry->getName());
   settle_place(*checked.entry, {});
   replace_calls(*checked.entry, primitive::read_only, [](CallBase &call) { return call.getArgOperand(0); });
   trap_at_inline_ptx(*checked.entry);
   inline_math_primitives(checked);
-  instrument_accesses(*checked.entry);
-  lower_collectives(*checked.entry);
-  remove_marks(*checked.entry);
-  lower_memory(*checked.entry);
-
-  StripDebugInfo(*checked.module);
-  lower_places(*add_item_parameter(*checked.entry, code.info.symbol));
-  run_passes(*checked.module, "default<O2>");
+  step("instrument", *checked.module, [&] { instrument_accesses(*checked.entry); });
+  step("lower", *checked.module, [&] {
+    lower_collectives(*checked.entry);
+    remove_marks(*checked.entry);
+    lower_memory(*checked.entry);
+    StripDebugInfo(*checked.module);
+    lower_places(*add_item_parameter(*checked.entry, code.info.symbol));
+  });
+  step("optimise", *checked.module, [&] { run_passes(*checked.module, "default<O2>"); });
 
   translation result{{}, "checked"};
   variant &only = result.variants.emplace_back();

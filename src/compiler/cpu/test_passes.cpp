@@ -5,11 +5,14 @@
 #include "cpu/cost.hpp"
 #include "cpu/emit/steps.hpp"
 #include "cpu/prepare/steps.hpp"
+#include "cpu/translate.hpp"
 #include "cpu/widen/widen.hpp"
+#include "kernel/slots.hpp"
 #include "support/test_pass.hpp"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 
 using namespace llvm;
 
@@ -67,6 +70,20 @@ void print_verdict(Function &kernel, const plan &chosen) {
     outs() << (cost.vectors_pay() ? "width " + utostr(cost.width(chosen.target, 32)) : "scalar") << '\n';
 }
 
+/// Runs the whole back end on a kernel that `--falx-keep` wrote, and prints its variants.
+void print_variants(Module &module, StringRef parameter) {
+  options settings = options::from_command_line();
+  const plan chosen = parse(parameter, settings);
+  kernel code{{}, CloneModule(module)};
+  code.entry = code.module->getFunction("falx_kernel");
+  code.info.kind = chosen.kind;
+  code.info.slots = find_slots(*code.entry);
+  if (chosen.local[0] != 0)
+    code.info.likely_facts.push_back({abi::fact::kind::local_equals, 0, chosen.local[0]});
+  for (const variant &made : translate(code, settings).variants)
+    outs() << *made.native;
+}
+
 template <void (*Step)(Function &)> void without_plan(Function &kernel, const plan & /*chosen*/) {
   Step(kernel);
 }
@@ -86,6 +103,7 @@ const test_pass steps[] = {
     {"spmd-unlock-atomics", run<without_plan<unlock_atomics>>},
     {"spmd-split", run<with_arena<split_at_barriers>>},
     {"spmd-prefetch", run<without_plan<add_prefetches>>},
+    {"spmd-translate", print_variants},
     {"spmd-masks", run<without_plan<widen_masks>>},
 };
 

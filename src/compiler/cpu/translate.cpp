@@ -15,10 +15,11 @@
 #include "cpu/widen/widen.hpp"
 #include "kernel/inline_ptx.hpp"
 #include "kernel/primitive.hpp"
+#include "kernel/x86_extensions.hpp"
 #include "support/pipeline.hpp"
 #include "support/step.hpp"
 
-#include <llvm/IR/Constants.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -87,7 +88,10 @@ public:
     settle_place(*source_.entry, {});
     trap_at_inline_ptx(*source_.entry);
     if (source_.info.kind != abi::kernel_kind::nd_range) // One thread runs the whole work-group.
-      replace_calls(*source_.entry, primitive::barrier, [](CallBase &) { return nullptr; });
+      replace_calls(*source_.entry, primitive::barrier, [](CallBase &call) {
+        return IRBuilder<>(&call).CreateFence(AtomicOrdering::SequentiallyConsistent,
+                                              SyncScope::SingleThread);
+      });
     step("simplify", *source_.module,
          [&] { run_passes(*source_.module, "function(instsimplify,simplifycfg,early-cse)"); });
     if (observes_sub_groups(*source_.entry)) {
@@ -100,6 +104,10 @@ public:
   translation run() {
     if (source_.module->getTargetTriple().getArch() != Triple::x86_64)
       return decline("there are vectors only for x86-64");
+    if (find_x86_extension(*source_.entry, x86_level::v3))
+      return decline("it uses instructions that x86-64-v3 may lack");
+    if (sub_group_size_ > abi::default_sub_group_size || !isPowerOf2_32(std::max(sub_group_size_, 1U)))
+      return decline("there are no sub-groups of " + Twine(sub_group_size_));
     if (const unsigned size = source_.entry->getInstructionCount();
         size > most_instructions && settings_.enabled("cost-model"))
       return decline("its " + Twine(size) + " instructions would take minutes to compile");

@@ -1,8 +1,9 @@
-// The annotations that Falx's headers put on functions.
+// The annotations that Falx's headers and front end put on functions.
 #pragma once
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/StringSet.h>
 #include <llvm/IR/Module.h>
 
 namespace falx::compiler::extract {
@@ -12,6 +13,7 @@ using attribute_words = llvm::SmallVector<std::uint32_t, 4>;
 
 struct annotations {
   llvm::SetVector<llvm::Function *> external; ///< Marked `SYCL_EXTERNAL`.
+  llvm::StringSet<> uncontracted;             ///< The names of those in which a pragma forbids fusing.
   /// The `[[sycl::...]]` attributes on a declaration that is not the definition.
   llvm::DenseMap<const llvm::Function *, llvm::SmallVector<attribute_words, 2>> attributes;
 };

@@ -152,7 +152,8 @@ host_kernel claim(GlobalVariable &descriptor, const annotations &annotated) {
   auto *placeholder = new GlobalVariable(*descriptor.getParent(), Type::getInt8Ty(descriptor.getContext()),
                                          true, GlobalValue::ExternalLinkage, nullptr, "falx.placeholder");
   reader.replace_entry_by(*placeholder);
-  return {std::move(info), &descriptor, item, placeholder};
+  auto *portable_entry = cast<Function>(reader.field(offsetof(kernel_descriptor, portable)));
+  return {std::move(info), &descriptor, item, portable_entry, placeholder};
 }
 
 } // namespace

@@ -12,6 +12,7 @@ struct host_kernel {
   kernel_info info; ///< Without slots or facts.
   llvm::GlobalVariable *descriptor;
   llvm::Function *item;
+  llvm::Function *portable_entry;
   /// A declaration that the descriptor points to, until the compiled kernel replaces it.
   llvm::GlobalVariable *placeholder;
 };

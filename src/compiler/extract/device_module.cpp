@@ -8,7 +8,9 @@
 #include "extract/device_module.hpp"
 
 #include "extract/atomics.hpp"
+#include "extract/instrumentation.hpp"
 #include "extract/names.hpp"
+#include "extract/strict_math.hpp"
 #include "kernel/c_library.hpp"
 #include "kernel/inline_ptx.hpp"
 #include "kernel/kernel.hpp"
@@ -17,7 +19,6 @@
 #include "support/library.hpp"
 
 #include <llvm/Analysis/InstructionSimplify.h>
-#include <llvm/IR/AttributeMask.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -36,11 +37,6 @@ bool aborts(StringRef name) {
            name.starts_with("__glibcxx_assert_fail") || name.starts_with("__libcpp_verbose_abort");
   }
   return name == "abort" || name == "__clang_call_terminate";
-}
-
-bool instruments(StringRef name) {
-  return name.starts_with("__ubsan_handle_") || name.starts_with("llvm.instrprof.") ||
-         name.starts_with("__cyg_profile_");
 }
 
 bool is_device_definition(const GlobalObject &original) {
@@ -82,11 +78,30 @@ void adapt_printf(CallInst &call, unsigned format_index) {
   replace(call, adapted);
 }
 
+/// These are calls and not intrinsics under `-fno-builtin` or `_FORTIFY_SOURCE`. Returns whether `call` was
+/// one.
+bool adapt_memory_call(CallInst &call, StringRef name) {
+  if (name.consume_front("__") && !name.consume_back("_chk"))
+    return false;
+  if ((name != "memcpy" && name != "memmove" && name != "memset") || call.arg_size() < 3)
+    return false;
+  IRBuilder<> builder(&call);
+  Value *to = call.getArgOperand(0), *from = call.getArgOperand(1), *bytes = call.getArgOperand(2);
+  if (name == "memcpy")
+    builder.CreateMemCpy(to, {}, from, {}, bytes);
+  else if (name == "memmove")
+    builder.CreateMemMove(to, {}, from, {}, bytes);
+  else
+    builder.CreateMemSet(to, builder.CreateTrunc(from, builder.getInt8Ty()), bytes, {});
+  replace(call, to);
+  return true;
+}
+
 void adapt_call(CallInst &call) {
   if (is_inline_ptx(call)) // It may be a barrier or a shuffle.
     call.setConvergent();
   const Function *callee = call.getCalledFunction();
-  if (!callee)
+  if (!callee || adapt_memory_call(call, callee->getName()))
     return;
   const StringRef name = callee->getName();
   const StringRef primitive_called = primitive_name(*callee);
@@ -98,7 +113,7 @@ void adapt_call(CallInst &call) {
   } else if (const std::optional<primitive> which = primitive_named(primitive_called)) {
     const SmallVector<Value *> arguments(call.args());
     replace(call, builder.CreateCall(declare(*call.getModule(), *which, call.getType()), arguments));
-  } else if (primitive_called == "attribute" || instruments(name)) {
+  } else if (primitive_called == "attribute") {
     call.eraseFromParent();
   } else if (aborts(name)) {
     replace(call, builder.CreateIntrinsic(Intrinsic::trap, {}));
@@ -112,17 +127,6 @@ void adapt_call(CallInst &call) {
 }
 
 void set_device_attributes(Function &function) {
-  AttributeMask host_only;
-  for (const Attribute::AttrKind kind :
-       {Attribute::OptimizeNone, Attribute::NoInline, Attribute::AlwaysInline, Attribute::OptimizeForSize,
-        Attribute::MinSize, Attribute::UWTable, Attribute::StackProtect, Attribute::StackProtectReq,
-        Attribute::StackProtectStrong, Attribute::SanitizeAddress, Attribute::SanitizeThread,
-        Attribute::SanitizeMemory, Attribute::SanitizeHWAddress, Attribute::Cold})
-    host_only.addAttribute(kind);
-  for (const char *name : {"target-cpu", "target-features", "tune-cpu", "frame-pointer", "probe-stack",
-                           "min-legal-vector-width", "instrument-function-entry", "instrument-function-exit"})
-    host_only.addAttribute(name);
-  function.removeFnAttrs(host_only);
   function.setDoesNotThrow();
   if (!math_primitive_name(function).empty())
     return function.addFnAttr(Attribute::NoInline);
@@ -132,15 +136,18 @@ void set_device_attributes(Function &function) {
 }
 
 void adapt_function(Function &function, bool contract) {
-  set_device_attributes(function);
   for (BasicBlock &block : function)
     if (auto *invoke = dyn_cast<InvokeInst>(block.getTerminator()))
       changeToCall(invoke);
+  remove_instrumentation(function);
+  remove_float_constraints(function);
+  set_device_attributes(function);
 
   SmallVector<WeakVH> calls;
   for (Instruction &instruction : instructions(function)) {
     if (auto *call = dyn_cast<CallInst>(&instruction)) {
       call->removeFnAttr(Attribute::NoInline);
+      call->removeFnAttr(Attribute::NoBuiltin);
       calls.emplace_back(call);
     } else if (contract && isa<BinaryOperator>(instruction) && isa<FPMathOperator>(instruction)) {
       instruction.setHasAllowContract(true); // As nvcc does, and across statements.
@@ -159,22 +166,25 @@ bool may_be_in_support_library(const Function &function) {
          !name.starts_with("_Z") && !find_math_function(name) && !prints(name);
 }
 
-void link_support_library(Module &device, const options &settings, function_ref<void(Function &)> adapt) {
+void link_support_library(Module &device, const options &settings) {
   if (settings.devicelib.empty() || none_of(device, may_be_in_support_library))
     return;
   link_library(device, settings.devicelib + "/support.bc");
   for (Function &function : device)
     if (!function.isDeclaration() && function.hasFnAttribute("target-cpu"))
-      adapt(function);
+      adapt_function(function, /*contract=*/false); // Its algorithms rely on how each product rounds.
 }
 
 } // namespace
 
 std::unique_ptr<Module> copy_device_code(ArrayRef<Function *> roots, const annotations &annotated,
                                          const options &settings) {
-  const auto adapt = [&](Function &function) { adapt_function(function, settings.enabled("contraction")); };
+  const auto adapt = [&](Function &function) {
+    adapt_function(function,
+                   settings.enabled("contraction") && !annotated.uncontracted.contains(function.getName()));
+  };
   std::unique_ptr<Module> device = copy_reachable(roots, {is_device_definition, adapt});
-  link_support_library(*device, settings, adapt);
+  link_support_library(*device, settings);
 
   for (Function &function : *device)
     if (const StringRef name = math_primitive_name(function); !name.empty())

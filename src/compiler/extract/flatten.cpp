@@ -3,6 +3,9 @@
 #include "extract/atomics.hpp"
 #include "extract/closure_copies.hpp"
 #include "extract/names.hpp"
+#include "extract/wide_conversions.hpp"
+#include "kernel/c_library.hpp"
+#include "kernel/inline_ptx.hpp"
 #include "kernel/literal.hpp"
 #include "kernel/primitive.hpp"
 #include "kernel/slots.hpp"
@@ -10,6 +13,7 @@
 #include "support/options.hpp"
 #include "support/pipeline.hpp"
 #include "support/scoped_option.hpp"
+#include "support/step.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
@@ -29,16 +33,25 @@ constexpr StringLiteral simplification =
     "instcombine<no-verify-fixpoint>,simplifycfg,loop(loop-unroll-full),sroa,sccp,gvn,dse,"
     "instcombine<no-verify-fixpoint>,adce,simplifycfg),globaldce";
 
+bool may_point_to_closure(const Value *pointer, const Function &entry) {
+  SmallVector<const Value *> objects;
+  getUnderlyingObjects(pointer, objects, nullptr, /*MaxLookup=*/0);
+  return is_contained(objects, entry.getArg(0));
+}
+
 /// Whether the kernel writes a `mutable` member, or may ask which memory the closure is in.
 bool needs_private_closure(Function &entry) {
   for (const CallBase *question : calls_of(entry, primitive::points_into))
-    if (getUnderlyingObject(question->getArgOperand(1), 0) == entry.getArg(0))
+    if (may_point_to_closure(question->getArgOperand(1), entry))
       return true;
   for (Instruction &instruction : instructions(entry)) {
-    if (!isa<StoreInst, MemIntrinsic>(instruction))
+    const auto *call = dyn_cast<CallBase>(&instruction);
+    const StringRef callee = call ? call->getCalledOperand()->getName() : "";
+    if (!isa<StoreInst, MemIntrinsic>(instruction) && !callee.starts_with(math_primitive_prefix) &&
+        !find_math_function(callee))
       continue;
     for (const access &touch : accesses_of(instruction))
-      if (touch.writes && getUnderlyingObject(touch.address, 0) == entry.getArg(0))
+      if (touch.writes && may_point_to_closure(touch.address, entry))
         return true;
   }
   return false;
@@ -136,7 +149,7 @@ void settle_axes(kernel &code) {
 void let_barriers_see_everything(Function &entry) {
   for (Instruction &instruction : instructions(entry)) {
     const std::optional<primitive> called = called_primitive(instruction);
-    if (instruction.isAtomic() || (called && is_collective(*called))) {
+    if (instruction.isAtomic() || is_inline_ptx(instruction) || (called && is_collective(*called))) {
       instruction.setMetadata(LLVMContext::MD_noalias, nullptr);
       instruction.setMetadata(LLVMContext::MD_alias_scope, nullptr);
     }
@@ -147,8 +160,8 @@ void let_barriers_see_everything(Function &entry) {
 
 void inline_everything(Module &device) {
   if (options::from_command_line().check)
-    tag_copies(device);
-  run_passes(device, inlining);
+    tag_blind_reads(device);
+  step("inline", device, [&] { run_passes(device, inlining); });
 }
 
 kernel isolate(Function &item, kernel_info info) {
@@ -156,18 +169,23 @@ kernel isolate(Function &item, kernel_info info) {
   code.entry = code.module->getFunction(item.getName());
   code.entry->setName("falx_kernel");
   code.entry->removeFnAttr(Attribute::AlwaysInline);
-  describe_closure(code);
-  forward_closure_copies(*code.entry);
-  settle_kind(code);
-  settle_axes(code);
-  find_device_globals(code);
-  lower_atomic_primitives(*code.entry);
-  let_barriers_see_everything(*code.entry);
+  step("isolate", *code.module, [&] {
+    describe_closure(code);
+    forward_closure_copies(*code.entry);
+    settle_kind(code);
+    settle_axes(code);
+    find_device_globals(code);
+    lower_atomic_primitives(*code.entry);
+    let_barriers_see_everything(*code.entry);
+  });
   const scoped_option early_loads = keep_loads_in_place();
   if (options::from_command_line().check)
     code.literal = copy_reachable(code.entry);
-  remove_marks(*code.entry);
-  run_passes(*code.module, simplification);
+  step("simplify", *code.module, [&] {
+    remove_marks(*code.entry);
+    run_passes(*code.module, simplification);
+    expand_wide_conversions(*code.entry);
+  });
   erase_if(code.info.globals, [&](const std::string &name) { return !code.module->getNamedGlobal(name); });
   code.info.slots = find_slots(*code.entry);
   return code;

@@ -2,7 +2,9 @@
 
 #include "extract/names.hpp"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/Constants.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/xxhash.h>
@@ -10,16 +12,37 @@
 using namespace llvm;
 
 namespace falx::compiler::extract {
+namespace {
+
+void define_symbol_key(Function &function) {
+  function.dropAllReferences();
+  Constant *key = ConstantInt::get(function.getReturnType(), xxh3_64bits(function.getName()) | 1);
+  ReturnInst::Create(function.getContext(), key, BasicBlock::Create(function.getContext(), "", &function));
+}
+
+/// Nothing is inlined yet, so a call is known by its function and its place there, in every unit alike.
+void number_calls(Function &call_key) {
+  SmallSetVector<Function *, 8> callers;
+  for (User *call : call_key.users())
+    callers.insert(cast<Instruction>(call)->getFunction());
+  for (Function *caller : callers) {
+    std::uint64_t key = xxh3_64bits(caller->getName());
+    for (Instruction &instruction : make_early_inc_range(instructions(*caller)))
+      if (auto *call = dyn_cast<CallInst>(&instruction); call && call->getCalledOperand() == &call_key) {
+        call->replaceAllUsesWith(ConstantInt::get(call->getType(), key++));
+        call->eraseFromParent();
+      }
+  }
+}
+
+} // namespace
 
 void define_symbol_keys(Module &host) {
-  LLVMContext &context = host.getContext();
-  for (Function &function : host) {
-    if (primitive_name(function) != "symbol_key")
-      continue;
-    function.dropAllReferences();
-    Constant *key = ConstantInt::get(function.getReturnType(), xxh3_64bits(function.getName()) | 1);
-    ReturnInst::Create(context, key, BasicBlock::Create(context, "", &function));
-  }
+  for (Function &function : host)
+    if (const StringRef name = primitive_name(function); name == "symbol_key")
+      define_symbol_key(function);
+    else if (name == "call_key")
+      number_calls(function);
 }
 
 } // namespace falx::compiler::extract

@@ -1,4 +1,5 @@
-// Gives `primitive::symbol_key<X>()` one value in host code and in kernels, which the address of X is not.
+// Gives `primitive::symbol_key<X>()` and each call of `primitive::call_key()` one value in host code and in
+// kernels, which an address is not.
 #pragma once
 
 namespace llvm {

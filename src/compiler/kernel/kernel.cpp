@@ -125,6 +125,8 @@ void keep_items_on_one_thread(Function &entry) {
   replace_calls(entry, primitive::leave_items, [](CallBase &) { return nullptr; });
 }
 
+void probe_stack(Function &function) { function.addFnAttr("probe-stack", "inline-asm"); }
+
 void inline_math_primitives(kernel &code) {
   SmallVector<CallBase *> calls;
   for (Instruction &instruction : instructions(*code.entry))

@@ -76,6 +76,9 @@ std::uint32_t known_local_size(llvm::ArrayRef<abi::fact> facts, unsigned axis);
 /// Makes one thread run all the items of a hierarchical kernel's work-group.
 void keep_items_on_one_thread(llvm::Function &entry);
 
+/// Makes host code touch each page of a large frame, so that it cannot step over the guard of a stack.
+void probe_stack(llvm::Function &function);
+
 /// Inlines the portable bodies of the math primitives that are still called.
 void inline_math_primitives(kernel &code);
 

@@ -7,27 +7,24 @@
 #include "extract/device_module.hpp"
 #include "extract/external.hpp"
 #include "extract/flatten.hpp"
+#include "extract/instrumentation.hpp"
 #include "extract/launch_sites.hpp"
 #include "extract/legality.hpp"
+#include "extract/portable_code.hpp"
 #include "extract/symbol_keys.hpp"
 #include "gpu/translate.hpp"
 #include "kernel/inline_ptx.hpp"
 #include "plugin/embed.hpp"
+#include "support/step.hpp"
 
 #include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/Support/Path.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
 using namespace llvm;
 
 namespace falx::compiler {
 namespace {
-
-/// Only the portable entry is instrumented, so a sanitized program runs that.
-bool is_sanitized(const Function &function) {
-  return function.hasFnAttribute(Attribute::SanitizeAddress) ||
-         function.hasFnAttribute(Attribute::SanitizeThread) ||
-         function.hasFnAttribute(Attribute::SanitizeMemory);
-}
 
 /// Keeps the host's optimiser from deciding that a variable which only kernels write is constant or unused.
 void keep_device_globals(Module &host, const kernel &code) {
@@ -36,18 +33,38 @@ void keep_device_globals(Module &host, const kernel &code) {
                          host.getOrInsertGlobal(name, code.module->getNamedGlobal(name)->getValueType()));
 }
 
+constexpr StringLiteral left_portable = "only unchecked portable code runs, and only on the CPU";
+
+task task_for(const kernel_info &info, StringRef suffix, StringRef instead) {
+  return {info.name, info.symbol + suffix.str(), instead.str()};
+}
+
+task task_for(const Module &host, StringRef suffix, StringRef instead) {
+  return {{}, (sys::path::stem(host.getSourceFileName()) + suffix).str(), instead.str()};
+}
+
+/// The parts of `work` that have a fallback are attempts of their own. The rest changes the host's module,
+/// which a failure leaves unfit to be compiled.
+void change_host(Module &host, function_ref<void()> work) {
+  if (!attempt(host.getContext(), task_for(host, ".host", {}), work))
+    reportFatalUsageError(
+        "Falx cannot go on; --falx-flow=library builds the file for the CPU without its plugin");
+}
+
 } // namespace
 
 void compilation::extract_kernels(Module &host) {
-  vectorising_ =
-      settings_.cpu && optimising_ && settings_.enabled("vectorisation") && none_of(host, is_sanitized);
-  if (settings_.link.empty())
-    extract_from_source(host);
-  else
-    extract_from_program(host);
-  for_each(host, trap_at_inline_ptx);
-  if (settings_.check)
-    check::instrument_host_calls(host);
+  watcher_ = extract::find_watcher(host);
+  vectorising_ = settings_.cpu && optimising_ && settings_.enabled("vectorisation") && watcher_.empty();
+  change_host(host, [&] {
+    if (settings_.link.empty())
+      extract_from_source(host);
+    else
+      extract_from_program(host);
+    for_each(host, trap_at_inline_ptx);
+    if (settings_.check)
+      check::instrument_host_calls(host);
+  });
 }
 
 void compilation::extract_from_source(Module &host) {
@@ -59,48 +76,75 @@ void compilation::extract_from_source(Module &host) {
   for (Function *function : annotated.external)
     if (!function->isDeclaration() && !function->hasLocalLinkage())
       exported.push_back(function);
-  SmallVector<Function *> roots = exported;
-  for (const extract::host_kernel &kernel : found)
-    roots.push_back(kernel.item);
-  if (roots.empty())
+  if (exported.empty() && found.empty())
     return;
 
-  const std::unique_ptr<Module> device = extract::copy_device_code(roots, annotated, settings_);
+  std::unique_ptr<Module> device;
+  const bool copied = attempt(host.getContext(), task_for(host, ".device", left_portable),
+                              [&] { device = inlined_device_code(exported, found, annotated); });
   const auto on_device = [&](const Function *original) { return device->getFunction(original->getName()); };
-  const bool translating = settings_.check || vectorising_ || gpu::is_wanted() || !settings_.keep.empty();
-  if (!translating) {
-    // Inlining is then only for the sake of diagnostics, so the kernels that cannot have any are dropped.
-    const DenseSet<const Function *> suspects = extract::find_suspects(*device);
-    for (const extract::host_kernel &kernel : found)
-      if (Function *item = on_device(kernel.item); item && !suspects.contains(item))
-        item->eraseFromParent();
-  }
-  extract::inline_everything(*device);
-
-  if (!exported.empty())
+  if (copied && !exported.empty())
     extract::export_functions(host, map_to_vector(exported, on_device));
   for (const extract::host_kernel &source : found) {
     pending_kernel pending{{source.info, nullptr}, {}, source.descriptor->getName().str()};
-    if (Function *item = on_device(source.item)) {
-      kernel code = extract::isolate(*item, source.info);
-      const bool legal = extract::check_legality(code, /*linked=*/false);
-      if (legal && extract::is_open(code)) {
-        source.placeholder->setName(extract::export_open_kernel(host, *item, source.info));
-        pending.state = linkage::open;
-      } else if (legal) {
-        keep_device_globals(host, code);
-        pending.code = std::move(code);
-      }
-    }
+    pending.failed = !copied;
+    if (Function *item = copied ? on_device(source.item) : nullptr)
+      isolate(*item, source, pending);
     pending.compiled_name = source.placeholder->getName();
     kernels_.push_back(std::move(pending));
   }
-  if (translating && optimising_ && settings_.enabled("launch-constants"))
+
+  SmallVector<Function *> portable = exported;
+  for (const extract::host_kernel &kernel : found)
+    portable.push_back(kernel.portable_entry);
+  extract::adapt_portable_code(portable, annotated.external.getArrayRef());
+  if (is_translating() && optimising_ && settings_.enabled("launch-constants"))
     extract::pin_launch_sites(host);
 }
 
+bool compilation::is_translating() const {
+  return settings_.check || vectorising_ || gpu::is_wanted() || !settings_.keep.empty();
+}
+
+std::unique_ptr<Module> compilation::inlined_device_code(ArrayRef<Function *> exported,
+                                                         ArrayRef<extract::host_kernel> kernels,
+                                                         const extract::annotations &annotated) const {
+  SmallVector<Function *> roots(exported);
+  for (const extract::host_kernel &kernel : kernels)
+    roots.push_back(kernel.item);
+  std::unique_ptr<Module> device = extract::copy_device_code(roots, annotated, settings_);
+  if (!is_translating()) {
+    // Inlining is then only for the sake of diagnostics, so the kernels that cannot have any are dropped.
+    const DenseSet<const Function *> suspects = extract::find_suspects(*device);
+    for (const extract::host_kernel &kernel : kernels)
+      if (Function *item = device->getFunction(kernel.item->getName()); item && !suspects.contains(item))
+        item->eraseFromParent();
+  }
+  extract::inline_everything(*device);
+  return device;
+}
+
+void compilation::isolate(Function &item, const extract::host_kernel &source, pending_kernel &pending) {
+  Module &host = *source.descriptor->getParent();
+  kernel code;
+  pending.failed = !attempt(host.getContext(), task_for(source.info, ".extract", left_portable),
+                            [&] { code = extract::isolate(item, source.info); });
+  if (pending.failed || !extract::check_legality(code, /*linked=*/false))
+    return;
+  if (extract::is_open(code)) {
+    source.placeholder->setName(extract::export_open_kernel(host, item, source.info));
+    pending.state = linkage::open;
+  } else {
+    keep_device_globals(host, code);
+    pending.code = std::move(code);
+  }
+}
+
 void compilation::extract_from_program(Module &host) {
-  for (auto &[code, name] : extract::finish_open_kernels(settings_.link, host.getContext()))
+  std::vector<extract::finished_kernel> finished;
+  attempt(host.getContext(), {{}, "linked", left_portable.str()},
+          [&] { finished = extract::finish_open_kernels(settings_.link, host.getContext()); });
+  for (auto &[code, name] : finished)
     if (extract::check_legality(code, /*linked=*/true)) {
       keep_device_globals(host, code);
       kernels_.push_back({std::move(code), name, {}, linkage::finished});
@@ -108,33 +152,42 @@ void compilation::extract_from_program(Module &host) {
 }
 
 void compilation::translate_kernels(Module &host) {
-  if (settings_.check)
-    check::instrument_host_accesses(host);
-  embedder output(host);
-  for (pending_kernel &pending : kernels_)
-    if (pending.state == linkage::finished || host.getNamedGlobal(pending.compiled_name))
-      translate(pending, host, output);
-  kernels_.clear();
-  extract::remove_launch_sites(host);
+  change_host(host, [&] {
+    if (settings_.check)
+      check::instrument_host_accesses(host);
+    embedder output(host);
+    for (pending_kernel &pending : kernels_)
+      if (pending.state == linkage::finished || host.getNamedGlobal(pending.compiled_name))
+        translate(pending, host, output);
+    kernels_.clear();
+    extract::remove_launch_sites(host);
+  });
 }
 
 void compilation::translate(pending_kernel &pending, Module &host, embedder &output) const {
   kernel &code = pending.code;
   GlobalVariable *descriptor = host.getNamedGlobal(pending.descriptor_name);
-  translation on_cpu{{}, "portable code"};
+  translation on_cpu{
+      {}, watcher_.empty() ? "portable code" : "portable code, as " + watcher_.str() + " watches it"};
   std::vector<gpu::family_translation> on_gpus;
   std::string why_no_gpu = "it was compiled without a GPU among --falx-targets";
   if (pending.state == linkage::open)
     why_no_gpu = "it calls a SYCL_EXTERNAL function of another object, and falx++ did not do the linking";
   if (code.module) {
-    code.info.likely_facts = extract::guess_facts(code, descriptor);
+    LLVMContext &context = host.getContext();
+    attempt(context, task_for(code.info, ".launches", "it is not tuned to its launches"),
+            [&] { code.info.likely_facts = extract::guess_facts(code, descriptor); });
     keep_module(settings_, code.info.symbol, ".ll", *code.module);
     if (settings_.check)
-      on_cpu = check::translate(code);
+      attempt(context, task_for(code.info, ".check", "it is not checked"),
+              [&] { on_cpu = check::translate(code); });
     else if (vectorising_)
       on_cpu = cpu::translate(code, settings_);
-    on_gpus = gpu::translate(code, settings_, optimising_);
+    pending.failed = !attempt(context, task_for(code.info, ".gpu", "it runs only on the CPU"),
+                              [&] { on_gpus = gpu::translate(code, settings_, optimising_); });
   }
+  if (pending.failed)
+    why_no_gpu = "the compiler failed on it, with a warning";
   std::string report = "cpu: " + on_cpu.report;
   std::vector<variant> variants = std::move(on_cpu.variants);
   for (gpu::family_translation &on_gpu : on_gpus) {

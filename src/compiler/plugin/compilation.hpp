@@ -1,6 +1,7 @@
 // The work of the plugin on one translation unit.
 #pragma once
 
+#include "extract/descriptors.hpp"
 #include "kernel/kernel.hpp"
 #include "support/options.hpp"
 
@@ -30,15 +31,22 @@ private:
     std::string compiled_name; ///< Of the declaration that the compiled kernel replaces.
     std::string descriptor_name;
     linkage state = linkage::closed;
+    bool failed = false; ///< Whether a fault of the plugin's has left it without GPU code.
   };
 
   void extract_from_source(llvm::Module &host);
+  bool is_translating() const;
+  std::unique_ptr<llvm::Module> inlined_device_code(llvm::ArrayRef<llvm::Function *> exported,
+                                                    llvm::ArrayRef<extract::host_kernel> kernels,
+                                                    const extract::annotations &annotated) const;
+  static void isolate(llvm::Function &item, const extract::host_kernel &source, pending_kernel &pending);
   void extract_from_program(llvm::Module &host);
   void translate(pending_kernel &pending, llvm::Module &host, embedder &output) const;
 
   const options &settings_;
   bool optimising_;
   bool vectorising_ = false;
+  llvm::StringRef watcher_; ///< The sanitizer or coverage tool that needs the portable entries, if any.
   std::vector<pending_kernel> kernels_;
 };
 

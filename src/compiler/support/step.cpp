@@ -22,7 +22,7 @@ const options &settings() { return options::from_command_line(); }
 
 struct progress {
   const task &what;
-  std::string place = "before its first step";
+  std::string place = "outside the steps";
 };
 
 progress *innermost = nullptr;

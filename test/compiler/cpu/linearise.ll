@@ -1,6 +1,25 @@
 ; RUN: split-file %s %t
 ; RUN: %opt -passes='falx-spmd-linearise,simplifycfg' -S %t/branches.ll | FileCheck %t/branches.ll
 ; RUN: %opt -passes='falx-spmd-linearise,simplifycfg' -S %t/loop.ll | FileCheck %t/loop.ll
+; RUN: %opt -passes=falx-spmd-linearise -S %t/cheap.ll | not grep spmd.any
+; RUN: %opt -passes='falx-spmd-linearise<no-speculation>' -S %t/cheap.ll | grep -q spmd.any
+
+;--- cheap.ll
+; A short block without effects runs even if no lane wants it.
+define void @kernel(ptr %a) {
+entry:
+  %lane = call i32 @falx.lane()
+  %few = icmp ult i32 %lane, 3
+  br i1 %few, label %then, label %done
+then:
+  %square = mul i32 %lane, %lane
+  br label %done
+done:
+  %value = phi i32 [ %square, %then ], [ 0, %entry ]
+  store i32 %value, ptr %a
+  ret void
+}
+declare i32 @falx.lane() memory(none)
 
 ;--- branches.ll
 ; A block with a store is skipped if no lane wants it, and the uniform branch inside it stays a branch.

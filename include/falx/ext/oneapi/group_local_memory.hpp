@@ -20,8 +20,9 @@ namespace falx::detail {
 struct group_at_site {
   template <int Dimensions>
   FALX_HD group_at_site(const sycl::group<Dimensions> & /*owner*/, const char *file = __builtin_FILE(),
-                        std::uint64_t line = __builtin_LINE(), std::uint64_t column = FALX_COLUMN)
-      : key(hash(file, line << 16 | column, std::make_index_sequence<192>())) {}
+                        std::uint64_t line = __builtin_LINE(), std::uint64_t column = FALX_COLUMN,
+                        std::uint64_t call = primitive::call_key())
+      : key(hash(file, line << 16 | column, std::make_index_sequence<192>()) + call) {}
 
   /// It has no loop, so it folds to a constant as soon as it is inlined.
   template <std::size_t... Letter>

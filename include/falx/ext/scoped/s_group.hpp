@@ -5,6 +5,7 @@
 #pragma once
 
 #include <falx/device/group_functions.hpp>
+#include <falx/primitives/item_scope.hpp>
 
 namespace falx::detail {
 
@@ -26,6 +27,8 @@ template <sycl::memory_scope Level> struct scoped_team {
   FALX_HD static void barrier() noexcept {
     if (active())
       parallel::barrier();
+    else if (!primitive::in_image())
+      primitive::lone_barrier();
   }
 
   template <class T, class Op>

@@ -40,6 +40,7 @@ void optimise(Function &function, const plan &chosen) {
   function.addFnAttr("target-features", chosen.width > 1 ? "+fast-gather" : "");
   function.addFnAttr("min-legal-vector-width", wide ? "512" : "256");
   function.addFnAttr("prefer-vector-width", wide ? "512" : "256");
+  probe_stack(function);
   lower_vector_math(function, chosen.target, *chosen.settings);
 
   const bool has_own_loops =

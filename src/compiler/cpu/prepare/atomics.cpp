@@ -22,7 +22,7 @@ void relax_atomics(Function &kernel, const plan &chosen) {
     if (const auto *fence = dyn_cast<FenceInst>(&instruction)) {
       if (fence->getSyncScopeID() == group)
         instruction.eraseFromParent();
-      else
+      else if (fence->getSyncScopeID() != SyncScope::SingleThread)
         setAtomicSyncScopeID(&instruction, SyncScope::System);
       continue;
     }

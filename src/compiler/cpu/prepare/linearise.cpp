@@ -34,6 +34,7 @@ struct stop {
   std::map<unsigned, unsigned> waiting;
   Value *mask = nullptr;
   bool occupied = true; ///< Whether some lane is sure to be active.
+  bool may_run_empty = false;
 };
 
 class lineariser {
@@ -65,6 +66,7 @@ private:
       index_[block] = stops_.size();
       stop &added = stops_.emplace_back();
       added.block = block;
+      added.may_run_empty = may_run_empty(*block);
       added.door = position == 0 ? block : new_block(block->getName() + ".door", block);
       const BasicBlock *next = position + 1 < flow_.order().size() ? flow_.order()[position + 1] : nullptr;
       for (const Loop *loop = flow_.loop_of(block); loop && !loop->contains(next);
@@ -101,13 +103,14 @@ private:
   }
 
   bool may_run_empty(const BasicBlock &block) const {
-    if (skips_all_ || !block.getSinglePredecessor() || !block.getSingleSuccessor() ||
-        flow_.loops.isLoopHeader(block.getSingleSuccessor()))
+    // Only at a join do the phis choose by the mask, and so ignore what an empty block sends them.
+    const BasicBlock *next = block.getSingleSuccessor();
+    if (skips_all_ || !block.getSinglePredecessor() || !next || !shapes_.joins(next) ||
+        flow_.loops.isLoopHeader(next))
       return false;
     unsigned size = 0;
     for (const Instruction &instruction : block) {
-      const auto *store = dyn_cast<StoreInst>(&instruction);
-      if (isa<PHINode, BranchInst>(instruction) || (store && is_contained(variables_, store->getOperand(1))))
+      if (isa<PHINode, BranchInst>(instruction))
         continue;
       if (++size > too_cheap_to_skip || !is_speculatable(instruction))
         return false;
@@ -146,7 +149,7 @@ private:
       here.waiting[index_.at(flow_.loop_of(block))] = anchor;
     }
     here.occupied |= here.waiting.empty() || flow_.loops.isLoopHeader(block);
-    if (here.occupied || may_run_empty(*block)) {
+    if (here.occupied || here.may_run_empty) {
       builder_.CreateBr(block);
     } else {
       builder_.CreateCondBr(emit(builder_, pseudo::any, here.mask), block, route(index, {}));

@@ -140,9 +140,24 @@ bool is_pure_math(const CallInst &call) {
          none_of(call.args(), [](const Use &argument) { return argument->getType()->isPointerTy(); });
 }
 
+/// LLVM may ask for an id or a base on each side of a branch. The phi of the answers would count as varying.
+void merge_repeated_calls(PHINode &phi) {
+  const auto *first = dyn_cast<CallInst>(phi.getIncomingValue(0));
+  const std::optional<primitive> called = first ? called_primitive(*first) : std::nullopt;
+  const auto is_the_same = [&](const Value *input) {
+    return isa<CallInst>(input) && cast<CallInst>(input)->isIdenticalTo(first);
+  };
+  if (!called || is_collective(*called) || !all_of(phi.incoming_values(), is_the_same))
+    return;
+  phi.replaceAllUsesWith(IRBuilder<>(&*phi.getParent()->getFirstInsertionPt()).Insert(first->clone()));
+  phi.eraseFromParent();
+}
+
 void simplify(Instruction &instruction) {
   instruction.setDebugLoc({});
   instruction.dropDbgRecords();
+  if (auto *phi = dyn_cast<PHINode>(&instruction))
+    return merge_repeated_calls(*phi);
   if (auto *memory = dyn_cast<MemIntrinsic>(&instruction))
     return expand(*memory);
   if (auto *cast = dyn_cast<BitCastInst>(&instruction))
@@ -165,6 +180,28 @@ void simplify(Instruction &instruction) {
     sum->setHasNoUnsignedWrap();
     ReplaceInstWithInst(&instruction, sum);
   }
+}
+
+/// Whether items may hand memory to each other at `instruction`, and so begin to use it with another type.
+bool synchronises(const Instruction &instruction) {
+  const std::optional<primitive> called = called_primitive(instruction);
+  if (called || !instruction.isAtomic())
+    return called && is_collective(*called);
+  if (getAtomicSyncScopeID(&instruction) == SyncScope::SingleThread)
+    return false; // Such a fence stays to the end.
+  // Unlike those to global memory, these become plain accesses.
+  return isa<FenceInst>(instruction) ||
+         memory_of(instruction.getOperand(isa<StoreInst>(instruction) ? 1 : 0)) == memory_kind::local;
+}
+
+/// A barrier keeps LLVM from reordering accesses whose types say that they cannot alias. Later steps leave no
+/// instruction in its place, so the types must go as well.
+void forget_types_if_shared(Function &kernel) {
+  if (any_of(instructions(kernel), synchronises))
+    for (Instruction &instruction : instructions(kernel)) {
+      instruction.setMetadata(LLVMContext::MD_tbaa, nullptr);
+      instruction.setMetadata(LLVMContext::MD_tbaa_struct, nullptr);
+    }
 }
 
 /// Lets a failed check fall through to where a passed one goes, so that it parts the lanes only briefly.
@@ -204,6 +241,7 @@ void normalise(Function &kernel, const plan &chosen) {
   for (Instruction *instruction : to_vector(make_pointer_range(instructions(kernel))))
     simplify(*instruction);
   run_passes(module, "function(scalarizer<load-store>,instsimplify,dce)");
+  forget_types_if_shared(kernel);
   rejoin_traps(kernel);
   canonicalise(kernel);
 }

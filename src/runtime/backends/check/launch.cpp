@@ -404,6 +404,12 @@ void falx_check_bad_index(std::uint64_t index, std::uint64_t extent, abi::check_
   running->memory.report_index(running->current->clock, index, extent, line_of(*site));
 }
 
+void falx_check_misaligned(void *address, std::uint64_t bytes, std::uint32_t flags, std::uint64_t alignment,
+                           abi::check_site *site) noexcept {
+  running->memory.report_misaligned(running->current->clock, {address, bytes, flags, line_of(*site)},
+                                    alignment);
+}
+
 void falx_check_fence(std::uint32_t flags) noexcept {
   running->memory.synchronise(running->current->clock, flags);
 }

@@ -229,6 +229,14 @@ void monitor::report_index(const item_clock &item, std::uint64_t index, std::uin
            {command_.describe()}, "guard the index; that of a ranged accessor counts from its offset");
 }
 
+void monitor::report_misaligned(const item_clock &item, const memory_access &access,
+                                std::uint64_t alignment) const {
+  const std::string where = text("at an address that is %zu past a multiple of %zu, which faults on a GPU",
+                                 reinterpret_cast<std::uintptr_t>(access.address) % alignment, alignment);
+  complain(mistake::misaligned, {item, access, block_near(access.address)}, where.c_str(),
+           "round the offset up to the alignment of the type, or copy the bytes with memcpy");
+}
+
 void monitor::report_conflict(const subject &now, const stamp &old, bool old_writes) const {
   const mistake kind = old.item() < command_.first_item ? mistake::dependency : mistake::race;
   if (!is_new(kind, now.access.line))

@@ -48,6 +48,7 @@ public:
   /// Returns the address to use.
   void *check(const item_clock &item, const memory_access &access);
   void report_index(const item_clock &item, std::uint64_t index, std::uint64_t extent, line_id line);
+  void report_misaligned(const item_clock &item, const memory_access &access, std::uint64_t alignment) const;
 
   /// Applies the acquire and the release among the flags.
   void synchronise(item_clock &item, std::uint32_t flags);

@@ -14,8 +14,9 @@ namespace falx::runtime::check {
 namespace {
 
 /// In the order of the enumeration.
-constexpr const char *words[] = {"out of bounds", "freed",     "host memory", "race",         "uninitialised",
-                                 "barrier",       "sub-group", "dependency",  "device memory"};
+constexpr const char *words[] = {"out of bounds", "freed",     "host memory", "race",
+                                 "uninitialised", "barrier",   "sub-group",   "dependency",
+                                 "device memory", "misaligned"};
 
 constexpr std::uint32_t bit_of(mistake kind) { return 1U << static_cast<int>(kind); }
 

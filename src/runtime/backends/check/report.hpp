@@ -38,7 +38,8 @@ enum class mistake {
   barrier,
   sub_group,
   dependency,
-  device_memory
+  device_memory,
+  misaligned
 };
 
 /// Ask this before making the text of a report: it is false if the mistake has been reported at that line.
