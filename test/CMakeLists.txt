@@ -71,8 +71,6 @@ function(falx_add_program way name)
   set_target_properties(${name}_${way} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${programs}")
 endfunction()
 
-add_subdirectory(drivers)
-
 # Properties of a source file hold throughout a folder, so each flow has a folder of its own.
 set(ways library)
 add_subdirectory(api api/library_flow)
@@ -107,6 +105,7 @@ foreach(name stream compute barrier latency scoped)
 endforeach()
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/bin")
+add_subdirectory(drivers)
 if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/runtime/CMakeLists.txt")
   add_subdirectory(runtime)
 endif()

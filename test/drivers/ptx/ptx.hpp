@@ -2,8 +2,9 @@
 // driver sees.
 //
 // The interpreter takes every liberty that a GPU may take, since that is what shows a fault. A thread runs
-// alone until it must wait, and lanes, warps and blocks start in varied orders. Fresh memory is poisoned, and
-// every access is checked. It knows the PTX that LLVM, libdevice and Falx write, and refuses the rest.
+// alone until it must wait or is interrupted at random, and lanes, warps and blocks start in varied orders.
+// Fresh memory is poisoned, and every access is checked. It knows the PTX that LLVM, libdevice and Falx
+// write, and refuses the rest.
 #pragma once
 
 #include <array>

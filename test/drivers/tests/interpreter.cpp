@@ -92,6 +92,11 @@ TEST(interpreter, a_missing_barrier_shows) {
   EXPECT_NE(exchange("1", ""), words(64, 7));
 }
 
+TEST(interpreter, so_do_two_threads_that_use_one_word) {
+  const std::string keep = "st.shared.u32 [fixed], %t; ld.shared.u32 %r0, [fixed]; sub.u32 %r0, %r0, %t;";
+  EXPECT_NE(run(keep, 64, 8), words(512, 0));
+}
+
 TEST(interpreter, threads_that_have_left_are_not_awaited) {
   const std::string first_leaves = "setp.eq.u32 %p, %t, 0; @%p exit;";
   EXPECT_EQ(run(first_leaves + "bar.red.popc.u32 %r0, 0, !%p;", 40)[39], 39U);

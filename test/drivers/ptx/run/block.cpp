@@ -87,6 +87,7 @@ block::block(grid_state &grid)
 void block::start(const extent &id) {
   id_ = id;
   alive_ = threads_.size();
+  interrupts_ = grid_.random() % 2 == 0;
   const std::vector<region> &variables = grid_.request.code.home->shared_variables;
   shared_.resize(variables.size());
   shared_[0].assign(grid_.request.dynamic_shared_bytes + slack, std::byte{poison_byte});
@@ -125,6 +126,7 @@ void block::run_thread(thread &self) {
     start_thread(self);
   self.state = running;
   self.patience = 1 + grid_.random() % 16;
+  self.lease = interrupts_ ? 1 + grid_.random() % 16 : 0;
   std::uint64_t executed = 0;
   try {
     for (; self.state == running; ++executed)
@@ -144,16 +146,17 @@ void block::run_warp(std::span<thread> warp) {
   bool resumed = true;
   while (resumed) {
     const unsigned scramble = grid_.random() % warp_size;
-    bool has_pollers = false;
+    bool has_paused = false;
     for (unsigned turn = 0; turn < warp_size; ++turn)
       if (const unsigned lane = turn ^ scramble; lane < warp.size() && warp[lane].state <= gave_way) {
         run_thread(warp[lane]);
-        has_pollers |= warp[lane].state == gave_way;
+        has_paused |= warp[lane].state <= gave_way;
+        polled_ |= warp[lane].state == gave_way;
       }
     resumed = complete_any(warp, at_warp) || complete_any(warp, at_convergence);
-    // What a lane polls for may be another warp's store.
-    polled_ |= has_pollers;
-    resumed &= !has_pollers;
+    // The other warps get their turn before a lane that has paused goes on.
+    paused_ |= has_paused;
+    resumed &= !has_paused;
   }
 }
 
@@ -188,11 +191,11 @@ bool block::pass_barrier() {
 bool block::run() {
   constexpr int turns = 8;
   for (int polls = 0; alive_ != 0 && polls < turns; polls += polled_ ? 1 : 0) {
-    polled_ = false;
+    paused_ = polled_ = false;
     std::ranges::shuffle(warps_, grid_.random);
     for (const std::span<thread> warp : warps_)
       run_warp(warp);
-    if (!polled_ && alive_ != 0 && !pass_barrier())
+    if (!paused_ && alive_ != 0 && !pass_barrier())
       fail_to_meet();
   }
   return alive_ == 0;

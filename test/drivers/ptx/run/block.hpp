@@ -1,7 +1,8 @@
 // Schedules the threads of one block, and completes their collectives.
 //
 // A thread runs alone until it waits, and a warp until all of its lanes wait for the block. So a missing
-// barrier gives a wrong value every time, where a GPU would seldom show it.
+// barrier gives a wrong value every time, where a GPU would seldom show it. In half of the blocks,
+// threads are also interrupted between accesses to shared memory, which shows two that use the same place.
 #pragma once
 
 #include "run/thread.hpp"
@@ -32,6 +33,8 @@ private:
   std::vector<std::span<thread>> warps_;
   std::vector<std::vector<std::byte>> shared_;
   std::size_t alive_ = 0;
+  bool interrupts_ = false;
+  bool paused_ = false; ///< In this turn, some thread stopped that can go on by itself.
   bool polled_ = false;
 };
 

@@ -42,7 +42,16 @@ struct grid_state {
 };
 
 struct thread {
-  enum class status : std::uint8_t { unborn, running, gave_way, at_warp, at_convergence, at_barrier, exited };
+  enum class status : std::uint8_t {
+    unborn,
+    running,
+    interrupted,
+    gave_way,
+    at_warp,
+    at_convergence,
+    at_barrier,
+    exited
+  };
 
   word *registers = nullptr;
   const instruction *next = nullptr;
@@ -53,6 +62,7 @@ struct thread {
   bool carry = false;
   bool precedes_previous_kernel = false;
   std::uint8_t patience = 0; ///< How many more polls it makes before it gives way.
+  std::uint8_t lease = 0; ///< How many more shared accesses it makes before it is interrupted; 0 is no limit.
   std::uint32_t awaited = 0; ///< The lanes of a warp's collective, or the number of a barrier.
   word offer = 0;            ///< What it brings to a collective.
   private_storage storage;
