@@ -8,10 +8,10 @@ using namespace llvm;
 namespace falx::compiler::extract {
 namespace {
 
-/// LLVM expands the conversions of wider integers itself.
-bool is_wide(const Type *type) {
-  return type->isIntegerTy() && type->getIntegerBitWidth() > 64 && type->getIntegerBitWidth() <= 128;
-}
+// Of a double.
+constexpr unsigned bias = 1023, fraction_bits = 52;
+
+bool is_wide(const Type *type) { return type->isIntegerTy() && type->getIntegerBitWidth() > 64; }
 
 bool fits_double(const Type *type) { return type->isIEEELikeFPTy() && type->getScalarSizeInBits() <= 64; }
 
@@ -19,23 +19,23 @@ bool fits_double(const Type *type) { return type->isIEEELikeFPTy() && type->getS
 /// was dropped is set, so the one rounding goes the right way.
 Value *magnitude_to_real(IRBuilder<> &builder, Value *magnitude, Type *type) {
   Type *word = builder.getInt64Ty();
-  Value *high = builder.CreateTrunc(builder.CreateLShr(magnitude, 64), word);
-  Value *shift = builder.CreateSub(builder.getInt64(64),
-                                   builder.CreateBinaryIntrinsic(Intrinsic::ctlz, high, builder.getFalse()));
+  const unsigned spare_bits = magnitude->getType()->getIntegerBitWidth() - 64;
+  Value *zeros = builder.CreateBinaryIntrinsic(Intrinsic::ctlz, magnitude, builder.getFalse());
+  Value *shift = builder.CreateBinaryIntrinsic(Intrinsic::usub_sat, builder.getInt64(spare_bits),
+                                               builder.CreateTrunc(zeros, word));
   Value *wide_shift = builder.CreateZExt(shift, magnitude->getType());
   Value *leading = builder.CreateLShr(magnitude, wide_shift);
   Value *inexact = builder.CreateICmpNE(builder.CreateShl(leading, wide_shift), magnitude);
   Value *rounded = builder.CreateUIToFP(
       builder.CreateOr(builder.CreateTrunc(leading, word), builder.CreateZExt(inexact, word)), type);
 
-  constexpr unsigned bias = 1023, fraction_bits = 52;
-  Value *power = builder.CreateShl(builder.CreateAdd(shift, builder.getInt64(bias)), fraction_bits);
+  Value *exponent = builder.CreateBinaryIntrinsic(Intrinsic::umin, shift, builder.getInt64(bias + 1));
+  Value *power = builder.CreateShl(builder.CreateAdd(exponent, builder.getInt64(bias)), fraction_bits);
   return builder.CreateFMul(rounded,
                             builder.CreateFPTrunc(builder.CreateBitCast(power, builder.getDoubleTy()), type));
 }
 
-Value *to_real(IRBuilder<> &builder, Value *integer, Type *type, bool is_signed) {
-  Value *whole = builder.CreateIntCast(integer, builder.getInt128Ty(), is_signed);
+Value *to_real(IRBuilder<> &builder, Value *whole, Type *type, bool is_signed) {
   if (!is_signed)
     return magnitude_to_real(builder, whole, type);
   Value *size = magnitude_to_real(
@@ -43,20 +43,19 @@ Value *to_real(IRBuilder<> &builder, Value *integer, Type *type, bool is_signed)
   return builder.CreateSelect(builder.CreateIsNeg(whole), builder.CreateFNeg(size), size);
 }
 
-/// Each half of the result has at most the digits of a double, so every operation here is exact.
+/// Shifts the digits of a double to where its exponent says.
 Value *to_integer(IRBuilder<> &builder, Value *real, Type *type) {
-  Type *word = builder.getInt64Ty(), *wide = builder.getInt128Ty();
-  Value *x = builder.CreateFPExt(real, builder.getDoubleTy());
-  const auto times = [&](Value *value, double factor) {
-    return builder.CreateFMul(value, ConstantFP::get(x->getType(), factor));
-  };
-  const auto half = [&](Value *value) { return builder.CreateZExt(builder.CreateFPToUI(value, word), wide); };
-  Value *size = builder.CreateUnaryIntrinsic(Intrinsic::fabs, x);
-  Value *high = builder.CreateUnaryIntrinsic(Intrinsic::trunc, times(size, 0x1p-64));
-  Value *magnitude = builder.CreateOr(builder.CreateShl(half(high), 64),
-                                      half(builder.CreateFSub(size, times(high, 0x1p64))));
-  Value *negative = builder.CreateFCmpOLT(x, ConstantFP::getZero(x->getType()));
-  return builder.CreateTrunc(builder.CreateSelect(negative, builder.CreateNeg(magnitude), magnitude), type);
+  Value *bits = builder.CreateBitCast(builder.CreateFPExt(real, builder.getDoubleTy()), builder.getInt64Ty());
+  constexpr std::uint64_t leading_one = std::uint64_t{1} << fraction_bits;
+  Value *digits = builder.CreateOr(builder.CreateAnd(bits, leading_one - 1), leading_one);
+  Value *exponent = builder.CreateAnd(builder.CreateLShr(bits, fraction_bits), 2 * bias + 1);
+  Value *unshifted = builder.getInt64(bias + fraction_bits);
+  Value *left = builder.CreateBinaryIntrinsic(Intrinsic::usub_sat, exponent, unshifted);
+  Value *right = builder.CreateBinaryIntrinsic(Intrinsic::usub_sat, unshifted, exponent);
+  Value *whole =
+      builder.CreateLShr(digits, builder.CreateBinaryIntrinsic(Intrinsic::umin, right, builder.getInt64(63)));
+  Value *magnitude = builder.CreateShl(builder.CreateZExt(whole, type), builder.CreateZExt(left, type));
+  return builder.CreateSelect(builder.CreateIsNeg(bits), builder.CreateNeg(magnitude), magnitude);
 }
 
 } // namespace

@@ -1,5 +1,5 @@
-// Conversions between 128-bit integers and floating point, which the host leaves to a library that no GPU
-// has.
+// Conversions between floating point and integers of more than 64 bits, which the host leaves to a library
+// that no GPU has.
 #pragma once
 
 #include <llvm/IR/Function.h>
