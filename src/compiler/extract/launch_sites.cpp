@@ -169,8 +169,11 @@ private:
 
   /// The same place as the caller names it.
   place seen_from(CallBase &call, place inner) {
+    const auto *argument = dyn_cast<Argument>(inner.base);
+    if (argument && argument->getParent() != call.getCalledFunction()) // A caller further out has stored it.
+      return inner;
     Value *outer = nullptr;
-    if (const auto *argument = dyn_cast<Argument>(inner.base))
+    if (argument)
       outer = call.getArgOperand(argument->getArgNo());
     else if (auto *load = dyn_cast<LoadInst>(inner.base)) // A capture by reference.
       outer = stored(seen_from(call, place_of(load->getPointerOperand())), load->getType(), call);
