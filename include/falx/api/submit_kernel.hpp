@@ -27,8 +27,10 @@ __attribute__((always_inline)) inline void submit_kernel(sycl::handler &cgh, con
   } else {
     const Closure bound = (runtime::binding_scope(group, runtime::binding::kernel), Closure(closure));
     primitive::launch_site(&kernel, &bound, &shape);
-#ifdef FALX_FLOW_NVCC
-    // On the host, nvcc's stand-in for a lambda calls a copy that it keeps on the heap.
+#ifndef FALX_FLOW_COMPILER
+    // Only the plugin can see, and refuse, a capture that owns memory, so here the closure lives until the
+    // kernel is done. nvcc's stand-in for a lambda is such a capture: on the host it calls a copy on the
+    // heap.
     if (!std::is_trivially_destructible_v<Closure> && runtime::shape_of(runtime::device_of(group)).is_cpu) {
       const auto kept = std::make_shared<const Closure>(bound);
       runtime::on_completion(group, [kept] {});

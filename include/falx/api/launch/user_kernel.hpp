@@ -3,6 +3,7 @@
 
 #include <falx/abi/runtime/kernels.hpp>
 #include <falx/api/bundle/specialization.hpp>
+#include <falx/device/device_copyable.hpp> // The plugin asks it about each capture.
 #include <falx/device/item.hpp>
 #include <falx/device/kernel_handler.hpp>
 #include <falx/primitives/call_kernel.hpp>
@@ -42,6 +43,7 @@ using item_for = sycl::item<D, signature_of<Kernel, sycl::item<D, true>, Reducer
 
 inline namespace FALX_FLOW {
 
+/// The plugin checks the captures of each `Kernel` that this is instantiated for.
 template <class Kernel, signature Signature> struct user_kernel {
   static_assert(
       Signature == signature::plain,
