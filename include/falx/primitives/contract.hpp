@@ -35,6 +35,8 @@ FALX_HD inline std::uint32_t local_id(int axis) noexcept;
 FALX_HD inline std::uint32_t local_size(int axis) noexcept;
 FALX_HD inline std::uint64_t group_id(int axis) noexcept;
 FALX_HD inline std::uint64_t group_count(int axis) noexcept;
+/// The deprecated offset of the `nd_range`. Under nvcc a GPU cannot know it, and the launch is refused.
+FALX_HD inline std::uint64_t global_offset(int axis) noexcept;
 
 // Sub-groups divide a work-group in linear order, so only the last one can be partial.
 

@@ -116,6 +116,7 @@ inline std::uint32_t local_id(int axis) noexcept {
 inline std::uint32_t local_size(int axis) noexcept { return runtime::this_thread.local_size[axis]; }
 inline std::uint64_t group_id(int axis) noexcept { return runtime::this_thread.group_id[axis]; }
 inline std::uint64_t group_count(int axis) noexcept { return runtime::this_thread.group_count[axis]; }
+inline std::uint64_t global_offset(int axis) noexcept { return runtime::this_thread.global_offset[axis]; }
 
 inline std::uint32_t sub_group_width() noexcept { return runtime::this_thread.sub_group_width; }
 inline std::uint32_t lane() noexcept { return portable::local_linear_id() & (sub_group_width() - 1); }

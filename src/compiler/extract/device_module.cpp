@@ -43,7 +43,8 @@ bool is_device_definition(const GlobalObject &original) {
   // A virtual table would bring in every virtual function, and with them much of the host program.
   if (const auto *variable = dyn_cast<GlobalVariable>(&original))
     return variable->isConstant() && !variable->getName().starts_with("_ZT");
-  return !is_atomic_primitive(original) && primitive_name(original) != "device_global";
+  return !is_atomic_primitive(original) && primitive_name(original) != "device_global" &&
+         primitive_name(original) != "global_offset";
 }
 
 void replace(CallInst &call, Value *replacement) {

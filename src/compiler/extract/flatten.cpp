@@ -2,6 +2,7 @@
 
 #include "extract/atomics.hpp"
 #include "extract/closure_copies.hpp"
+#include "extract/global_offset.hpp"
 #include "extract/names.hpp"
 #include "extract/wide_conversions.hpp"
 #include "kernel/c_library.hpp"
@@ -171,6 +172,7 @@ kernel isolate(Function &item, kernel_info info) {
   code.entry->removeFnAttr(Attribute::AlwaysInline);
   step("isolate", *code.module, [&] {
     describe_closure(code);
+    lower_global_offsets(code);
     forward_closure_copies(*code.entry);
     settle_kind(code);
     settle_axes(code);

@@ -25,6 +25,7 @@ struct cpu_thread {
   std::uint32_t patience; ///< Fruitless atomic operations left before the item lets others run.
   std::byte *local_memory;
   bool runs_kernel;
+  std::uint64_t global_offset[abi::axes] = {}; ///< Of the `nd_range`. Only the program's code writes it.
 };
 
 extern FALX_EXPORT __thread cpu_thread this_thread __attribute__((tls_model("initial-exec")));

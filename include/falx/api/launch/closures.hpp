@@ -33,6 +33,12 @@ FALX_HD Item make_item(const sycl::id<D> &index, const sycl::range<D> &extent, c
   return access::make<Item>(index + offset, extent, offset);
 }
 
+/// For `primitive::global_offset` in the portable entry.
+template <int D> void publish_offset(const sycl::id<D> &offset) {
+  for (int axis = 0; axis < abi::axes; ++axis)
+    runtime::this_thread.global_offset[axis] = axis < D ? offset[D - 1 - axis] : 0;
+}
+
 /// Makes the items of a `runtime::row_entry`.
 template <int D> class row_of_group {
 public:
@@ -128,6 +134,7 @@ template <class Kernel, int D> struct nd_range_closure {
 
   static void run_portable(const void *closure, const abi::geometry *shape, std::uint64_t first,
                            std::uint64_t last, const abi::cpu_worker * /*worker*/) {
+    publish_offset(static_cast<const nd_range_closure *>(closure)->offset);
     runtime::run_groups(closure, shape, first, last, &run_row);
   }
 

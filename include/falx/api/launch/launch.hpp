@@ -113,6 +113,13 @@ FALX_INLINE void launch_range(sycl::handler &cgh, sycl::range<D> extent, [[maybe
 
 template <class Name, int D, class... Rest>
 FALX_INLINE void launch_nd_range(sycl::handler &cgh, sycl::nd_range<D> extent, Rest &&...rest) {
+#ifdef FALX_FLOW_NVCC
+  if (asks_for_nd_item && extent.get_offset() != sycl::id<D>() &&
+      !runtime::shape_of(runtime::device_of(group_of(cgh))).is_cpu)
+    runtime::fail(sycl::errc::feature_not_supported,
+                  "under nvcc, this_nd_item cannot know the offset of an nd_range on a GPU; add the offset "
+                  "in the kernel, or use the compiler flow");
+#endif
   if constexpr (sizeof...(Rest) == 1) {
     using closure = nd_range_closure<user_kernel_for<only<Rest...>, sycl::nd_item<D>>, D>;
     submit_kernel<name_of<Name, only<Rest...>>>(cgh, closure{extent.get_offset(), {rest..., cgh}},

@@ -154,6 +154,7 @@ template <class Kernel, int D, class Variables> struct reducing_nd_range_closure
   static void run_portable(const void *closure, const abi::geometry *shape, std::uint64_t group,
                            std::uint64_t last, const abi::cpu_worker * /*worker*/) {
     const auto &self = *static_cast<const reducing_nd_range_closure *>(closure);
+    publish_offset(self.offset);
     abi::geometry users = *shape;
     for (int axis = 0; axis < abi::axes; ++axis)
       users.count[axis] = along_axis(self.extent, axis);

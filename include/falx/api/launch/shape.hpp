@@ -9,6 +9,11 @@
 
 namespace falx::detail {
 
+#ifdef FALX_FLOW_NVCC
+/// Set before `main` if some kernel of the program calls `this_nd_item`.
+inline bool asks_for_nd_item = false;
+#endif
+
 template <int D> FALX_HD constexpr std::size_t along_axis(const sycl::range<D> &extent, int axis) {
   return axis < D ? extent[D - 1 - axis] : 1;
 }
