@@ -129,4 +129,20 @@ TEST(stream, says_so_when_it_overflows) {
   EXPECT_GE(text.size(), 16U);
 }
 
+TEST(stream, fails_when_it_cannot_hold_what_its_size_promises) {
+  std::size_t errors = 0;
+  queue q([&](const exception_list &all) { errors += all.size(); });
+  if (!q.get_device().is_cpu())
+    GTEST_SKIP() << "the limit is the same on every device, and the mock is slow";
+  q.submit([](handler &cgh) {
+    const stream out(std::size_t{1} << 30, 16, cgh);
+    cgh.single_task([=] {
+      for (int i = 0; i < 9'000'000; ++i)
+        out << setw(1);
+    });
+  });
+  q.wait_and_throw();
+  EXPECT_EQ(errors, 1U);
+}
+
 } // namespace

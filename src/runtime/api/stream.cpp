@@ -1,5 +1,6 @@
 // Prints the log of a `sycl::stream` when its kernel has ended.
 #include <falx/abi/runtime/command_group.hpp>
+#include <falx/abi/runtime/errors.hpp>
 #include <falx/abi/runtime/stream.hpp>
 
 #include <algorithm>
@@ -14,6 +15,9 @@
 
 namespace falx::runtime {
 namespace {
+
+/// Programs ask for far more than they print, so a log has room for no more than this.
+constexpr std::size_t most_characters = std::size_t{1} << 22;
 
 /// Formats the records of one work-item after another. Manipulators last until the next flush.
 class formatter {
@@ -96,6 +100,11 @@ void print(stream_log &log, std::size_t characters) {
   const std::string text = lines.text();
   std::fwrite(text.data(), 1, text.size(), stdout); // One call, so that two streams do not mix.
   std::fflush(stdout);
+  if (log.appended > log.capacity && characters > most_characters)
+    fail(sycl::errc::memory_allocation,
+         "a stream holds at most %zu operands whatever its size, and lost %zu more; print from several "
+         "launches",
+         static_cast<std::size_t>(log.capacity), static_cast<std::size_t>(log.appended - log.capacity));
   if (log.appended > log.capacity)
     std::fprintf(stderr, "falx: a stream of %zu bytes overflowed, and lost %zu operands; make it larger\n",
                  characters, static_cast<std::size_t>(log.appended - log.capacity));
@@ -105,7 +114,6 @@ void print(stream_log &log, std::size_t characters) {
 
 stream_log *open_stream(command_group &group, std::size_t characters) {
   // An operand prints at least one character, and may follow a manipulator, which prints none.
-  constexpr std::size_t most_characters = std::size_t{1} << 22;
   const std::size_t capacity = 2 * std::min(characters, most_characters) + 256;
   void *memory = scratch(group, sizeof(stream_log) + capacity * sizeof(stream_record), side::host).data;
   auto *log = new (memory) stream_log{0, capacity};
