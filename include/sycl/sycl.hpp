@@ -34,12 +34,15 @@
 
 // Extensions.
 #include <falx/ext/cuda.hpp>
+#include <falx/ext/intel/usm_pointers.hpp>
 #include <falx/ext/khr/addrspace_cast.hpp>
 #include <falx/ext/khr/group_interface.hpp>
 #include <falx/ext/khr/max_work_group_queries.hpp>
 #include <falx/ext/oneapi/bfloat16.hpp>
 #include <falx/ext/oneapi/bfloat16_math.hpp>
+#include <falx/ext/oneapi/device_architecture.hpp>
 #include <falx/ext/oneapi/device_global.hpp>
+#include <falx/ext/oneapi/discard_events.hpp>
 #include <falx/ext/oneapi/enqueue_functions.hpp>
 #include <falx/ext/oneapi/functional.hpp>
 #include <falx/ext/oneapi/group_local_memory.hpp>

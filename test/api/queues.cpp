@@ -146,4 +146,22 @@ TEST(enqueue_functions, launch_with_scratch_memory_between_profiling_tags) {
   EXPECT_THROW(queue.submit(with_an_accessor), sycl::exception);
 }
 
+TEST(queue, may_promise_to_discard_its_events_unless_it_profiles) {
+  const sycl::ext::oneapi::property::queue::discard_events discard;
+  EXPECT_TRUE(sycl::queue(discard).has_property<sycl::ext::oneapi::property::queue::discard_events>());
+  EXPECT_THROW(sycl::queue({discard, sycl::property::queue::enable_profiling()}), sycl::exception);
+}
+
+TEST(device, aligns_sub_buffers_for_the_largest_type) {
+  EXPECT_GE(sycl::device().get_info<sycl::info::device::mem_base_addr_align>(),
+            8 * sizeof(sycl::vec<std::int64_t, 16>));
+}
+
+TEST(device, names_its_architecture) {
+  const sycl::device device;
+  const experimental::architecture named = device.get_info<experimental::info::device::architecture>();
+  EXPECT_EQ(named == experimental::architecture::x86_64, device.is_cpu());
+  EXPECT_EQ(named >= experimental::architecture::nvidia_gpu_sm_70, device.is_gpu());
+}
+
 } // namespace

@@ -3,6 +3,8 @@
 
 #include <falx/abi/runtime/devices.hpp>
 
+#include <iosfwd>
+
 namespace falx::detail {
 
 /// Specialised, with the members `input` and `result`, for each class that a backend has a native type for.
@@ -11,6 +13,14 @@ template <sycl::backend Backend, class SyclType> struct native_types {};
 } // namespace falx::detail
 
 namespace sycl {
+
+template <class Char, class Traits>
+std::basic_ostream<Char, Traits> &operator<<(std::basic_ostream<Char, Traits> &out, backend kind) {
+  constexpr const char *names[] = {"cpu", "ext_oneapi_cuda", "opencl", "ext_oneapi_level_zero",
+                                   "ext_oneapi_hip"};
+  static_assert(sizeof names / sizeof *names == static_cast<int>(backend::ext_oneapi_hip) + 1);
+  return out << names[static_cast<int>(kind)];
+}
 
 template <backend Backend> class backend_traits {
 public:

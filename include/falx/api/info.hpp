@@ -37,11 +37,13 @@ FALX_DESCRIPTOR(context, atomic_memory_order_capabilities, std::vector<memory_or
 FALX_DESCRIPTOR(context, atomic_fence_order_capabilities, std::vector<memory_order>)
 FALX_DESCRIPTOR(context, atomic_memory_scope_capabilities, std::vector<memory_scope>)
 FALX_DESCRIPTOR(context, atomic_fence_scope_capabilities, std::vector<memory_scope>)
+FALX_DESCRIPTOR(context, reference_count, std::uint32_t)
 } // namespace context
 
 namespace queue {
 FALX_DESCRIPTOR(queue, context, sycl::context)
 FALX_DESCRIPTOR(queue, device, sycl::device)
+FALX_DESCRIPTOR(queue, reference_count, std::uint32_t)
 } // namespace queue
 
 namespace device {

@@ -13,12 +13,13 @@ namespace falx::detail::narrow {
 
 /// A base for `Self`, which converts to and from float. As for a built-in type, arithmetic with itself or an
 /// integer gives `Self`. Arithmetic with a wider type and all comparisons are the built-in operators, reached
-/// through the conversion.
-template <class Self> class operators {
+/// through the conversion, unless `Absorbs` says that arithmetic with float and double gives `Self` too.
+template <class Self, bool Absorbs = false> class operators {
   template <class T> static constexpr bool is_self = std::is_same_v<T, Self>;
+  template <class T> static constexpr bool yields = Absorbs ? std::is_arithmetic_v<T> : std::is_integral_v<T>;
   template <class A, class B>
-  using result = std::enable_if_t<
-      (is_self<A> && (is_self<B> || std::is_integral_v<B>)) || (std::is_integral_v<A> && is_self<B>), Self>;
+  using result =
+      std::enable_if_t<(is_self<A> && (is_self<B> || yields<B>)) || (yields<A> && is_self<B>), Self>;
 
 #define FALX_ARITHMETIC(op)                                                                                  \
   template <class A, class B> FALX_HD friend constexpr result<A, B> operator op(A a, B b) noexcept {         \
@@ -62,7 +63,9 @@ template <class Self> class operators {
   }
 };
 
-template <class T> inline constexpr bool is_narrow_v = std::is_convertible_v<T *, const operators<T> *>;
+template <class T>
+inline constexpr bool is_narrow_v = std::is_convertible_v<T *, const operators<T> *> ||
+                                    std::is_convertible_v<T *, const operators<T, true> *>;
 
 /// Numbers convert implicitly, and other classes that convert to float explicitly.
 template <class T> inline constexpr bool is_number_v = !std::is_class_v<T> || is_narrow_v<T>;

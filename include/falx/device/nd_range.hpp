@@ -9,6 +9,7 @@ template <int Dimensions = 1> class nd_range {
 public:
   static constexpr int dimensions = Dimensions;
 
+  nd_range() = default;
   FALX_HD constexpr nd_range(range<Dimensions> global_size, range<Dimensions> local_size,
                              id<Dimensions> offset = id<Dimensions>()) noexcept
       : global_(global_size), local_(local_size), offset_(offset) {}

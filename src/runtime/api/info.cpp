@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 
 namespace falx::runtime {
 namespace {
@@ -54,6 +55,17 @@ answer most_groups(const device_specs &specs) {
   return number(total);
 }
 
+answer architecture_of(const device_state &device) {
+  unsigned major = 0, minor = 0;
+  if (device.platform.kind == sycl::backend::cuda) {
+    const std::string &version = device.specs.version; // As in "7.5".
+    const char *end = version.data() + version.size();
+    if (const char *dot = std::from_chars(version.data(), end, major).ptr; dot != end)
+      std::from_chars(dot + 1, end, minor);
+  }
+  return number(device.has(sycl::aspect::cpu) ? 1 : 10 * major + minor);
+}
+
 answer ways_to_divide(const device_specs &specs) {
   using enum info::partition_property;
   return specs.max_sub_devices == 0 ? answer{} : numbers(std::array{partition_equally, partition_by_counts});
@@ -85,6 +97,8 @@ answer ask(const platform_state &platform, platform_query query) {
 answer ask(const context_state &context, context_query query) {
   using enum context_query;
   switch (query) {
+  case reference_count:
+    return number(context.handles.load());
   case platform:
     return number(&context.devices.front()->platform);
   case devices:
@@ -116,6 +130,7 @@ answer ask(const device_state &device, device_query query) {
   case vendor: return text(specs.vendor);
   case vendor_id: return number(specs.vendor_id);
   case version: case backend_version: return text(specs.version);
+  case architecture: return architecture_of(device);
   case driver_version: return text(specs.driver_version);
   case aspects: return aspects_of(specs);
   case extensions: return common_extensions();

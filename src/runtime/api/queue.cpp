@@ -25,6 +25,8 @@ template <class Action> event_state *submit_one(queue_state &queue, event_view a
 
 handle<queue_state> open_queue(context_state *context, device_state &device, handle<error_handler> on_error,
                                const property_set &properties) {
+  if (properties.has(property_id::discard_events) && properties.has(property_id::enable_profiling))
+    fail(sycl::errc::invalid, "a queue cannot have both discard_events and enable_profiling");
   const auto owner = context ? handle<context_state>::share(context) : device.platform.default_context;
   handle queue(
       new queue_state(owner, device, on_error, detail::access::make<sycl::property_list>(properties)));
@@ -39,6 +41,8 @@ const property_set &properties_of(const queue_state &queue) noexcept {
 }
 
 answer ask(const queue_state &queue, queue_query query) {
+  if (query == queue_query::reference_count)
+    return number(queue.handles.load());
   return query == queue_query::context ? number(queue.context.get()) : number(&queue.device);
 }
 

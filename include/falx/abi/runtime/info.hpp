@@ -43,11 +43,13 @@ enum class context_query : std::uint32_t {
   atomic_fence_order_capabilities,
   atomic_memory_scope_capabilities,
   atomic_fence_scope_capabilities,
+  reference_count,
 };
 
 enum class queue_query : std::uint32_t {
   context,
   device,
+  reference_count,
 };
 
 enum class event_query : std::uint32_t {
@@ -164,6 +166,7 @@ enum class device_query : std::uint32_t {
   partition_type_affinity_domain,
   max_work_group_range,
   max_work_group_range_size,
+  architecture, ///< 1 for x86-64, a compute capability as in 75, or else 0.
 };
 
 /// A number also stands for an enumerator, or for the address of a platform, device, context or kernel.

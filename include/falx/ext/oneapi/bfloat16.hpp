@@ -8,7 +8,7 @@
 
 namespace sycl::ext::oneapi {
 
-class bfloat16 : public falx::detail::narrow::operators<bfloat16> {
+class bfloat16 : public falx::detail::narrow::operators<bfloat16, true> {
 public:
   bfloat16() = default;
   template <class T, falx::detail::narrow::if_number<T> = 0>

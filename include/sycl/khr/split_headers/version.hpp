@@ -2,7 +2,6 @@
 #pragma once
 
 #include <falx/abi/runtime/stamp.hpp>
-
 #include <falx/primitives/attributes.hpp> // SYCL_EXTERNAL
 
 #ifndef SYCL_LANGUAGE_VERSION // falx++ defines it, for code that asks before it includes anything.
@@ -16,6 +15,13 @@
 #define __SYCL_SINGLE_SOURCE__ 1
 #define __SYCL_UNNAMED_LAMBDA__ 1
 
+// The release of DPC++ whose extensions Falx follows. Without these, programs take their paths for old
+// releases.
+#define __SYCL_COMPILER_VERSION 20260112
+#define __LIBSYCL_MAJOR_VERSION 8
+#define __LIBSYCL_MINOR_VERSION 0
+#define __LIBSYCL_PATCH_VERSION 0
+
 #define SYCL_BACKEND_CPU 1
 #define SYCL_KHR_DEFAULT_CONTEXT 1
 #define SYCL_KHR_MAX_WORK_GROUP_QUERIES 1
@@ -25,6 +31,9 @@
 #define SYCL_EXT_ONEAPI_BACKEND_CUDA 1
 #define SYCL_EXT_ONEAPI_DEFAULT_CONTEXT 1
 #define SYCL_EXT_ONEAPI_DEVICE_GLOBAL 1
+#define SYCL_EXT_ONEAPI_DISCARD_QUEUE_EVENTS 1
+#define SYCL_EXT_INTEL_KERNEL_ARGS_RESTRICT 1
+#define SYCL_EXT_INTEL_USM_ADDRESS_SPACES 2
 #define SYCL_EXT_ONEAPI_ENQUEUE_NATIVE_COMMAND 1
 #define SYCL_EXT_ONEAPI_PROPERTIES 1
 #define SYCL_EXT_ONEAPI_ENQUEUE_BARRIER 1
