@@ -34,8 +34,8 @@ namespace {
 
 } // namespace
 
-// Falx 0.1 put no stamp in its objects, so they are known by what they call. No such name exists any more,
-// and so they never link; GNU ld adds this text to its errors.
+// Falx 0.1 put no stamp in its objects, so they are known by what they call. They fail to link, since every
+// export has a new name, and GNU ld adds this text to its errors.
 #define FALX_REFUSE(symbol)                                                                                  \
   asm(".pushsection .gnu.warning." symbol "\n.asciz \"this object " FALX_REMEDY "\"\n.popsection");
 #define FALX_OLD_REGISTRATION "_ZN4falx7runtime19kernel_registrationC1ERNS_3abi17kernel_descriptorE"
@@ -57,12 +57,17 @@ FALX_REFUSE("_ZNK4sycl5queue4waitEv")
 FALX_REFUSE("_ZNK4sycl5queue10get_deviceEv")
 FALX_REFUSE("_ZTIN4sycl9exceptionE")
 
-/// What a library of Falx 0.1 calls for each of its kernels when `dlopen` loads it, long after the check
-/// above.
+// `dlopen` may load a library of Falx 0.1 long after the check above. It calls the first of these for each of
+// its kernels as it loads, and the second before it submits anything.
+
 [[noreturn]] FALX_EXPORT_C void refuse_registration() asm(FALX_OLD_REGISTRATION);
+[[noreturn]] FALX_EXPORT_C void refuse_submission() asm("_ZN4falx7runtime10open_groupERNS0_11queue_stateE");
+
 void refuse_registration() {
   std::fputs("falx: a library that this program loads " FALX_REMEDY "\n", stderr);
   std::_Exit(EXIT_FAILURE);
 }
+
+void refuse_submission() { refuse_registration(); }
 
 } // namespace falx::runtime
