@@ -15,3 +15,5 @@ falx_add_test(runtime_tests)
 add_test(NAME runtime_tests_unoptimised COMMAND runtime_tests --gtest_filter=graphs.*:buffers.*)
 set_tests_properties(runtime_tests_unoptimised PROPERTIES
   ENVIRONMENT FALX_DISABLE=lazy-markers,copy-streams,memory-pool,in-place-buffers TIMEOUT 600)
+
+add_subdirectory(tuning)

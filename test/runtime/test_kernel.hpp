@@ -24,7 +24,6 @@ template <class Function> struct kernel_code {
     code.runs_on = abi::target::ptx;
     code.code = &image;
     code.architecture = 70;
-    code.items_per_thread = 1;
     code.symbol = "test_general";
     return code;
   }

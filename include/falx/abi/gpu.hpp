@@ -10,9 +10,11 @@
 
 namespace falx::abi {
 
-/// The most threads in a block of a range kernel. A one-dimensional variant with several items for each
-/// thread needs exactly this many.
+/// The most threads in a block of a range kernel.
 inline constexpr std::uint32_t range_block_size = 256;
+
+/// A variant that is coarsened along two axes has fewer blocks than this along the second.
+inline constexpr std::uint32_t coarse_block_limit = 65536;
 
 /// Divides by multiplying (Granlund and Montgomery, 1994): with t the high half of `n * multiplier`, the
 /// quotient is `(t + ((n - t) >> first_shift)) >> second_shift`.
@@ -33,9 +35,16 @@ struct gpu_arguments {
   /// A launch beyond the limits of a grid is made in pieces, and this is where the piece starts. Only a
   /// variant without facts reads it.
   std::uint64_t first_group[axes];
-  std::uint32_t local_stride; ///< From the local memory of one work-group of a block to that of the next.
+  std::uint32_t local[axes];  ///< As in `geometry`.
+  std::uint32_t local_stride; ///< From the local accessors of one work-group of a block to that of the next.
   divider dividers[max_dividers];
   void *globals[max_globals]; ///< The device's copies of `compiled_kernel::globals`.
 };
+
+/// Host code that looks at a launch of a GPU variant, whose blocks have the size `block`. It writes the
+/// values for which the entry expects `gpu_arguments::dividers`. It returns false if the items in the middle
+/// of the launch would miss the variant's fast path; the variant is then right but slow.
+using launch_inspector = bool (*)(const void *closure, const gpu_arguments *arguments,
+                                  const std::uint32_t *block, std::uint64_t *divisors);
 
 } // namespace falx::abi

@@ -68,14 +68,21 @@ struct variant {
   std::uint32_t architecture; ///< GPU: the least compute capability, as in 75.
   const char *symbol;         ///< GPU: the name of the entry in the image.
 
-  /// GPU: writes the `divisor_count` values for which the entry expects `gpu_arguments::dividers`.
-  void (*find_divisors)(const void *closure, const gpu_arguments *arguments, std::uint64_t *divisors);
+  launch_inspector inspect; ///< GPU: null if it would have nothing to do.
   std::uint16_t divisor_count;
   bool waits_for_previous; ///< GPU: the entry may be launched before the previous kernel is done.
   /// GPU: a block of any size runs a work-group of this hierarchical kernel, whose closure starts with the
   /// work-group's range. Otherwise one thread does.
   bool shares_groups;
-  std::uint32_t items_per_thread; ///< GPU: how many work-items one thread does the work of.
+  /// GPU: a block does the work of this many work-groups along each axis. At most two are above 1.
+  std::uint8_t groups_per_block[axes] = {1, 1, 1};
+  std::uint8_t local_copies; ///< GPU: how many times a block needs the memory of the local accessors.
+  /// GPU: blocks of one axis cut the row of work-groups along axis 0, whatever the size of those.
+  bool regroups;
+  /// GPU: the cost model's estimate for one item, beside the uncoarsened kernel.
+  std::uint8_t work_percent = 100;
+  /// GPU: the block of a range kernel or of a variant that regroups, or zeros if the runtime chooses it.
+  std::uint16_t block[axes];
 };
 
 /// What a kernel's `[[sycl::...]]` attributes ask for. Zero means that they do not ask.

@@ -70,7 +70,7 @@ template <class Closure> constexpr abi::variant make_variant() {
   variant.fact_count = Closure::kind == abi::kernel_kind::range ? 0 : abi::axes;
   variant.facts = fits_one_grid;
   variant.code = &entry_finder<Closure>;
-  variant.items_per_thread = 1;
+  variant.local_copies = 1;
   variant.symbol = "of nvcc";
   return variant;
 }

@@ -55,7 +55,7 @@ struct variant {
   std::string symbol;
   std::string image; ///< GPU.
   /// Host code. CPU: optimised, and defines `symbol` as a `cpu_entry`. GPU: null, or defines `symbol` as
-  /// `find_divisors`.
+  /// a `launch_inspector`.
   std::unique_ptr<llvm::Module> native;
 };
 

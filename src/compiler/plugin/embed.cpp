@@ -90,7 +90,7 @@ Constant *embedder::variant_record(variant &code) {
   return record(layout, {{offsetof(abi::variant, facts), table(facts)},
                          {offsetof(abi::variant, code), on_gpu ? text(code.image) : native},
                          {offsetof(abi::variant, symbol), on_gpu ? text(code.symbol) : nullptr},
-                         {offsetof(abi::variant, find_divisors), on_gpu ? native : nullptr}});
+                         {offsetof(abi::variant, inspect), on_gpu ? native : nullptr}});
 }
 
 GlobalVariable *embedder::embed(const kernel_info &info, std::vector<variant> variants, StringRef why_no_gpu,

@@ -27,6 +27,7 @@ struct capabilities {
   primitive vendor_query; ///< The primitive that is true on this target alone.
   unsigned lanes;         ///< In a sub-group.
   unsigned global_space, local_space;
+  unsigned local_variable_bytes;            ///< The most local memory that an entry may declare.
   per_axis thread_id, block_size, block_id; ///< The intrinsics that read them, as 32-bit integers.
 };
 

@@ -12,6 +12,17 @@
 using namespace llvm;
 
 namespace falx::compiler::gpu {
+namespace {
+
+/// The assembler's strings cannot hold a double quote, even an escaped one.
+DIFile *quotable(DIBuilder &builder, const DIFile &file) {
+  std::string name = file.getFilename().str(), folder = file.getDirectory().str();
+  std::ranges::replace(name, '"', '\'');
+  std::ranges::replace(folder, '"', '\'');
+  return builder.createFile(name, folder);
+}
+
+} // namespace
 
 void keep_only_user_lines(Module &module) {
   if (NamedMDNode *units = module.getNamedMetadata("llvm.dbg.cu"))
@@ -37,7 +48,7 @@ void keep_only_user_lines(Module &module) {
     for (const auto &[instruction, place] : places)
       instruction->setDebugLoc(
           place ? DILocation::get(module.getContext(), place->getLine(), place->getColumn(),
-                                  builder.createLexicalBlockFile(scope, place->getFile()))
+                                  builder.createLexicalBlockFile(scope, quotable(builder, *place->getFile())))
                 : DILocation::get(module.getContext(), 0, 0, scope));
   }
   builder.finalize();

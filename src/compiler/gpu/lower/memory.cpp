@@ -1,8 +1,4 @@
-// Gives a kernel's memory its place on the GPU.
-//
-// All local memory is one array whose size the launch gives, so that it may exceed the limit on static
-// arrays: first the `local_static` allocations, then the local accessors. Every pointer in the closure points
-// to global memory.
+// Connects a kernel to global memory. Every pointer in the closure points there.
 #include "gpu/interface/entry.hpp"
 #include "gpu/lower/steps.hpp"
 #include "kernel/primitive.hpp"
@@ -11,54 +7,9 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/ReplaceConstant.h>
 
-#include <map>
-
 using namespace llvm;
 
 namespace falx::compiler::gpu {
-namespace {
-
-Value *local_memory_at(CallBase &place, std::uint64_t offset) {
-  IRBuilder<> builder(&place);
-  Value *base = builder.CreateCall(declare(*place.getModule(), primitive::local_base));
-  return builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), base, offset);
-}
-
-Constant *local_array(Module &module, unsigned space) {
-  constexpr StringLiteral name = "falx_local_memory";
-  GlobalVariable *array = module.getNamedGlobal(name);
-  if (!array) {
-    array = new GlobalVariable(module, ArrayType::get(Type::getInt8Ty(module.getContext()), 0), false,
-                               GlobalValue::ExternalLinkage, nullptr, name, nullptr,
-                               GlobalValue::NotThreadLocal, space);
-    array->setAlignment(Align(abi::local_memory_alignment));
-  }
-  return ConstantExpr::getAddrSpaceCast(array, PointerType::getUnqual(module.getContext()));
-}
-
-} // namespace
-
-std::uint32_t lay_out_local_memory(Function &entry) {
-  const SmallVector<CallBase *> accessor_bases = calls_of(entry, primitive::local_base);
-  std::map<std::array<std::uint64_t, 3>, std::uint64_t> offsets;
-  std::uint64_t end = 0;
-  replace_calls(entry, primitive::local_static, [&](CallBase &call) {
-    const std::uint64_t size = constant_operand(call, 0), alignment = constant_operand(call, 1);
-    // The widest load takes 16 bytes.
-    const auto [known, added] = offsets.try_emplace({size, alignment, constant_operand(call, 2)},
-                                                    alignTo(end, std::max<std::uint64_t>(alignment, 16)));
-    if (added)
-      end = known->second + size;
-    return local_memory_at(call, known->second);
-  });
-
-  end = alignTo(end, abi::local_memory_alignment);
-  for (CallBase *call : accessor_bases) {
-    call->replaceAllUsesWith(local_memory_at(*call, end));
-    call->eraseFromParent();
-  }
-  return end;
-}
 
 void mark_read_only_loads(Function &entry) {
   for (Instruction &instruction : instructions(entry))
@@ -95,8 +46,6 @@ void lower_address_spaces(Function &entry, const capabilities &gpu) {
     load->replaceAllUsesWith(builder.CreateAddrSpaceCast(global, load->getType()));
     load->eraseFromParent();
   }
-  replace_calls(entry, primitive::local_base,
-                [&](CallBase &) { return local_array(*entry.getParent(), gpu.local_space); });
 }
 
 } // namespace falx::compiler::gpu

@@ -15,9 +15,6 @@ struct obstacle {
   std::string what;
 };
 std::optional<obstacle> find_obstacle(const kernel &code, const family &vendor);
-/// Returns the first instruction that computed in `long double`, or null.
-const llvm::Instruction *find_long_double(llvm::Function &entry);
-void demote_long_double(llvm::Function &entry);
 
 /// lines.cpp
 void keep_only_user_lines(llvm::Module &module);
@@ -27,16 +24,20 @@ void add_arguments(kernel &code);
 void derive_lanes(llvm::Function &entry, unsigned dimensions, unsigned lanes);
 /// hierarchy.cpp. If it returns false, it has changed nothing.
 bool share_groups(llvm::Function &entry, llvm::ArrayRef<abi::slot> slots);
-/// contraction.cpp
-void fuse_multiply_adds(llvm::Function &function);
+/// arithmetic.cpp
+void settle_arithmetic(llvm::Function &function);
 
-/// memory.cpp. Returns how many bytes now come before the memory of the local accessors.
-std::uint32_t lay_out_local_memory(llvm::Function &entry);
+/// memory.cpp
 void mark_read_only_loads(llvm::Function &entry);
 void pass_device_globals(llvm::Function &entry, llvm::ArrayRef<std::string> names);
 
 // Once for each variant.
 
+/// local_memory.cpp. Turns the local accessors into `local_static` arrays, if `facts` give their layout.
+void name_local_accessors(llvm::Function &entry, llvm::ArrayRef<abi::slot> slots,
+                          llvm::ArrayRef<abi::fact> facts);
+/// local_memory.cpp. Returns how many bytes the launch must add before those of the local accessors.
+std::uint32_t lay_out_local_memory(llvm::Function &entry, const capabilities &gpu, bool as_variables);
 /// launch.cpp. With `narrow`, every id fits in 31 bits.
 void cut_range_into_groups(llvm::Function &entry, unsigned dimensions, bool narrow);
 /// launch.cpp. With `in_pieces`, the grid may be one piece of the launch.

@@ -18,82 +18,12 @@ using namespace llvm;
 namespace falx::compiler::gpu {
 namespace {
 
-constexpr unsigned deepest_expression = 8;
-
-/// The parameter and the offset in it that `load` reads, if it reads a parameter.
-std::pair<const Argument *, std::int64_t> parameter_read_by(const LoadInst &load) {
-  std::int64_t offset = 0;
-  const Value *base =
-      GetPointerBaseWithConstantOffset(load.getPointerOperand(), offset, load.getDataLayout());
-  return {dyn_cast<Argument>(base), offset};
-}
-
-/// Whether the host can compute `value` from the parameters, without the risk of a trap.
-bool is_invariant(const Value *value, unsigned depth = 0) {
-  const auto *instruction = dyn_cast<Instruction>(value);
-  if (!instruction)
-    return isa<ConstantInt>(value);
-  if (!value->getType()->isIntegerTy() || depth > deepest_expression)
-    return false;
-  if (const auto *load = dyn_cast<LoadInst>(instruction))
-    return parameter_read_by(*load).first != nullptr;
-  if (instruction->isIntDivRem() && !isa<Constant>(instruction->getOperand(1)))
-    return false;
-  const auto *extreme = dyn_cast<MinMaxIntrinsic>(instruction);
-  return (extreme || isa<BinaryOperator, CastInst, ICmpInst, SelectInst, FreezeInst>(instruction)) &&
-         all_of(extreme ? extreme->args() : instruction->operands(),
-                [&](const Value *operand) { return is_invariant(operand, depth + 1); });
-}
-
-Value *copy_for_host(IRBuilderBase &builder, Value *value) {
-  if (isa<Constant>(value))
-    return value;
-  if (const auto *load = dyn_cast<LoadInst>(value)) {
-    const auto [parameter, offset] = parameter_read_by(*load);
-    Value *base = builder.GetInsertBlock()->getParent()->getArg(parameter->getArgNo());
-    return builder.CreateAlignedLoad(load->getType(),
-                                     builder.CreateConstGEP1_64(builder.getInt8Ty(), base, offset), Align(1));
-  }
-  if (const auto *extreme = dyn_cast<MinMaxIntrinsic>(value)) {
-    Value *left = copy_for_host(builder, extreme->getLHS()),
-          *right = copy_for_host(builder, extreme->getRHS());
-    return builder.CreateBinaryIntrinsic(extreme->getIntrinsicID(), left, right);
-  }
-  Instruction *copy = cast<Instruction>(value)->clone();
-  copy->dropPoisonGeneratingAnnotations();
-  copy->setDebugLoc({});
-  for (Use &operand : copy->operands())
-    operand = copy_for_host(builder, operand);
-  return builder.Insert(copy);
-}
-
 Value *magnitude(IRBuilderBase &builder, Value *value) {
   return builder.CreateBinaryIntrinsic(Intrinsic::abs, value, builder.getFalse());
 }
 
 /// A divisor, and whether it is signed.
 using divisor = PointerIntPair<Value *, 1, bool>;
-
-std::unique_ptr<Module> host_code(ArrayRef<divisor> divisors, const Module &host_like, StringRef name) {
-  auto module = std::make_unique<Module>("falx.divisors", host_like.getContext());
-  module->setTargetTriple(host_like.getTargetTriple());
-  module->setDataLayout(host_like.getDataLayout());
-  IRBuilder<> builder(module->getContext());
-  Type *pointer = builder.getPtrTy();
-  Function *finder =
-      Function::Create(FunctionType::get(builder.getVoidTy(), {pointer, pointer, pointer}, false),
-                       GlobalValue::ExternalLinkage, name, *module);
-  finder->setDoesNotThrow();
-  builder.SetInsertPoint(BasicBlock::Create(module->getContext(), "", finder));
-  for (const auto &[index, each] : enumerate(divisors)) {
-    Value *value = copy_for_host(builder, each.getPointer());
-    builder.CreateStore(
-        builder.CreateZExt(each.getInt() ? magnitude(builder, value) : value, builder.getInt64Ty()),
-        builder.CreateConstGEP1_64(builder.getInt64Ty(), finder->getArg(2), index));
-  }
-  builder.CreateRetVoid();
-  return module;
-}
 
 /// `at_most_half` says that `dividend` is at most half of its type's range, so a sum cannot overflow.
 Value *unsigned_quotient(IRBuilderBase &builder, Value *dividend, std::size_t index, bool at_most_half) {
@@ -143,7 +73,7 @@ void replace_division(Instruction &division, std::size_t index) {
 
 } // namespace
 
-void use_dividers(Function &entry, const Module &host_like, variant &result) {
+void use_dividers(Function &entry, inspector &launch) {
   SmallVector<divisor> divisors;
   SmallVector<std::pair<Instruction *, std::size_t>> divisions;
   for (Instruction &instruction : instructions(entry)) {
@@ -152,17 +82,15 @@ void use_dividers(Function &entry, const Module &host_like, variant &result) {
       continue;
     const divisor by(instruction.getOperand(1), is_signed(instruction));
     const std::size_t index = find(divisors, by) - divisors.begin();
-    if (isa<Constant>(by.getPointer()) || !is_invariant(by.getPointer()) ||
+    if (isa<Constant>(by.getPointer()) || !inspector::is_invariant(by.getPointer()) ||
         index == abi::gpu_arguments::max_dividers)
       continue;
     if (index == divisors.size())
       divisors.push_back(by);
     divisions.emplace_back(&instruction, index);
   }
-  if (divisors.empty())
-    return;
-  result.layout.divisor_count = divisors.size();
-  result.native = host_code(divisors, host_like, result.symbol);
+  for (const divisor each : divisors)
+    launch.add_divisor(each.getPointer(), each.getInt());
   for (const auto &[division, index] : divisions)
     replace_division(*division, index);
 }

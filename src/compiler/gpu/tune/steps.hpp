@@ -1,6 +1,7 @@
 // The steps that make a variant faster and change no result. The file of each explains it.
 #pragma once
 
+#include "gpu/interface/inspector.hpp"
 #include "kernel/kernel.hpp"
 
 namespace falx::compiler::gpu {
@@ -9,15 +10,21 @@ namespace falx::compiler::gpu {
 
 /// aliasing.cpp. Needs the fact `distinct_allocations` if there are several pointer slots.
 void separate_allocations(llvm::Function &entry, llvm::ArrayRef<abi::slot> slots);
+/// addresses.cpp
+void relate_addresses(llvm::Function &entry);
 /// unrolling.cpp
 void unroll_strided_loops(llvm::Function &entry);
 
 // After that.
 
+/// private_arrays.cpp. SROA must follow.
+void index_arrays_by_selecting(llvm::Function &entry);
+/// extremes.cpp
+void filter_extremes(llvm::Function &entry);
 /// narrowing.cpp
 void narrow_arithmetic(llvm::Function &entry);
-/// dividers.cpp. Fills in the divisor count and the host code of `result`.
-void use_dividers(llvm::Function &entry, const llvm::Module &host_like, variant &result);
+/// dividers.cpp
+void use_dividers(llvm::Function &entry, inspector &launch);
 /// bulk_memory.cpp
 void expand_bulk_memory(llvm::Function &entry);
 

@@ -38,19 +38,25 @@ bool has_variable_step(const Loop &loop) {
   });
 }
 
-/// Loads cannot move above a store or a call, so only a loop without them gains.
-bool only_loads(const Loop &loop) {
+/// Only a load on the read-only path can move above a store, and none above a call with effects.
+bool loads_can_overlap(const Loop &loop) {
   unsigned size = 0;
-  bool loads = false;
+  bool loads = false, read_only_loads = false, stores = false;
   for (const BasicBlock *block : loop.blocks())
     for (const Instruction &instruction : *block) {
       const auto *call = dyn_cast<CallBase>(&instruction);
-      if (instruction.mayHaveSideEffects() || (call && call->isConvergent()) || ++size > largest_body)
+      const bool is_store = isa<StoreInst, AtomicRMWInst>(instruction);
+      if ((instruction.mayHaveSideEffects() && !is_store) || (call && call->isConvergent()) ||
+          ++size > largest_body)
         return false;
-      if (const auto *load = dyn_cast<LoadInst>(&instruction))
-        loads |= !trace(*load->getPointerOperand(), {}).unshared;
+      stores |= is_store;
+      if (const auto *load = dyn_cast<LoadInst>(&instruction);
+          load && !trace(*load->getPointerOperand(), {}).unshared) {
+        loads = true;
+        read_only_loads |= load->hasMetadata(LLVMContext::MD_invariant_load);
+      }
     }
-  return loads;
+  return stores ? read_only_loads : loads;
 }
 
 using instruction_set = SmallSetVector<Instruction *, 8>;
@@ -192,7 +198,7 @@ bool unroll_a_loop(Function &entry) {
   LoopInfo loops(dominators);
   for (Loop *loop : loops.getLoopsInPreorder()) {
     if (!loop->isInnermost() || hasUnrollTransformation(loop) != TM_Unspecified ||
-        !has_variable_step(*loop) || !only_loads(*loop) || exit_test(*loop).empty())
+        !has_variable_step(*loop) || !loads_can_overlap(*loop) || exit_test(*loop).empty())
       continue;
     simplifyLoop(loop, &dominators, &loops, nullptr, nullptr, nullptr, /*PreserveLCSSA=*/false);
     formLCSSA(*loop, dominators, &loops, nullptr);

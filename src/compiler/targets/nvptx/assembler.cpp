@@ -37,7 +37,8 @@ std::string assemble(StringRef ptx, unsigned architecture, StringRef ptxas) {
   if (ptx.contains("\t.loc\t"))
     command.push_back("-lineinfo");
   if (sys::ExecuteAndWait(ptxas, command, std::nullopt, {std::nullopt, log, log}, 0, 0, &problem) != 0)
-    reportFatalUsageError(ptxas + " failed; --falx-keep=DIR saves its input: " + problem + contents_of(log));
+    reportFatalInternalError(ptxas + " failed; --falx-keep=DIR saves its input: " + problem +
+                             contents_of(log));
   return contents_of(output);
 }
 

@@ -81,8 +81,7 @@ void lower(AtomicRMWInst &atomic) {
   subtract_by_adding(atomic);
   const StringRef mnemonic = mnemonic_of(atomic), scope = scope_of(atomic);
   const unsigned space = atomic.getPointerAddressSpace();
-  const bool is_private = space != 0 && space != global_space && space != shared_space;
-  if (mnemonic.empty() || is_private || (atomic.getOrdering() == AtomicOrdering::Monotonic && scope != "sys"))
+  if (mnemonic.empty() || (atomic.getOrdering() == AtomicOrdering::Monotonic && scope != "sys"))
     return;
 
   IRBuilder<> builder(&atomic);

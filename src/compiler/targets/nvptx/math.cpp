@@ -12,8 +12,11 @@
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicsNVPTX.h>
+#include <llvm/IR/PatternMatch.h>
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 namespace falx::compiler::nvptx {
 namespace {
@@ -123,9 +126,35 @@ Value *lower(Instruction &instruction) {
                   : nullptr;
 }
 
-void lower_all(Function &entry) {
+/// The GPU's own instructions for a division or a root that may be approximate. No optimiser folds these, so
+/// they give the same bits whether or not a variant knows their operands.
+Value *approximate_instruction(Instruction &instruction) {
+  if (!instruction.getType()->isFloatTy() || !isa<FPMathOperator>(instruction) ||
+      !instruction.hasApproxFunc())
+    return nullptr;
+  IRBuilder<> builder(&instruction);
+  builder.setFastMathFlags(instruction.getFastMathFlags());
+  const bool flush = flushes_denormals(*instruction.getFunction());
+  const Intrinsic::ID root = flush ? Intrinsic::nvvm_sqrt_approx_ftz_f : Intrinsic::nvvm_sqrt_approx_f;
+  Value *x = nullptr, *y = nullptr;
+  if (match(&instruction, m_Sqrt(m_Value(x))))
+    return builder.CreateIntrinsic(root, {x});
+  if (!match(&instruction, m_FDiv(m_Value(x), m_Value(y))))
+    return nullptr;
+  if (!flush || !instruction.hasAllowReciprocal())
+    return builder.CreateIntrinsic(flush ? Intrinsic::nvvm_div_approx_ftz_f : Intrinsic::nvvm_div_approx_f,
+                                   {x, y});
+  const auto *inner = dyn_cast<IntrinsicInst>(y);
+  Value *reciprocal =
+      inner && inner->getIntrinsicID() == root
+          ? builder.CreateIntrinsic(Intrinsic::nvvm_rsqrt_approx_ftz_f, {inner->getArgOperand(0)})
+          : builder.CreateIntrinsic(Intrinsic::nvvm_rcp_approx_ftz_f, {y});
+  return builder.CreateFMul(x, reciprocal);
+}
+
+void replace_each(Function &entry, function_ref<Value *(Instruction &)> replacement) {
   for (Instruction &instruction : make_early_inc_range(instructions(entry)))
-    if (Value *lowered = lower(instruction)) {
+    if (Value *lowered = replacement(instruction)) {
       instruction.replaceAllUsesWith(lowered);
       instruction.eraseFromParent();
     }
@@ -135,20 +164,21 @@ void flush_denormals(Function &function) {
   function.addFnAttr("denormal-fp-math-f32", "preserve-sign,preserve-sign");
 }
 
+} // namespace
+
 bool flushes_denormals(const Function &function) {
   return function.getDenormalMode(APFloat::IEEEsingle()).Output == DenormalMode::PreserveSign;
 }
-
-} // namespace
 
 void lower_math(kernel &code) {
   // nvcc's fast math flushes denormals, which spares each approximate instruction a test and two scalings.
   const auto is_fast = [](const Instruction &each) { return isa<FPMathOperator>(each) && each.isFast(); };
   if (any_of(instructions(*code.entry), is_fast))
     flush_denormals(*code.entry);
-  lower_all(*code.entry);
+  replace_each(*code.entry, lower);
   inline_math_primitives(code);
-  lower_all(*code.entry);
+  replace_each(*code.entry, lower);
+  replace_each(*code.entry, approximate_instruction);
 }
 
 void link_libdevice(Module &module, StringRef path, unsigned architecture) {

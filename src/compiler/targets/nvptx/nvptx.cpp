@@ -49,6 +49,7 @@ gpu::capabilities capabilities_of(const generation &chosen) {
           .lanes = warp_size,
           .global_space = global_space,
           .local_space = shared_space,
+          .local_variable_bytes = 48 << 10,
           .thread_id = {nvvm_read_ptx_sreg_tid_x, nvvm_read_ptx_sreg_tid_y, nvvm_read_ptx_sreg_tid_z},
           .block_size = {nvvm_read_ptx_sreg_ntid_x, nvvm_read_ptx_sreg_ntid_y, nvvm_read_ptx_sreg_ntid_z},
           .block_id = {nvvm_read_ptx_sreg_ctaid_x, nvvm_read_ptx_sreg_ctaid_y, nvvm_read_ptx_sreg_ctaid_z}};
@@ -91,6 +92,8 @@ public:
 
   void lower_late(Function &entry) const override {
     retarget_inline_ptx(entry);
+    allow_private_atomics(entry);
+    keep_subnormal_sums(entry);
     lower_atomics(entry);
   }
 

@@ -18,12 +18,16 @@ inline constexpr unsigned first_with_early_launch = 90;
 bool has_ptx_operands(const llvm::CallBase &call);
 void retarget_inline_ptx(llvm::Function &entry);
 /// math.cpp
+bool flushes_denormals(const llvm::Function &function);
 void lower_math(kernel &code);
 void link_libdevice(llvm::Module &module, llvm::StringRef path, unsigned architecture);
 /// printing.cpp
 void lower_printing(llvm::Function &entry);
 /// primitives.cpp
 void lower_primitives(llvm::Function &entry, unsigned architecture);
+/// exact_atomics.cpp
+void allow_private_atomics(llvm::Function &entry);
+void keep_subnormal_sums(llvm::Function &entry);
 /// atomics.cpp
 void lower_atomics(llvm::Function &entry);
 /// entry.cpp
@@ -31,7 +35,7 @@ void make_kernel(llvm::Function &entry, const kernel_info &info, llvm::ArrayRef<
 void trim_arguments(llvm::Function &entry);
 /// overlap.cpp. Returns whether the entry may now be launched early.
 bool wait_for_previous_kernel(llvm::Function &entry);
-/// assembler.cpp. Machine code for `ptx`. A failure of `ptxas` ends the compilation with its message.
+/// assembler.cpp. Machine code for `ptx`. A failure of `ptxas` gives up the attempt, with its message.
 std::string assemble(llvm::StringRef ptx, unsigned architecture, llvm::StringRef ptxas);
 
 } // namespace falx::compiler::nvptx

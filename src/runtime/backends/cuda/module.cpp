@@ -32,7 +32,7 @@ public:
     auto found = std::make_unique<cuda_function>(context_, handle);
     found->max_threads = query(function_attribute::max_threads_per_block);
     found->stack_bytes = query(function_attribute::stack_bytes);
-    found->declared_bytes = is_foreign ? query(function_attribute::static_shared_bytes) : 0;
+    found->declared_bytes = query(function_attribute::static_shared_bytes);
     check(
         driver.configure_function(handle, function_attribute::max_dynamic_shared_bytes,
                                   static_cast<int>(device_.specs.local_memory_bytes - found->declared_bytes)),

@@ -13,6 +13,8 @@ struct grid {
   std::array<std::uint64_t, abi::axes> blocks; ///< Fewer than `groups` if a block has several.
   std::uint32_t local_stride;                  ///< The local memory of one work-group.
   std::uint32_t local_bytes;                   ///< That of one block.
+  std::uint64_t full_blocks; ///< Those that have all the work-groups that the variant is made for.
+  bool is_possible;          ///< False if a reshaped variant cannot cover this launch with one grid.
 
   std::uint32_t threads() const { return block[0] * block[1] * block[2]; }
   std::uint64_t block_count() const { return blocks[0] * blocks[1] * blocks[2]; }
@@ -23,6 +25,26 @@ struct grid {
 grid arrange(const kernel_launch &launch, const abi::variant &code, std::uint32_t threads,
              const device &target);
 
-abi::divider divider_for(std::uint64_t divisor);
+inline bool is_coarse(const abi::variant &code) {
+  return code.groups_per_block[0] * code.groups_per_block[1] * code.groups_per_block[2] > 1;
+}
+
+/// Whether the variant's blocks are other than the launch's work-groups.
+inline bool is_reshaped(const abi::variant &code) { return is_coarse(code) || code.regroups; }
+
+inline std::uint64_t group_count(const abi::geometry &shape) {
+  return shape.count[0] * shape.count[1] * shape.count[2];
+}
+inline std::uint32_t group_size(const abi::geometry &shape) {
+  return shape.local[0] * shape.local[1] * shape.local[2];
+}
+inline std::uint64_t item_count(const abi::geometry &shape) { return group_count(shape) * group_size(shape); }
+
+/// Whether most of the launch would take the variant's fast path.
+bool suits(const abi::variant &code, const kernel_launch &launch, const grid &shape);
+
+/// Writes all but `first_group` and `globals`.
+void fill_arguments(abi::gpu_arguments &arguments, const abi::variant &code, const kernel_launch &launch,
+                    const grid &shape);
 
 } // namespace falx::runtime::gpu

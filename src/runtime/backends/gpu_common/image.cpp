@@ -1,5 +1,7 @@
 #include "backends/gpu_common/image.hpp"
 
+#include "backends/gpu_common/grid.hpp"
+
 #include <span>
 
 namespace falx::runtime::gpu {
@@ -43,14 +45,15 @@ void entry::load() {
     return;
   function_ = module_.find(code_);
   constexpr std::uint32_t large = abi::range_block_size, small = large / 2;
-  const bool prefers_small = is_range_ && code_.items_per_thread == 1 &&
+  const bool prefers_small = is_range_ && !is_coarse(code_) &&
                              ask_resident_blocks(small, 0) * small > ask_resident_blocks(large, 0) * large;
   range_threads_ = prefers_small ? small : large;
   is_loaded_.store(true, std::memory_order_release);
 }
 
 std::uint32_t entry::ask_resident_blocks(std::uint32_t threads, std::uint32_t local_bytes) {
-  if (threads > function_->max_threads || local_bytes > device_.specs.local_memory_bytes)
+  if (threads > function_->max_threads ||
+      local_bytes + function_->declared_bytes > device_.specs.local_memory_bytes)
     return 0;
   return function_->resident_blocks(threads, local_bytes);
 }

@@ -27,6 +27,9 @@ struct table {
 inline float element(table copy, int index) { return copy.values[index]; }
 
 void submit(sycl::queue &q, float *out, const float *in, int *flag, int n, const table &big) {
+  // CHECK-LABEL: .entry scale_wide(
+  // CHECK: ld.global.v4.b32
+  // CHECK: st.global.v4.b32
   // CHECK-LABEL: .entry scale_coarse(
   // CHECK: griddepcontrol.wait
   // CHECK-COUNT-4: ld.global.b32
@@ -98,13 +101,14 @@ void submit(sycl::queue &q, float *out, const float *in, int *flag, int n, const
     });
   });
 
-  // WARNING-DAG: generated.cpp:[[@LINE+5]]:{{.*}} warning: SYCL kernel computes in long double
   // CHECK-LABEL: .entry print_general(
-  // CHECK: mul.rn.f64
   // CHECK: vprintf
   // CHECK: __assertfail
-  q.single_task<print>([=] { assert(std::printf("%d %f\n", n, double(*in * 3.14L)) > 0); });
+  q.single_task<print>([=] { assert(std::printf("%d %f\n", n, *in * 3.14) > 0); });
 
   // WARNING-DAG: generated.cpp:[[@LINE+1]]:{{.*}} warning: SYCL kernel uses x86 assembly, so it runs only on the CPU
   q.single_task<assembly>([] { asm volatile("pause"); });
+
+  // WARNING-DAG: generated.cpp:[[@LINE+1]]:{{.*}} warning: SYCL kernel computes in long double, which a GPU lacks
+  q.single_task([=] { *out = static_cast<float>(static_cast<long double>(in[0]) + in[1] - in[0]); });
 }

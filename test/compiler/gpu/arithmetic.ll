@@ -1,4 +1,4 @@
-; RUN: %opt -passes=falx-contraction -S %s | FileCheck %s
+; RUN: %opt -passes=falx-arithmetic -S %s | FileCheck %s
 
 ; CHECK-LABEL: @difference(
 ; CHECK: [[MINUS:%.*]] = fneg float %a
@@ -16,5 +16,13 @@ define float @difference(float %a, float %b, float %c) {
 define float @apart(float %a, float %b, float %c) {
   %product = fmul float %a, %b
   %result = fadd contract float %product, %c
+  ret float %result
+}
+
+; Nor may fast math reorder anything in one variant alone.
+; CHECK-LABEL: @fast(
+; CHECK: fadd float %a, %b
+define float @fast(float %a, float %b) {
+  %result = fadd fast float %a, %b
   ret float %result
 }

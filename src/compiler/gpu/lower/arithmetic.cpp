@@ -1,11 +1,12 @@
-// Decides, once for all variants, which products are fused into sums.
+// Decides, once for all variants, how each floating-point operation rounds, and so which products are fused
+// into sums.
 //
 //   %p = fmul contract %a, %b
 //   %s = fsub contract %c, %p       becomes    %s = fma(-%a, %b, %c)
 //
-// Whatever is left loses its licence to contract. Otherwise unrolling or a known constant could change what
-// the back end or ptxas fuses, and the result would depend on the variant that a launch happens to get. Code
-// compiled with fast math has asked for that freedom, and keeps it.
+// Whatever is left loses its licence to contract, and every other licence of fast math. Otherwise unrolling
+// or a known constant could change what is fused or reassociated, and the result would depend on the variant
+// that a launch happens to get.
 #include "gpu/lower/steps.hpp"
 #include "support/test_pass.hpp"
 
@@ -56,23 +57,19 @@ Value *fuse(Instruction &instruction) {
              negate_if(subtracts && !takes_right, instruction.getOperand(takes_right ? 0 : 1)));
 }
 
-bool is_exact_arithmetic(const Instruction &instruction) {
-  return isa<FPMathOperator>(instruction) && !instruction.hasAllowReassoc();
-}
-
-const test_pass step("contraction", [](Module &module, StringRef) { for_each(module, fuse_multiply_adds); });
+const test_pass step("arithmetic", [](Module &module, StringRef) { for_each(module, settle_arithmetic); });
 
 } // namespace
 
-void fuse_multiply_adds(Function &function) {
+void settle_arithmetic(Function &function) {
   for (Instruction &instruction : make_early_inc_range(instructions(function)))
-    if (Value *fused = is_exact_arithmetic(instruction) ? fuse(instruction) : nullptr) {
+    if (Value *fused = isa<FPMathOperator>(instruction) ? fuse(instruction) : nullptr) {
       instruction.replaceAllUsesWith(fused);
       instruction.eraseFromParent();
     }
   for (Instruction &instruction : instructions(function))
-    if (is_exact_arithmetic(instruction))
-      instruction.setHasAllowContract(false);
+    if (isa<FPMathOperator>(instruction))
+      instruction.copyFastMathFlags(FastMathFlags());
 }
 
 } // namespace falx::compiler::gpu

@@ -1,0 +1,173 @@
+// The variants, of which a kernel gets those that suit it:
+//
+//   regrouped  one item, in blocks of another size than the work-group
+//   packed     4 x 4 items for each thread, consecutive along both axes
+//   tiled      4 x 4, where a warp still takes a piece of a row
+//   paired     the same with 2 x 2, for smaller launches and for kernels that need many registers
+//   wide       4 consecutive items, whose accesses become wide ones
+//   deep       4 items of one axis that share their loads
+//   coarse     2, 4 or 8 items of one axis, whose loads are in flight together
+//   tuned      one item, with the facts that most launches allow; those above assume them too
+//   fitted     one item, with the facts that nearly all allow
+//   general    no facts
+#include "gpu/plan/plan.hpp"
+
+#include "gpu/plan/facts.hpp"
+#include "kernel/inline_ptx.hpp"
+#include "kernel/primitive.hpp"
+
+#include <llvm/IR/InstIterator.h>
+
+using namespace llvm;
+
+namespace falx::compiler::gpu {
+namespace {
+
+// In instructions. Above the first, threads have enough to do, unless they can share it. Above the second,
+// the copies would not fit in the instruction cache. Above the third, compile time matters more than a fast
+// fallback.
+constexpr unsigned largest_to_coarsen = 400, largest_to_share = 900, largest_with_fallback = 2000;
+constexpr unsigned fewest_loads_to_tile = 12, stacked_groups = 4;
+
+constexpr work shares_work = {.memory = 1.5, .all = 1.25};
+constexpr work shares_along_both_axes = {.memory = 2, .all = 1.5};
+constexpr work shares_and_widens = {.memory = 4.5, .all = 1.5};
+constexpr work widens_accesses = {.memory = 1.6, .all = 1};
+
+/// Enough for a thread to have some dozens of bytes in flight. Work-groups that share a thread also share
+/// their barriers, so a kernel that has any gains from more.
+unsigned items_in_flight(Function &entry, const global_accesses &found) {
+  std::uint64_t bytes = 0;
+  for (const Instruction *load : found.loads)
+    if (isa<LoadInst>(load))
+      bytes += entry.getDataLayout().getTypeStoreSize(load->getType()) * (is_in_loop(load) ? 4 : 1);
+  if (!calls_of(entry, primitive::barrier).empty())
+    return bytes <= 8 ? 8 : bytes <= 32 ? 4 : 2;
+  return bytes <= 16 ? 4 : 2;
+}
+
+/// The axes along which the kernel tells its work-groups apart.
+SmallVector<unsigned, abi::axes> axes_in_use(Function &entry, const kernel_info &info) {
+  const auto ids =
+      calls_of(entry, info.kind == abi::kernel_kind::range ? primitive::item_id : primitive::group_id);
+  SmallVector<unsigned, abi::axes> axes;
+  for (const unsigned axis : seq(info.dimensions))
+    if (any_of(ids, [&](const CallBase *id) { return constant_operand(*id, 0) == axis; }))
+      axes.push_back(axis);
+  return axes;
+}
+
+class coarse_planner {
+public:
+  coarse_planner(Function &entry, const kernel_info &info, const options &settings,
+                 std::vector<abi::fact> tuned)
+      : entry_(entry), info_(info), settings_(settings), tuned_(std::move(tuned)), found_(entry, info.slots),
+        axes_(axes_in_use(entry, info)),
+        items_may_move_(settings.enabled("consecutive-items") && !cooperates(entry)) {}
+
+  std::vector<recipe> run() {
+    const unsigned size = entry_.getInstructionCount();
+    if (axes_.empty() || size > largest_to_share || (found_.loads.empty() && found_.stores.empty()))
+      return {};
+    const bool may_share = found_.loads.size() >= 4 || any_of(found_.loads, is_in_loop);
+    const bool is_short = size <= largest_to_coarsen;
+    const unsigned first = axes_.front(), in_flight = items_in_flight(entry_, found_);
+
+    const bool loops = any_of(found_.loads, is_in_loop);
+    const auto add_wide = [&] {
+      if (consecutive(first, 4).consecutive_in && (is_short || may_share))
+        add("wide", {consecutive(first, 4)}, is_short ? widens_accesses : shares_work);
+    };
+    // Without a loop, a kernel soon runs at the speed of memory, and then more threads serve it better.
+    if (!loops)
+      add_wide();
+    if ((loops || found_.loads.size() >= fewest_loads_to_tile) && axes_.size() > 1 &&
+        settings_.enabled("tiling")) {
+      if (loops && consecutive(first, 4).consecutive_in)
+        add("packed", {consecutive(first, 4), consecutive(axes_[1], 4)}, shares_and_widens);
+      add("tiled", {{first, 4}, consecutive(axes_[1], 4)}, shares_along_both_axes);
+      add("paired", {{first, 2}, consecutive(axes_[1], 2)}, shares_work);
+    }
+    if (loops)
+      add_wide();
+    if (may_share && in_flight < 4)
+      add("deep", {{first, 4}}, shares_work);
+    if (is_short || may_share)
+      add("coarse", {{first, in_flight}}, is_short ? work{} : shares_work);
+    return std::move(recipes_);
+  }
+
+private:
+  std::array<std::uint16_t, abi::axes> range_block() const {
+    constexpr std::uint16_t threads = abi::range_block_size, row = 32;
+    return info_.dimensions == 1 ? std::array<std::uint16_t, abi::axes>{threads, 1, 1}
+                                 : std::array<std::uint16_t, abi::axes>{row, threads / row, 1};
+  }
+
+  /// Consecutive items if the kernel allows that, and otherwise the same item of each work-group.
+  spread consecutive(unsigned axis, unsigned copies) const {
+    const unsigned size =
+        info_.kind == abi::kernel_kind::range ? range_block()[axis] : known_local_size(tuned_, axis);
+    return {axis, copies, items_may_move_ && size % copies == 0 ? size : 0};
+  }
+
+  void add(StringRef name, ArrayRef<spread> spreads, work least_gain) {
+    recipe &made = recipes_.emplace_back(recipe{name, tuned_, to_vector<2>(spreads), {}, least_gain});
+    if (spreads.front().consecutive_in && settings_.enabled("alignment"))
+      add_aligned_rows(made.facts, entry_, info_, spreads.front().copies);
+    const bool needs_block = info_.dimensions == 1 || spreads.size() > 1 || spreads.front().consecutive_in;
+    if (info_.kind == abi::kernel_kind::range && needs_block)
+      made.block = range_block();
+  }
+
+  Function &entry_;
+  const kernel_info &info_;
+  const options &settings_;
+  const std::vector<abi::fact> tuned_;
+  const global_accesses found_;
+  const SmallVector<unsigned, abi::axes> axes_;
+  const bool items_may_move_;
+  std::vector<recipe> recipes_;
+};
+
+std::optional<recipe> plan_regrouping(Function &entry, const kernel_info &info, ArrayRef<abi::fact> tuned,
+                                      unsigned lanes) {
+  if (info.kind != abi::kernel_kind::nd_range || entry.getInstructionCount() > largest_with_fallback ||
+      may_wait(entry))
+    return std::nullopt;
+  recipe made{.name = "regrouped", .facts = tuned, .regroups = true};
+  if (!cooperates(entry))
+    return made;
+  unsigned size = 1;
+  for (const unsigned axis : seq(info.dimensions))
+    size *= known_local_size(tuned, axis);
+  made.block = {static_cast<std::uint16_t>(stacked_groups * lanes), 1, 1};
+  return size == lanes ? std::optional(made) : std::nullopt;
+}
+
+} // namespace
+
+std::vector<recipe> plan_variants(Function &entry, const kernel_info &info, unsigned lanes,
+                                  const options &settings) {
+  std::vector<recipe> recipes;
+  if (info.kind != abi::kernel_kind::single_task && settings.enabled("variants")) {
+    // Inline PTX may read the thread's true place, and touch any memory.
+    const bool is_opaque = !inline_ptx_in(entry).empty();
+    const std::vector<abi::fact> fitted = fitted_facts(info),
+                                 tuned = is_opaque ? fitted : tuned_facts(entry, info, settings);
+    if (settings.enabled("coarsening") && !is_opaque && info.kind != abi::kernel_kind::hierarchical &&
+        !resists_coarsening(entry))
+      recipes = coarse_planner(entry, info, settings, tuned).run();
+    if (settings.enabled("regrouping") && !is_opaque)
+      if (std::optional<recipe> regrouped = plan_regrouping(entry, info, tuned, lanes))
+        recipes.insert(recipes.begin(), std::move(*regrouped));
+    if (tuned.size() > fitted.size())
+      recipes.push_back({"tuned", tuned});
+    if (tuned.size() == fitted.size() || entry.getInstructionCount() <= largest_with_fallback)
+      recipes.push_back({"fitted", fitted});
+  }
+  recipes.push_back({"general", {}});
+  return recipes;
+}
+
+} // namespace falx::compiler::gpu

@@ -1,0 +1,121 @@
+// Covers the two cases in which NVIDIA's atomic instructions do not do what C++ asks.
+//
+// They do not work on a thread's private memory. No other thread sees that, so plain code will do there.
+//
+// An addition of floats in global memory flushes subnormal numbers to zero. That cannot matter unless the
+// operand is tiny, so only a tiny one takes the slow way, by compare-and-swap.
+#include "targets/nvptx/steps.hpp"
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicsNVPTX.h>
+#include <llvm/IR/MDBuilder.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/LowerAtomic.h>
+
+using namespace llvm;
+
+namespace falx::compiler::nvptx {
+namespace {
+
+/// A subnormal number is less than half a unit in the last place of this, and a sum with it is a multiple of
+/// the least normal number.
+constexpr float least_safe_operand = 0x1p-101F;
+
+SmallVector<Instruction *> atomics_in(Function &entry) {
+  SmallVector<Instruction *> found;
+  for (Instruction &instruction : instructions(entry))
+    if (instruction.isAtomic() && !isa<FenceInst>(instruction))
+      found.push_back(&instruction);
+  return found;
+}
+
+/// Makes `if (condition) copy else original`, and returns the copy.
+Instruction *copy_for_rare_case(Instruction &original, Value *condition) {
+  Instruction *rare = nullptr, *usual = nullptr;
+  SplitBlockAndInsertIfThenElse(condition, &original, &rare, &usual,
+                                MDBuilder(original.getContext()).createUnlikelyBranchWeights());
+  Instruction *copy = IRBuilder<>(rare).Insert(original.clone());
+  if (!original.use_empty()) {
+    PHINode *result = IRBuilder<>(&original).CreatePHI(original.getType(), 2);
+    original.replaceAllUsesWith(result);
+    result->addIncoming(copy, rare->getParent());
+    result->addIncoming(&original, usual->getParent());
+  }
+  original.moveBefore(usual->getIterator());
+  return copy;
+}
+
+void make_plain(Instruction &atomic) {
+  if (auto *update = dyn_cast<AtomicRMWInst>(&atomic))
+    lowerAtomicRMWInst(update);
+  else if (auto *exchange = dyn_cast<AtomicCmpXchgInst>(&atomic))
+    lowerAtomicCmpXchgInst(exchange);
+  else if (auto *load = dyn_cast<LoadInst>(&atomic))
+    load->setAtomic(AtomicOrdering::NotAtomic);
+  else
+    cast<StoreInst>(atomic).setAtomic(AtomicOrdering::NotAtomic);
+}
+
+/// A relaxed sum that changes nothing, as with an operand of zero, needs no store.
+void add_by_exchange(AtomicRMWInst &sum) {
+  BasicBlock *before = sum.getParent(), *loop = SplitBlock(before, &sum), *after = SplitBlock(loop, &sum);
+  BasicBlock *exchange = BasicBlock::Create(sum.getContext(), "", sum.getFunction(), after);
+  loop->getTerminator()->eraseFromParent();
+  IRBuilder<> builder(loop);
+  builder.SetCurrentDebugLocation(sum.getDebugLoc());
+  LoadInst *bits = builder.CreateAlignedLoad(builder.getInt32Ty(), sum.getPointerOperand(), sum.getAlign());
+  bits->setAtomic(AtomicOrdering::Monotonic, sum.getSyncScopeID());
+  Value *old = builder.CreateBitCast(bits, sum.getType());
+  Value *wanted = builder.CreateBitCast(
+      builder.CreateBinOp(sum.getOperation() == AtomicRMWInst::FAdd ? Instruction::FAdd : Instruction::FSub,
+                          old, sum.getValOperand()),
+      bits->getType());
+  Value *is_done = sum.getOrdering() == AtomicOrdering::Monotonic ? builder.CreateICmpEQ(bits, wanted)
+                                                                  : builder.getFalse();
+  builder.CreateCondBr(is_done, after, exchange);
+
+  builder.SetInsertPoint(exchange);
+  Value *outcome =
+      builder.CreateAtomicCmpXchg(sum.getPointerOperand(), bits, wanted, sum.getAlign(), sum.getOrdering(),
+                                  AtomicOrdering::Monotonic, sum.getSyncScopeID());
+  builder.CreateCondBr(builder.CreateExtractValue(outcome, 1), after, loop);
+  sum.replaceAllUsesWith(old);
+  sum.eraseFromParent();
+}
+
+} // namespace
+
+void allow_private_atomics(Function &entry) {
+  if (none_of(instructions(entry), IsaPred<AllocaInst>))
+    return;
+  for (Instruction *atomic : atomics_in(entry)) {
+    Value *address = atomic->getOperand(isa<StoreInst>(atomic) ? 1 : 0);
+    if (isa<AllocaInst>(getUnderlyingObject(address, /*MaxLookup=*/0)))
+      make_plain(*atomic);
+    else if (address->getType()->getPointerAddressSpace() == 0)
+      make_plain(*copy_for_rare_case(
+          *atomic, IRBuilder<>(atomic).CreateIntrinsic(Intrinsic::nvvm_isspacep_local, {address})));
+  }
+}
+
+void keep_subnormal_sums(Function &entry) {
+  if (flushes_denormals(entry))
+    return;
+  for (Instruction *atomic : atomics_in(entry)) {
+    auto *sum = dyn_cast<AtomicRMWInst>(atomic);
+    if (!sum || !sum->getType()->isFloatTy() || sum->getPointerAddressSpace() == shared_space ||
+        !is_contained({AtomicRMWInst::FAdd, AtomicRMWInst::FSub}, sum->getOperation()))
+      continue;
+    IRBuilder<> builder(sum);
+    const auto *constant = dyn_cast<ConstantFP>(sum->getValOperand());
+    if (constant && std::abs(constant->getValue().convertToFloat()) >= least_safe_operand)
+      continue;
+    Value *is_tiny =
+        builder.CreateFCmpOLT(builder.CreateUnaryIntrinsic(Intrinsic::fabs, sum->getValOperand()),
+                              ConstantFP::get(sum->getType(), least_safe_operand));
+    add_by_exchange(*cast<AtomicRMWInst>(copy_for_rare_case(*sum, is_tiny)));
+  }
+}
+
+} // namespace falx::compiler::nvptx
