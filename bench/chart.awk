@@ -39,7 +39,7 @@ END {
   text(left, 18, "start", "Speed of Falx as a multiple of the other's (above 1 is faster)")
   for (r = 1; r <= rivals; ++r) {
     box(left + (r - 1) * 250, 30, 12, 12, colour[r])
-    mean = geometric_mean(rival[r], 0)
+    mean = geometric_mean(rival[r], "kernel")
     text(left + (r - 1) * 250 + 18, 40, "start",
          title[rival[r]] (mean ? sprintf(", kernels' geometric mean %.2f", mean) : ""))
   }

@@ -24,10 +24,13 @@ function ratio(who, name) {
   return (who, name) in best && ("falx", name) in best ? best[who, name] / best["falx", name] : 0
 }
 
-# Launch latencies are a different quantity from kernel times, so each kind has its own mean.
-function geometric_mean(who, of_latencies,    k, sum, count) {
+# Launch latencies are a different quantity from kernel times, and the kernels of `reuse` are all of one shape,
+# so each kind has its own mean.
+function kind_of(name) { return program[name] == "latency" || program[name] == "reuse" ? program[name] : "kernel" }
+
+function geometric_mean(who, kind,    k, sum, count) {
   for (k = 1; k <= kernels; ++k)
-    if ((program[kernel[k]] == "latency") == of_latencies && ratio(who, kernel[k])) {
+    if (kind_of(kernel[k]) == kind && ratio(who, kernel[k])) {
       sum += log(ratio(who, kernel[k]))
       ++count
     }

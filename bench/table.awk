@@ -10,10 +10,10 @@ function time_cell(who, name) {
 
 function ratio_cell(value) { return value ? sprintf("%.2f", value) : "" }
 
-function print_mean(label, of_latencies,    r, mean, line, any) {
+function print_mean(label, kind,    r, mean, line, any) {
   line = sprintf("| %-25s | %11s |", label, "")
   for (r = 1; r <= rivals; ++r) {
-    any += mean = geometric_mean(rival[r], of_latencies)
+    any += mean = geometric_mean(rival[r], kind)
     line = line sprintf(" %11s | %6s |", "", ratio_cell(mean))
   }
   if (any)
@@ -34,6 +34,7 @@ END {
       printf " %11s | %6s |", time_cell(rival[r], kernel[k]), ratio_cell(ratio(rival[r], kernel[k]))
     print ""
   }
-  print_mean("geometric mean, kernels", 0)
-  print_mean("geometric mean, latencies", 1)
+  print_mean("geometric mean, kernels", "kernel")
+  print_mean("geometric mean, reuse", "reuse")
+  print_mean("geometric mean, latencies", "latency")
 }
