@@ -7,7 +7,7 @@ target_include_directories(falx_tools_common PUBLIC . "${PROJECT_SOURCE_DIR}/inc
 target_compile_definitions(falx_tools_common
   PUBLIC FALX_VERSION="${PROJECT_VERSION}" PRIVATE FALX_CLANG="${FALX_CLANG}")
 
-file(GLOB sources CONFIGURE_DEPENDS driver/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS driver/*.cpp)
 add_executable(falx_driver ${sources})
 target_link_libraries(falx_driver PRIVATE falx_tools_common)
 set_target_properties(falx_driver PROPERTIES OUTPUT_NAME falx++)

@@ -1,10 +1,10 @@
 // falx++: runs a C++ compiler with what SYCL source needs.
 #include "common/process.hpp"
 #include "common/response_file.hpp"
-#include "driver/command.hpp"
-#include "driver/launcher.hpp"
-#include "driver/link.hpp"
-#include "driver/nvcc.hpp"
+#include "driver/commands/command.hpp"
+#include "driver/commands/link.hpp"
+#include "driver/commands/nvcc.hpp"
+#include "driver/toolchain/launcher.hpp"
 
 #include <cstdio>
 

@@ -1,6 +1,6 @@
-#include "driver/request.hpp"
+#include "driver/request/request.hpp"
 
-#include "driver/dpcpp_flags.hpp"
+#include "driver/request/dpcpp_flags.hpp"
 
 #include <falx/abi/switches.hpp>
 

@@ -1,7 +1,7 @@
 // The flags of builds that were written for DPC++.
 #pragma once
 
-#include "driver/request.hpp"
+#include "driver/request/request.hpp"
 
 namespace falx::tools {
 

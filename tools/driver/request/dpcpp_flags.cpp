@@ -1,4 +1,4 @@
-#include "driver/dpcpp_flags.hpp"
+#include "driver/request/dpcpp_flags.hpp"
 
 #include <cstdio>
 #include <stdexcept>

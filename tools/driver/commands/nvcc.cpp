@@ -1,7 +1,7 @@
-#include "driver/nvcc.hpp"
+#include "driver/commands/nvcc.hpp"
 
 #include "common/process.hpp"
-#include "driver/command.hpp"
+#include "driver/commands/command.hpp"
 
 namespace falx::tools {
 namespace {

@@ -1,8 +1,8 @@
-#include "driver/link.hpp"
+#include "driver/commands/link.hpp"
 
 #include "common/process.hpp"
 #include "common/response_file.hpp"
-#include "driver/command.hpp"
+#include "driver/commands/command.hpp"
 
 #include <cstring>
 #include <elf.h>

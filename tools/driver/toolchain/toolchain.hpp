@@ -1,7 +1,7 @@
 // The tools that serve a request, with every default settled.
 #pragma once
 
-#include "driver/request.hpp"
+#include "driver/request/request.hpp"
 
 namespace falx::tools {
 

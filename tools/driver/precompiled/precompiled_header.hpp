@@ -1,7 +1,7 @@
 // Decides whether a precompiled <sycl/sycl.hpp> leaves the meaning of a compilation unchanged.
 #pragma once
 
-#include "driver/toolchain.hpp"
+#include "driver/toolchain/toolchain.hpp"
 
 namespace falx::tools {
 

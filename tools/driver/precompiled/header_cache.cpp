@@ -1,7 +1,7 @@
 // An entry is an index, named by the hash of its key, and a .pch file that is never rewritten. The index
 // appears by a rename once the .pch is whole. Its lines are the key, the name of the .pch, the identifiers,
 // the include names, and then a stamp and a path for each file that it depends on.
-#include "driver/header_cache.hpp"
+#include "driver/precompiled/header_cache.hpp"
 
 #include "common/process.hpp"
 #include "common/response_file.hpp"

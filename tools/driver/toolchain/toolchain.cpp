@@ -1,4 +1,4 @@
-#include "driver/toolchain.hpp"
+#include "driver/toolchain/toolchain.hpp"
 
 #include "common/process.hpp"
 

@@ -3,7 +3,7 @@
 
 #include "common/installation.hpp"
 #include "common/text.hpp"
-#include "driver/targets.hpp"
+#include "driver/request/targets.hpp"
 
 #include <optional>
 #include <string>

@@ -1,10 +1,10 @@
 // The header is built with the user's language flags, but without their macros and folders, so that one
 // serves many projects. It is then used only if no header mentions such a macro and no such folder hides a
 // header.
-#include "driver/precompiled_header.hpp"
+#include "driver/precompiled/precompiled_header.hpp"
 
-#include "driver/header_cache.hpp"
-#include "driver/preamble.hpp"
+#include "driver/precompiled/header_cache.hpp"
+#include "driver/precompiled/preamble.hpp"
 
 namespace falx::tools {
 namespace {

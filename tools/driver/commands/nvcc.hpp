@@ -2,7 +2,7 @@
 // compiles each source, and the host compiler links.
 #pragma once
 
-#include "driver/toolchain.hpp"
+#include "driver/toolchain/toolchain.hpp"
 
 namespace falx::tools {
 

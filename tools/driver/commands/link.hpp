@@ -5,7 +5,7 @@
 // one more object, and the program is linked again.
 #pragma once
 
-#include "driver/toolchain.hpp"
+#include "driver/toolchain/toolchain.hpp"
 
 namespace falx::tools {
 

@@ -1,6 +1,6 @@
-#include "driver/command.hpp"
+#include "driver/commands/command.hpp"
 
-#include "driver/precompiled_header.hpp"
+#include "driver/precompiled/precompiled_header.hpp"
 
 #include <stdexcept>
 

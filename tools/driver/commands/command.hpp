@@ -1,7 +1,7 @@
 // Turns a request into commands for the compiler.
 #pragma once
 
-#include "driver/toolchain.hpp"
+#include "driver/toolchain/toolchain.hpp"
 
 namespace falx::tools {
 

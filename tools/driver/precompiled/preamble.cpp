@@ -1,4 +1,4 @@
-#include "driver/preamble.hpp"
+#include "driver/precompiled/preamble.hpp"
 
 #include "common/process.hpp"
 

@@ -1,4 +1,4 @@
-#include "driver/targets.hpp"
+#include "driver/request/targets.hpp"
 
 #include "common/text.hpp"
 

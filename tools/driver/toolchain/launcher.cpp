@@ -1,4 +1,4 @@
-#include "driver/launcher.hpp"
+#include "driver/toolchain/launcher.hpp"
 
 #include "common/process.hpp"
 #include "common/response_file.hpp"
