@@ -22,7 +22,8 @@ set_target_properties(falx_migrate PROPERTIES OUTPUT_NAME falx-migrate INSTALL_R
 add_dependencies(falx_migrate falx_recorder)
 install(TARGETS falx_migrate)
 
-file(GLOB files CONFIGURE_DEPENDS support/*.hpp analysis/*.cuh)
+# Rules name a part of the support header without its room, so the parts are installed side by side.
+file(GLOB files CONFIGURE_DEPENDS support/*/*.hpp analysis/*.cuh)
 foreach(file IN LISTS files)
   cmake_path(GET file FILENAME name)
   configure_file("${file}" "${PROJECT_BINARY_DIR}/share/falx/migrate/${name}" COPYONLY)

@@ -2,7 +2,7 @@
 #include "migrate/migration.hpp"
 #include "migrate/project/commands.hpp"
 #include "migrate/project/intercept.hpp"
-#include "migrate/project/tree.hpp"
+#include "migrate/rewrite/tree.hpp"
 
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/raw_ostream.h>

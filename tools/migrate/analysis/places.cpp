@@ -2,7 +2,7 @@
 
 #include "common/text.hpp"
 #include "migrate/analysis/parse.hpp"
-#include "migrate/project/paths.hpp"
+#include "migrate/analysis/paths.hpp"
 
 using namespace clang;
 

@@ -1,8 +1,8 @@
 // A build for the output: a program for each source that has `main`, and a library of all the others.
 #pragma once
 
-#include "migrate/project/tree.hpp"
 #include "migrate/rewrite/passes.hpp"
+#include "migrate/rewrite/tree.hpp"
 
 namespace falx::migrate {
 

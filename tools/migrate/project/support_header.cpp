@@ -30,7 +30,7 @@ public:
     std::istringstream lines(*content);
     for (std::string line; std::getline(lines, line);) {
       if (const auto included = tools::after("#include \"", line))
-        add(included->substr(0, included->size() - 1));
+        add(fs::path(included->substr(0, included->size() - 1)).filename());
       else if (!tools::matches(line, "#pragma*") && !line.starts_with("// NOLINT") &&
                !line.starts_with("// clang-format") &&
                !(line.empty() && (body.empty() || body.ends_with("\n\n"))))

@@ -1,8 +1,8 @@
 // `#include` lines: CUDA's go, the project's follow their files' new names, and the support header's is
 // added.
 #include "common/text.hpp"
-#include "migrate/project/tree.hpp"
 #include "migrate/rewrite/passes.hpp"
+#include "migrate/rewrite/tree.hpp"
 
 namespace falx::migrate {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "../common/vectors.hpp"
 #include "queues.hpp"
-#include "vectors.hpp"
 
 // Launches. As in CUDA, get_last_error tells of one that is refused.
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base.hpp"
+#include "../common/base.hpp"
 
 // Arithmetic that SYCL spells otherwise.
 

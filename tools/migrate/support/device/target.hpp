@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base.hpp"
+#include "../common/base.hpp"
 
 // What __CUDA_ARCH__ told, in a function that both kernels and the host call. A compiler with a pass for each
 // side must discard the other's branch; one with a single pass learns the side later.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base.hpp"
+#include "../common/base.hpp"
 
 // Bit and byte operations that SYCL lacks.
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "vectors.hpp"
+#include "../common/vectors.hpp"
 
 // The place of a work-item. CUDA's x is SYCL's last dimension, and its arithmetic is unsigned.
 

@@ -1,4 +1,4 @@
-#include "migrate/project/tree.hpp"
+#include "migrate/rewrite/tree.hpp"
 
 #include "common/process.hpp"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "migrate/analysis/knowledge.hpp"
-#include "migrate/project/paths.hpp"
+#include "migrate/analysis/paths.hpp"
 
 namespace falx::migrate {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "vectors.hpp"
+#include "../common/vectors.hpp"
 
 #include <functional>
 
