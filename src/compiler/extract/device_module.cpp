@@ -11,6 +11,7 @@
 #include "extract/instrumentation.hpp"
 #include "extract/names.hpp"
 #include "extract/strict_math.hpp"
+#include "extract/x86_vectors.hpp"
 #include "kernel/c_library.hpp"
 #include "kernel/inline_ptx.hpp"
 #include "kernel/kernel.hpp"
@@ -143,6 +144,7 @@ void adapt_function(Function &function, bool contract) {
   remove_instrumentation(function);
   remove_float_constraints(function);
   set_device_attributes(function);
+  lower_x86_vectors(function);
 
   SmallVector<WeakVH> calls;
   for (Instruction &instruction : instructions(function)) {
