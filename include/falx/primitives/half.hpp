@@ -6,8 +6,8 @@
 
 #include <falx/abi/config.hpp>
 
-#ifdef FALX_FLOW_NVCC
-#include <falx/primitives/nvcc_half.hpp>
+#if defined(FALX_FLOW_NVCC) || !defined(__FLT16_MAX__)
+#include <falx/primitives/integer_half.hpp>
 #else
 
 /// Goes on the first declaration of `sycl::half`.
@@ -25,7 +25,7 @@ FALX_HD constexpr float from_half(half_storage value) noexcept { return static_c
 
 /// Float is too narrow for this one: it would round twice.
 FALX_HD inline half_storage half_fma(half_storage a, half_storage b, half_storage c) noexcept {
-#ifdef __clang__
+#if __has_builtin(__builtin_elementwise_fma)
   return __builtin_elementwise_fma(a, b, c);
 #else
   return to_half(static_cast<double>(a) * static_cast<double>(b) + static_cast<double>(c));

@@ -20,7 +20,7 @@ namespace libm {
 // clang-format off
 FALX_UNARY(acos)  FALX_UNARY(acosh) FALX_UNARY(asin)  FALX_UNARY(asinh)  FALX_UNARY(atan)  FALX_UNARY(atanh)
 FALX_UNARY(cbrt)  FALX_UNARY(ceil)  FALX_UNARY(cos)   FALX_UNARY(cosh)   FALX_UNARY(erf)   FALX_UNARY(erfc)
-FALX_UNARY(exp)   FALX_UNARY(exp10) FALX_UNARY(exp2)  FALX_UNARY(expm1)  FALX_UNARY(fabs)  FALX_UNARY(floor)
+FALX_UNARY(exp)   FALX_UNARY(exp2)  FALX_UNARY(expm1) FALX_UNARY(fabs)   FALX_UNARY(floor)
 FALX_UNARY(ilogb) FALX_UNARY(log)   FALX_UNARY(log10) FALX_UNARY(log1p)  FALX_UNARY(log2)  FALX_UNARY(logb)
 FALX_UNARY(rint)  FALX_UNARY(round) FALX_UNARY(sin)   FALX_UNARY(sinh)   FALX_UNARY(sqrt)  FALX_UNARY(tan)
 FALX_UNARY(tanh)  FALX_UNARY(trunc) FALX_UNARY(tgamma)
@@ -31,6 +31,16 @@ FALX_BINARY(hypot) FALX_BINARY(pow)      FALX_BINARY(remainder)
 FALX_LIBM(fma, FALX_XYZ, (x, y, z))
 FALX_LIBM(ldexp, FALX_XN, (x, n))
 // clang-format on
+
+#if defined(__clang__) &&                                                                                    \
+    __clang_major__ < 18 // Many editors have such a clang inside, and it lacks this one.
+                                    template <class T>
+                                    T exp10(T x) noexcept {
+  return pow(T{10}, x);
+}
+#else
+                                    FALX_UNARY(exp10)
+#endif
 
 #undef FALX_BINARY
 #undef FALX_UNARY

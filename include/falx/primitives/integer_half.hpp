@@ -1,4 +1,5 @@
-// 16-bit floating-point numbers for NVIDIA's compilers, which have no `_Float16` in device code.
+// 16-bit floating-point numbers for compilers without `_Float16`: NVIDIA's in device code, and the older
+// clang inside many editors.
 #pragma once
 
 #include <falx/abi/config.hpp>
@@ -6,10 +7,11 @@
 #include <cstdint>
 
 /// Here a half is passed in an integer register, so it must not share symbols with that of the other flows.
-#define FALX_HALF_ABI __attribute__((abi_tag("nvcc")))
+#define FALX_HALF_ABI __attribute__((abi_tag("integer")))
 
 namespace falx::primitive {
 inline namespace FALX_FLOW {
+inline namespace integer_half {
 
 enum class half_storage : std::uint16_t {};
 
@@ -40,6 +42,7 @@ FALX_HD constexpr float decode_half(half_storage value) noexcept {
   return bits >> 15 != 0 ? -magnitude : magnitude;
 }
 
+#ifdef FALX_FLOW_NVCC
 FALX_HD inline half_storage convert_to_half(float value) noexcept {
   NV_IF_ELSE_TARGET(NV_IS_DEVICE,
                     (std::uint16_t bits; asm("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(value));
@@ -54,6 +57,10 @@ FALX_HD inline float convert_from_half(half_storage value) noexcept {
                      return wide;),
                     (return decode_half(value);))
 }
+#else
+inline half_storage convert_to_half(float value) noexcept { return encode_half(value); }
+inline float convert_from_half(half_storage value) noexcept { return decode_half(value); }
+#endif
 
 FALX_HD constexpr half_storage to_half(double value) noexcept { return encode_half(value); }
 FALX_HD constexpr half_storage to_half(float value) noexcept {
@@ -67,5 +74,6 @@ FALX_HD inline half_storage half_fma(half_storage a, half_storage b, half_storag
   return to_half(static_cast<double>(from_half(a)) * from_half(b) + from_half(c));
 }
 
+} // namespace integer_half
 } // namespace FALX_FLOW
 } // namespace falx::primitive
