@@ -1,6 +1,7 @@
 # falx-seed, and the library behind it. Both use Falx as any client would.
 option(FALX_SEED_MPI "Let falx-seed share events among MPI ranks, if MPI is found" ON)
 
+find_package(Boost REQUIRED)
 find_package(ZLIB QUIET)
 find_package(CLI11 QUIET)
 if(NOT ZLIB_FOUND OR NOT CLI11_FOUND)
@@ -11,11 +12,11 @@ endif()
 # Without contraction, every mode and device rounds the cuts alike.
 add_compile_options(-O2 -ffp-contract=off -fno-math-errno)
 
-set(kernels finders/fused.cpp finders/staged.cpp)
-file(GLOB sources CONFIGURE_DEPENDS algorithm/*.cpp analysis/*.cpp finders/*.cpp io/*.cpp)
+set(kernels finders/fused/pipeline.cpp finders/staged.cpp)
+file(GLOB sources CONFIGURE_DEPENDS algorithm/*.cpp analysis/*.cpp finders/*.cpp finders/fused/*.cpp io/*.cpp)
 add_library(falx_seeding STATIC ${sources})
 target_include_directories(falx_seeding PUBLIC .)
-target_link_libraries(falx_seeding PUBLIC ZLIB::ZLIB)
+target_link_libraries(falx_seeding PUBLIC ZLIB::ZLIB PRIVATE Boost::headers)
 add_sycl_to_target(TARGET falx_seeding SOURCES ${kernels} OPTIONS --falx-disable=contraction)
 
 file(GLOB sources CONFIGURE_DEPENDS command/*.cpp)

@@ -120,6 +120,14 @@ TEST(seeding, a_bottom_may_have_any_number_of_triplets) {
   EXPECT_NEAR(seeds.front().weight, 600, 1); // The tops span 15 mm, so only two can confirm a third.
 }
 
+TEST(seeding, a_dense_bundle_gives_the_same_seeds_in_every_mode) {
+  event bundle;
+  for (int i = 0; i < 40; ++i)
+    for (const position &hit : track({40, 70, 110, 125}, 2, 0.1 + i % 13 * 1e-5, i % 11 * 1e-4).hits)
+      bundle.hits.push_back(hit);
+  EXPECT_GT(seeds_of(bundle).size(), 40U);
+}
+
 TEST(seeding, events_without_seeds_are_no_error) {
   EXPECT_TRUE(seeds_of({}).empty());
   EXPECT_TRUE(seeds_of({{{0, 0, 0}, {40, 0, 0}, {1e30F, 0, 0}, {0, 0, 3e38F}}, {}, {}}).empty());

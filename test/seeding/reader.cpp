@@ -2,6 +2,7 @@
 #include "io/files.hpp"
 #include "io/lines.hpp"
 #include "io/output_file.hpp"
+#include "io/table.hpp"
 
 #include <gtest/gtest.h>
 
@@ -9,7 +10,9 @@
 
 #include <cmath>
 #include <filesystem>
+#include <fstream>
 #include <random>
+#include <sstream>
 
 namespace seeding {
 namespace {
@@ -77,11 +80,45 @@ TEST_F(reader, a_refusal_names_the_line_and_the_cause) {
       {plain + "3,0,0,\"1,502\"\n", ":4: column 'z' has '1,502', which does not have the decimal mark"},
       {plain + "3,0,0,\"0\n\n", ":5: the quote opened on line 4 is not closed"},
       {"x,y,z,var_r\n0,0,0,-1\n", ":2: column 'var_r' has '-1', which is negative"},
+      {"x,y,z,var_z [cm2]\n", ":1: column 'var_z [cm2]' is not in mm^2"},
+      {as_utf16(plain + "3,0,0,1") + std::string("\0\xd8\x32\0", 4), ":4: column 'z' has '1?2'"},
       {plain + std::string(1 << 20, '7'), ":4: the line is longer than 65536 bytes"}};
   for (const auto &[text, expected] : cases) {
     save(text);
     EXPECT_EQ(refusal().substr(0, std::string(expected).size()), expected);
   }
+}
+
+TEST_F(reader, a_variance_may_name_its_unit) {
+  for (const std::string unit : {" [mm2]", " (mm^2)", "/mm**2", "_mm2", " in mm\u00b2", " [mm\xb2]"}) {
+    const event input =
+        read("hit_id [-],x [mm],y,z,var_r" + unit + ",var_z" + unit + ",var_z_old\n7,0,0,0,4,9,1\n");
+    ASSERT_EQ(input.variances.size(), 1U) << unit;
+    EXPECT_EQ(input.variances[0].r, 4);
+    EXPECT_EQ(input.variances[0].z, 9);
+    EXPECT_EQ(input.ids[0], 7U);
+  }
+}
+
+TEST_F(reader, a_quote_inside_a_field_swallows_no_row) {
+  EXPECT_EQ(hit_table(read("x,y,z,note\n1.5,-2,0.25,3\" pipe\n3,4,1500,5\" pipe\n")), plain);
+}
+
+TEST_F(reader, a_small_file_cannot_hold_endless_text) {
+  path += ".gz";
+  const auto save_repeated = [&](const std::string &line, std::size_t total) {
+    save(line);
+    std::ostringstream member; // gzip data may be a sequence of such members.
+    member << std::ifstream(path).rdbuf();
+    save("x,y,z,note\n");
+    std::ofstream file(path, std::ios::app);
+    for (std::size_t written = 0; written <= total; written += line.size())
+      file << member.str();
+  };
+  save_repeated("# " + std::string(60000, 'a') + "\n", most_skipped_bytes);
+  EXPECT_NE(refusal().find("more than 64 MiB of comments"), std::string::npos);
+  save_repeated("1,2,3," + std::string(60000, 'a') + "\n", text_without_limit);
+  EXPECT_NE(refusal().find("the limit is 100 times as many"), std::string::npos);
 }
 
 TEST_F(reader, gzip_data_that_is_cut_off_anywhere_is_refused) {

@@ -80,9 +80,9 @@ outcome process(const options &o, const constants &c, finder &seeder, const job 
   if (!o.plot.empty())
     save(o.plot, plot(c, work.input, seeds));
   if (!o.save_event.empty()) {
-    save(o.save_event + "-hits.csv", hit_table(work.input));
-    save(o.save_event + "-truth.csv", label_table(work.input, *work.known));
-    save(o.save_event + "-particles.csv", particle_table(*work.known));
+    save(o.saved_file("hits"), hit_table(work.input));
+    save(o.saved_file("truth"), label_table(work.input, *work.known));
+    save(o.saved_file("particles"), particle_table(*work.known));
   }
   std::ostringstream report;
   report << work.name << ": " << work.input.hits.size() << " hits, " << seeds.size() << " seeds (" << o.mode

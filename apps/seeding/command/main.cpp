@@ -121,6 +121,7 @@ int failed(const std::exception &problem) {
 
 int main(int argc, char **argv) try {
   const seeding::options o = seeding::parse_options(argc, argv);
+  seeding::partial_file::remove_all_on_signals();
   const seeding::ranks world;
   try {
     (world.rank() == 0 ? seeding::lead : seeding::follow)(o, world);

@@ -9,6 +9,8 @@
 namespace seeding {
 namespace {
 
+namespace fs = std::filesystem;
+
 void add_input_options(CLI::App &app, options &o) {
   CLI::Option *hits =
       app.add_option("hits", o.inputs, "Tables with the columns x, y and z in mm: one event each");
@@ -82,13 +84,30 @@ void check_combination(const options &o) {
                                            std::to_string(o.events()) + " events; give one for each");
   if (!o.plot.empty() && o.events() > 1)
     throw CLI::ValidationError("--plot", "it draws one event, and there are " + std::to_string(o.events()));
-  if (!o.plot.empty() && o.plot == o.output)
-    throw CLI::ValidationError("--plot", "it names the same file as --output");
-  for (const auto &files : {o.inputs, o.compare, o.truth, o.particles})
-    for (const std::string &file : files)
-      for (const std::string &written : {o.output, o.plot})
-        if (std::error_code absent; std::filesystem::equivalent(file, written, absent))
-          throw CLI::ValidationError(written, "it is also an input, and would be overwritten");
+}
+
+/// Whether writing to one would replace the other, which need not exist yet.
+bool is_same_file(const fs::path &a, const fs::path &b) {
+  std::error_code absent;
+  const auto resolved = [&](const fs::path &file) {
+    return fs::weakly_canonical(fs::absolute(file), absent);
+  };
+  return a == b || fs::equivalent(a, b, absent) || (resolved(a) == resolved(b) && !absent);
+}
+
+void check_nothing_is_overwritten(const options &o, const std::vector<std::string> &configuration) {
+  std::vector<std::string> written = {o.output, o.plot};
+  std::erase(written, "");
+  if (!o.save_event.empty())
+    written.insert(written.end(), {o.saved_file("hits"), o.saved_file("truth"), o.saved_file("particles")});
+  for (auto file = written.begin(); file != written.end(); ++file) {
+    const auto is_it = [&](const std::string &other) { return !other.empty() && is_same_file(*file, other); };
+    if (std::any_of(written.begin(), file, is_it))
+      throw CLI::ValidationError(*file, "two of --output, --plot and --save-event would write it");
+    for (const auto &read : {o.inputs, o.compare, o.truth, o.particles, configuration})
+      if (*file != "-" && std::any_of(read.begin(), read.end(), is_it))
+        throw CLI::ValidationError(*file, "it is also an input, and would be overwritten");
+  }
 }
 
 } // namespace
@@ -109,6 +128,7 @@ options parse_options(int argc, char **argv) {
   try {
     app.parse(argc, argv);
     check_combination(o);
+    check_nothing_is_overwritten(o, app.get_config_ptr()->results());
   } catch (const CLI::ParseError &problem) {
     std::exit(app.exit(problem) == 0 ? 0 : 2);
   }

@@ -29,6 +29,8 @@ struct options {
   unsigned repeat = 5;
 
   std::size_t events() const { return generate ? 1 : inputs.size(); }
+  /// `table` is hits, truth or particles.
+  std::string saved_file(const std::string &table) const { return save_event + "-" + table + ".csv"; }
 };
 
 /// Ends the program after printing help, or what is wrong with the arguments.

@@ -42,8 +42,8 @@ event read_event(const std::string &path) {
   const std::size_t y = rows.column("y");
   const std::size_t z = rows.column("z");
   const auto id = rows.find("hit_id");
-  const auto var_r = rows.find("var_r");
-  const auto var_z = rows.find("var_z");
+  const auto var_r = rows.find_area("var_r");
+  const auto var_z = rows.find_area("var_z");
   event read;
   std::unordered_set<std::uint64_t> seen;
   while (rows.next()) {

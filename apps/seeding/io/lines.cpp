@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <utility>
 
 namespace seeding {
 
@@ -16,20 +17,42 @@ void line_reader::fail(const std::string &cause) const {
   throw input_error(path_ + ":" + std::to_string(std::max<std::uint64_t>(line_number_, 1)) + ": " + cause);
 }
 
-void line_reader::decode(std::string &chunk) {
-  if (encoding_ == encoding::unknown) {
-    encoding_ = chunk.starts_with("\xff\xfe")   ? encoding::utf16_little
-                : chunk.starts_with("\xfe\xff") ? encoding::utf16_big
-                                                : encoding::bytes;
-    chunk.erase(0, encoding_ != encoding::bytes ? 2 : chunk.starts_with("\xef\xbb\xbf") ? 3 : 0);
+void line_reader::take_byte_order_mark(std::string &chunk) {
+  if (chunk.starts_with("\xef\xbb\xbf"))
+    chunk.erase(0, 3);
+  else if (chunk.starts_with("\xff\xfe") || chunk.starts_with("\xfe\xff")) {
+    const iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if (converter == reinterpret_cast<iconv_t>(-1))
+      fail("the C library cannot convert UTF-16; save the file as UTF-8");
+    from_utf16_.reset(converter);
   }
-  if (encoding_ == encoding::bytes)
+}
+
+void line_reader::append_utf16(const std::string &chunk) {
+  unconverted_ += chunk;
+  std::string converted(2 * unconverted_.size(), '\0');
+  char *in = unconverted_.data(), *out = converted.data();
+  std::size_t left = unconverted_.size(), room = converted.size();
+  // Half a pair of surrogates may be in a column that nobody reads. In a number, its stand-in is refused.
+  while (iconv(from_utf16_.get(), &in, &left, &out, &room) == static_cast<std::size_t>(-1) &&
+         errno == EILSEQ) {
+    in += 2;
+    left -= 2;
+    *out++ = '?';
+    --room;
+  }
+  text_.append(converted.data(), out);
+  unconverted_.erase(0, unconverted_.size() - left);
+}
+
+void line_reader::check_expansion() const {
+  if (bytes_read_ <= text_without_limit)
     return;
-  // Numbers and the names of columns are ASCII, so no other character need be kept.
-  const std::size_t low = encoding_ == encoding::utf16_big ? 1 : 0;
-  for (std::size_t i = 0; i < chunk.size() / 2; ++i)
-    chunk[i] = chunk[2 * i + 1 - low] == 0 ? chunk[2 * i + low] : '?';
-  chunk.resize(chunk.size() / 2);
+  const std::int64_t compressed = gzoffset(file_.get()); // Negative for a pipe.
+  if (compressed > 0 && bytes_read_ > largest_expansion * compressed)
+    fail(std::to_string(compressed) + " bytes of gzip data hold " + std::to_string(bytes_read_) +
+         " of text, and the limit is " + std::to_string(largest_expansion) +
+         " times as many; if this is a table, unpack it first");
 }
 
 /// Data before a fault is delivered first, so that the fault is reported at its line.
@@ -46,9 +69,15 @@ bool line_reader::refill() {
                                  : "the gzip data is damaged; copy or download the file again");
   }
   chunk.resize(static_cast<std::size_t>(size));
-  decode(chunk);
-  text_.erase(0, start_).append(chunk);
-  start_ = 0;
+  if (bytes_read_ == 0)
+    take_byte_order_mark(chunk);
+  bytes_read_ += size;
+  check_expansion();
+  text_.erase(0, std::exchange(start_, 0));
+  if (from_utf16_)
+    append_utf16(chunk);
+  else
+    text_ += chunk;
   return true;
 }
 

@@ -1,6 +1,7 @@
 // Reads a text file line by line, whatever compressed, encoded and saved it.
 #pragma once
 
+#include <iconv.h>
 #include <zlib.h>
 
 #include <cstdint>
@@ -17,6 +18,10 @@ struct input_error : std::runtime_error {
 };
 
 inline constexpr std::size_t longest_line = 1 << 16;
+/// Tables of numbers shrink some three times under gzip, and nothing but repetition a thousand times. So that
+/// a small file cannot keep the reader busy, text beyond `text_without_limit` must not have shrunk more than
+/// this.
+inline constexpr std::int64_t largest_expansion = 100, text_without_limit = 256 << 20;
 
 /// Takes plain or gzip data, UTF-8 or UTF-16 with a byte-order mark, and lines that end in LF, CRLF or CR.
 class line_reader {
@@ -31,14 +36,16 @@ public:
   [[noreturn]] void fail(const std::string &cause) const;
 
 private:
-  enum class encoding { unknown, bytes, utf16_little, utf16_big };
-
   bool refill();
-  void decode(std::string &chunk);
+  void check_expansion() const;
+  void take_byte_order_mark(std::string &chunk);
+  void append_utf16(const std::string &chunk);
 
   std::string path_;
   std::unique_ptr<gzFile_s, int (*)(gzFile_s *)> file_;
-  encoding encoding_ = encoding::unknown;
+  std::unique_ptr<void, int (*)(iconv_t)> from_utf16_{nullptr, iconv_close};
+  std::string unconverted_; ///< The start of a character that the next chunk completes.
+  std::int64_t bytes_read_ = 0;
   std::string text_;
   std::size_t start_ = 0; ///< Of what is unread in `text_`.
   bool after_return_ = false;

@@ -23,8 +23,8 @@ output_file::output_file(std::string path) : path_(std::move(path)) {
     descriptor = open(path_.c_str(), O_WRONLY | O_CLOEXEC);
   } else {
     target_ = exists ? std::filesystem::canonical(path_).string() : path_;
-    temporary_ = target_ + ".partial-" + std::to_string(getpid());
-    descriptor = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+    temporary_.emplace(target_ + ".partial-" + std::to_string(getpid()));
+    descriptor = open(temporary_->path(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
                       exists ? existing.st_mode & 0777 : 0666);
   }
   file_ = descriptor < 0 ? nullptr : gzdopen(descriptor, path_.ends_with(".gz") ? "wb1" : "wT");
@@ -35,8 +35,6 @@ output_file::output_file(std::string path) : path_(std::move(path)) {
 output_file::~output_file() {
   if (file_)
     gzclose(file_);
-  if (!temporary_.empty())
-    unlink(temporary_.c_str());
 }
 
 void output_file::fail() const {
@@ -51,9 +49,9 @@ void output_file::write(std::string_view text) {
 void output_file::commit() {
   if (gzclose(std::exchange(file_, nullptr)) != Z_OK)
     fail();
-  if (!temporary_.empty() && std::rename(temporary_.c_str(), target_.c_str()) != 0)
+  if (temporary_ && std::rename(temporary_->path(), target_.c_str()) != 0)
     fail();
-  temporary_.clear();
+  temporary_.reset();
 }
 
 } // namespace seeding

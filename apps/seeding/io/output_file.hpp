@@ -1,8 +1,11 @@
 // A file that replaces what is at its path only once it is complete.
 #pragma once
 
+#include "io/partial_file.hpp"
+
 #include <zlib.h>
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -25,8 +28,8 @@ private:
   [[noreturn]] void fail() const;
 
   std::string path_;
-  std::string target_;    ///< The path, with links followed.
-  std::string temporary_; ///< Empty if there is none.
+  std::string target_; ///< The path, with links followed.
+  std::optional<partial_file> temporary_;
   gzFile_s *file_ = nullptr;
 };
 

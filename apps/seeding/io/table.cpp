@@ -2,6 +2,8 @@
 
 #include "algorithm/types.hpp"
 
+#include <boost/token_functions.hpp>
+
 #include <algorithm>
 #include <charconv>
 #include <cmath>
@@ -12,8 +14,6 @@ namespace {
 
 constexpr std::string_view delimiters = ",;\t| ";
 constexpr std::uint64_t last_header_line = 100;
-/// Bounds the time spent on a file of nothing but empty lines.
-constexpr std::uint64_t most_lines = std::uint64_t{4} * most_hits;
 
 std::string_view trimmed(std::string_view text) {
   constexpr std::string_view no_break_space = "\xc2\xa0";
@@ -30,10 +30,29 @@ std::string canonical(std::string_view name) {
   for (const char c : name)
     if (std::string_view(" _-#'").find(c) == std::string_view::npos)
       letters += c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-  if (letters.ends_with("[mm]") || letters.ends_with("(mm)"))
-    letters.resize(letters.size() - 4);
+  // Ids have no unit, which some write as [-] or (#).
+  for (const std::string_view unit : {"[mm]", "(mm)", "[]", "()", "[1]"})
+    if (letters.ends_with(unit))
+      return letters.substr(0, letters.size() - unit.size());
   return letters;
 }
+
+/// The unit that ends a canonical title, spelt as in `mm2`. Gives nothing if `rest` is just more of a name.
+std::optional<std::string> unit_in(std::string_view rest) {
+  std::string unit;
+  for (const char c : rest.substr(rest.starts_with("in") ? 2 : 0))
+    if (std::string_view("[](){}/,^*\xc2").find(c) == std::string_view::npos)
+      unit += c == '\xb2' ? '2' : c; // The superscript, in Latin-1 or at the end of its UTF-8.
+  const bool is_marked = rest.find_first_of("[({/") == 0;
+  return is_marked || unit.ends_with("m2") ? std::optional(unit) : std::nullopt;
+}
+
+bool has_odd_quotes(std::string_view line) { return std::count(line.begin(), line.end(), '"') % 2 != 0; }
+
+/// Takes the characters of a field from Boost, and drops them: fields are views of the line.
+struct uncopied_field {
+  void operator+=(char /*letter*/) {}
+};
 
 /// Short, and harmless on a terminal.
 std::string shown(std::string_view text) {
@@ -73,7 +92,7 @@ table::table(const std::string &path, const std::vector<std::string_view> &requi
 
 std::vector<std::string_view> table::try_header(std::string_view line,
                                                 const std::vector<std::string_view> &required) {
-  split(line.substr(line.starts_with('#') ? 1 : 0));
+  split(line.substr(line.starts_with('#') ? 1 : 0), /*with_quotes=*/true);
   while (!fields_.empty() && fields_.back().empty())
     fields_.pop_back();
   titles_.assign(fields_.begin(), fields_.end());
@@ -95,47 +114,78 @@ std::optional<std::size_t> table::find(std::string_view name) const {
   return found - names_.begin();
 }
 
-bool table::split(std::string_view line) {
-  fields_.clear();
-  bool in_quotes = false;
-  std::size_t start = 0;
-  for (std::size_t i = 0; i <= line.size(); ++i) {
-    if (i == line.size() || (line[i] == delimiter_ && !in_quotes)) {
-      if (i > start || delimiter_ != ' ') // Spaces align columns, so several count as one.
-        fields_.push_back(trimmed(line.substr(start, i - start)));
-      start = i + 1;
-    } else if (line[i] == '"') {
-      in_quotes = !in_quotes;
-    }
+std::optional<std::size_t> table::find_area(std::string_view name) const {
+  if (const auto plain = find(name))
+    return plain;
+  const std::string start = canonical(name);
+  std::optional<std::size_t> found, in_other_unit;
+  for (std::size_t i = 0; i < names_.size(); ++i) {
+    const auto unit = names_[i].starts_with(start) ? unit_in(names_[i].substr(start.size())) : std::nullopt;
+    if (unit == "mm2" && found)
+      lines_.fail("there are two columns named " + shown(name) + "; remove or rename one");
+    if (unit)
+      (*unit == "mm2" ? found : in_other_unit) = i;
   }
-  return !in_quotes;
+  if (!found && in_other_unit)
+    lines_.fail("column " + shown(titles_[*in_other_unit]) + " is not in mm^2; convert it and call it '" +
+                std::string(name) + " [mm2]', or remove it");
+  return found;
+}
+
+std::string_view table::split(std::string_view line, bool with_quotes) {
+  fields_.clear();
+  boost::escaped_list_separator<char> separator("", std::string(1, delimiter_), with_quotes ? "\"" : "");
+  uncopied_field ignored;
+  std::string_view last;
+  for (auto start = line.begin(), next = start; separator(next, line.end(), ignored); start = next) {
+    const std::string_view field(start, next - (next != start && next[-1] == delimiter_));
+    last = field.empty() ? last : field;
+    if (!field.empty() || delimiter_ != ' ') // Spaces align columns, so several count as one.
+      fields_.push_back(trimmed(field));
+  }
+  return last;
 }
 
 void table::split_row(std::string_view line) {
-  if (split(line))
+  const std::string_view last = split(line, /*with_quotes=*/true);
+  if (!has_odd_quotes(line))
     return;
+  // A quote after the start of a field, as in 3" pipe, opens nothing, and must not swallow the next row.
+  if (!trimmed(last.substr(0, last.find('"'))).empty()) {
+    split(line, /*with_quotes=*/false);
+    return;
+  }
   const std::string opened = std::to_string(lines_.line_number());
   joined_ = line;
-  for (bool open = true; open; open = std::count(line.begin(), line.end(), '"') % 2 == 0) {
+  for (bool open = true; open; open = !has_odd_quotes(line)) {
     if (joined_.size() > longest_line || !lines_.next(line))
       lines_.fail("the quote opened on line " + opened + " is not closed");
     joined_.append(" ").append(line);
   }
-  split(joined_);
+  split(joined_, /*with_quotes=*/true);
+}
+
+void table::skip(std::string_view line) {
+  skipped_bytes_ += line.size() + 1;
+  if (skipped_bytes_ > most_skipped_bytes)
+    lines_.fail("the file has more than " + std::to_string(most_skipped_bytes >> 20) +
+                " MiB of comments and empty rows, which is the limit; remove them");
 }
 
 bool table::next() {
   for (std::string_view line; lines_.next(line);) {
-    if (lines_.line_number() > most_lines)
-      lines_.fail("the file has more than " + std::to_string(most_lines) + " lines");
-    if (line.starts_with("# ") || line == "#")
+    if (line.empty() || line.starts_with("# ") || line == "#") {
+      skip(line);
       continue;
+    }
     split_row(line);
     const auto last =
         std::find_if(fields_.rbegin(), fields_.rend(), [](auto field) { return !field.empty(); });
     const auto used = static_cast<std::size_t>(fields_.rend() - last);
-    if (used == 0)
+    if (used == 0) {
+      skip(line);
       continue;
+    }
     if (used > names_.size() || fields_.size() < names_.size())
       lines_.fail("the row has " + std::to_string(fields_.size()) + " fields, but the header has " +
                   std::to_string(names_.size()) +

@@ -8,6 +8,9 @@
 
 namespace seeding {
 
+/// The limit on comments and empty rows, all together.
+inline constexpr std::size_t most_skipped_bytes = 64 << 20;
+
 class table {
 public:
   /// The header is the first line that has all of `required`, under one of the usual delimiters.
@@ -15,6 +18,8 @@ public:
 
   /// Case, spaces, underscores and hyphens do not count.
   std::optional<std::size_t> find(std::string_view name) const;
+  /// As `find`, for a column in mm² whose title may say so in any usual way. Refuses another unit.
+  std::optional<std::size_t> find_area(std::string_view name) const;
   std::size_t column(std::string_view required) const { return *find(required); }
 
   /// Moves to the next row that is neither empty nor a comment. False at the end.
@@ -27,8 +32,9 @@ public:
   [[noreturn]] void fail(std::size_t column, const std::string &cause) const;
 
 private:
-  /// Returns false if a quote is still open at the end of the line.
-  bool split(std::string_view line);
+  /// Returns the last field that is not empty, as written.
+  std::string_view split(std::string_view line, bool with_quotes);
+  void skip(std::string_view line);
   void split_row(std::string_view line);
   /// Takes `line` for the header, and returns the columns that it lacks.
   std::vector<std::string_view> try_header(std::string_view line,
@@ -42,6 +48,7 @@ private:
   std::vector<std::string_view> fields_;
   std::string joined_; ///< A row with a line break inside quotes.
   std::size_t rows_ = 0;
+  std::size_t skipped_bytes_ = 0;
 };
 
 } // namespace seeding

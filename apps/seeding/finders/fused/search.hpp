@@ -28,7 +28,7 @@ struct workspace {
   }
 
   index capacity;
-  doublet_list found; ///< First the unsorted tops, and then the hits of each batch of bottoms.
+  doublet_list found; ///< First the unsorted tops, then each batch of bottoms, and a busy bottom's triplets.
   doublet_list tops;
   index *buckets;   ///< Where each starts among the tops.
   index *promising; ///< The bottoms that pass the screen.
@@ -282,7 +282,20 @@ private:
   void try_bottoms(index size, shortlist &best) {
     share_strides(team_, 0, size,
                   [&](std::size_t i, index count) { screen_stride(memory_.found.hit + i, count); });
-    share(team_, 0, team_.finish_list(), [&](index i) { try_bottom(v_.points[memory_.promising[i]], best); });
+    const index promising = team_.finish_list();
+    index busy = 0;
+    share(team_, 0, promising, [&](index i) {
+      if (try_bottom(v_.points[memory_.promising[i]], best))
+        memory_.promising[i] = most_hits;
+      else
+        ++busy;
+    });
+    team_.sync();
+    if (team_.sum(busy) == 0)
+      return;
+    for (index i = 0; i < promising; ++i)
+      if (const index hit = memory_.promising[i]; hit != most_hits)
+        share_bottom(v_.points[hit], best);
     team_.sync();
   }
 
@@ -292,41 +305,120 @@ private:
     return step >= -c_.neighbours_below && step <= c_.neighbours_above && within_reach(c_, middle_, p);
   }
 
-  template <class Visit> void for_each_triplet(const doublet &line, Visit visit) const {
+  /// The tops that a bottom may meet are from `first` up to `end`.
+  struct window {
+    probe bottom;
+    index first, end;
+  };
+
+  window window_of(const doublet &line) const {
     const probe bottom = make_probe(line.u, line.v, line.cot_theta, error_of(line));
-    const index end = memory_.buckets[bottom.last + 1];
-    for (index t = memory_.buckets[bottom.first]; t < end; ++t) {
-      if (!passes_screen(bottom, t))
-        continue;
-      const point &top = v_.points[memory_.tops.hit[t]];
-      if (circle fit; is_triplet(c_, middle_, line, transform(middle_, top, above), fit) && is_partner(top))
-        visit(triplet{fit, top.r, top.hit});
-    }
+    return {bottom, memory_.buckets[bottom.first], memory_.buckets[bottom.last + 1]};
   }
 
-  /// Triplets are remembered if there are few, and otherwise found again whenever they are needed.
-  void try_bottom(const point &bottom, shortlist &best) const {
+  /// Fills `found` if the bottom makes a triplet with the top at this place in the sorted list.
+  bool find_triplet(const doublet &line, const probe &bottom, index place, triplet &found) const {
+    if (!passes_screen(bottom, place))
+      return false;
+    const point &top = v_.points[memory_.tops.hit[place]];
+    circle fit;
+    if (!is_triplet(c_, middle_, line, transform(middle_, top, above), fit) || !is_partner(top))
+      return false;
+    found = {fit, top.r, top.hit};
+    return true;
+  }
+
+  void offer(const point &bottom, index top, float weight, shortlist &best) const {
+    if (candidate made; make_candidate(c_, bottom, v_.points[top], weight, made))
+      best.offer(c_, made);
+  }
+
+  /// One member weighs the bottom's triplets. Returns false if they are too many for it to remember.
+  bool try_bottom(const point &bottom, shortlist &best) const {
     constexpr index memory = 32;
     const doublet line = transform(middle_, bottom, below);
-    triplet group[memory];
+    const window tops = window_of(line);
+    triplet group[memory + 1];
     index count = 0;
-    for_each_triplet(line, [&](const triplet &found) { group[count++ % memory] = found; });
+    for (index place = tops.first; place < tops.end && count <= memory; ++place)
+      count += find_triplet(line, tops.bottom, place, group[count]);
     if (count == 0 || !is_partner(bottom))
-      return;
-    const auto weigh = [&](auto for_each) {
-      for_each([&](const triplet &subject) {
-        const float weight =
-            count == 1 ? subject.fit.weight : confirmed_weight(c_, v_.points, middle_, subject, for_each);
-        if (candidate made; make_candidate(c_, bottom, v_.points[subject.top], weight, made))
-          best.offer(c_, made);
-      });
-    };
+      return true;
     if (count > memory)
-      return weigh([&](auto visit) { for_each_triplet(line, visit); });
-    weigh([&](auto visit) {
+      return false;
+    const auto for_each = [&](auto visit) {
       for (index k = 0; k < count; ++k)
         visit(group[k]);
+    };
+    for_each([&](const triplet &subject) {
+      const float weight =
+          count == 1 ? subject.fit.weight : confirmed_weight(c_, v_.points, middle_, subject, for_each);
+      offer(bottom, subject.top, weight, best);
     });
+    return true;
+  }
+
+  /// Lists the tops that make a triplet with a bottom in `found.hit`, and returns how many there are.
+  index list_triplet_tops(const doublet &line) {
+    const window tops = window_of(line);
+    share_strides(team_, tops.first, tops.end, [&](std::size_t first, index count) {
+      int keep[stride];
+      for (index k = 0; k < stride; ++k) {
+        triplet found;
+        keep[k] = k < count && find_triplet(line, tops.bottom, static_cast<index>(first + k), found);
+      }
+      team_.append(memory_.found.hit, memory_.capacity, memory_.tops.hit + first, keep);
+    });
+    return team_.finish_list();
+  }
+
+  /// Sorts that list by counting. The free arrays are of floats, which hold any hit's or bin's number
+  /// exactly.
+  void put_in_scan_order(index count) const {
+    static_assert(most_hits <= 1U << 24);
+    index *hits = memory_.found.hit;
+    float *bins = memory_.found.u, *sorted = memory_.found.v;
+    share(team_, 0, count, [&](index k) {
+      bins[k] = static_cast<float>(static_cast<index>(scan_rank(c_, middle_, v_.points[hits[k]]) >> 32));
+    });
+    team_.sync();
+    share(team_, 0, count, [&](index k) {
+      index place = 0;
+      for (index other = 0; other < count; ++other)
+        place += (bins[other] < bins[k]) | ((bins[other] == bins[k]) & (hits[other] < hits[k]));
+      sorted[place] = static_cast<float>(hits[k]);
+    });
+    team_.sync();
+    share(team_, 0, count, [&](index k) { hits[k] = static_cast<index>(sorted[k]); });
+  }
+
+  /// Each triplet of a bottom is compared with all the others. So the team finds those of a busy bottom once,
+  /// keeps them where the unsorted tops were, and shares the comparing.
+  void share_bottom(const point &bottom, shortlist &best) {
+    const doublet line = transform(middle_, bottom, below);
+    const index count = list_triplet_tops(line);
+    put_in_scan_order(count);
+    const doublet_list &kept = memory_.found;
+    share(team_, 0, count, [&](index k) {
+      const point &top = v_.points[kept.hit[k]];
+      circle fit = {};
+      is_triplet(c_, middle_, line, transform(middle_, top, above), fit);
+      kept.u[k] = fit.curvature;
+      kept.v[k] = fit.weight;
+      kept.cot_theta[k] = top.r;
+    });
+    team_.sync();
+    const auto triplet_at = [&](index k) {
+      return triplet{{kept.u[k], kept.v[k]}, kept.cot_theta[k], kept.hit[k]};
+    };
+    share(team_, 0, count, [&](index k) {
+      confirmations found(triplet_at(k));
+      for (index other = 0; other < count && !found.complete(c_); ++other)
+        if (found.accepts(c_, triplet_at(other)))
+          found.add(c_, kept.cot_theta[other]);
+      offer(bottom, kept.hit[k], found.weight(), best);
+    });
+    team_.sync();
   }
 
   /// Whether this member's candidate outranks those of the others. Ties in weight are rare.
@@ -336,7 +428,8 @@ private:
       return present;
     present &= own.tie_break == team_.max(present ? own.tie_break : -INFINITY);
     present &= own.bottom == team_.min(present ? own.bottom : most_hits);
-    return present; // One member has all the triplets of a bottom.
+    present &= own.top == team_.min(present ? own.top : most_hits);
+    return present;
   }
 
   /// Merges the members' shortlists.
