@@ -6,6 +6,15 @@
 
 set(FALX_TARGETS "" CACHE STRING "What add_sycl_to_target compiles for, as in cpu;cuda:sm_90. Empty: all")
 
+# CMake names no standard if the compiler's default will do, but an editor that reads compile_commands.json may
+# have an older default. This restates the compiler's before all other flags, so that any other choice wins.
+macro(falx_name_default_standard)
+  if(CMAKE_CXX_STANDARD_DEFAULT MATCHES "^(17|2.)$" AND CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang"
+     AND NOT CMAKE_CXX_FLAGS MATCHES "-std=")
+    string(PREPEND CMAKE_CXX_FLAGS "${CMAKE_CXX${CMAKE_CXX_STANDARD_DEFAULT}_EXTENSION_COMPILE_OPTION} ")
+  endif()
+endmacro()
+
 function(add_sycl_to_target)
   cmake_parse_arguments(PARSE_ARGV 0 arg "" TARGET "SOURCES;OPTIONS")
   if(NOT TARGET "${arg_TARGET}" OR arg_UNPARSED_ARGUMENTS)
@@ -18,6 +27,9 @@ function(add_sycl_to_target)
   get_property(root GLOBAL PROPERTY FALX_ROOT)
   get_property(stand_in_options GLOBAL PROPERTY FALX_STAND_IN_OPTIONS)
   set(launcher "${root}/bin/falx++" ${stand_in_options} ${arg_OPTIONS})
+  if(FALX_WERROR)
+    list(APPEND launcher --falx-strict)
+  endif()
   if(FALX_TARGETS)
     list(JOIN FALX_TARGETS "," targets)
     list(APPEND launcher "--falx-targets=${targets}")
@@ -28,12 +40,16 @@ function(add_sycl_to_target)
   set_property(TARGET ${arg_TARGET} APPEND PROPERTY LINK_LIBRARIES Falx::falx)
   set_property(TARGET ${arg_TARGET} APPEND PROPERTY INTERFACE_LINK_LIBRARIES Falx::falx)
   target_compile_features(${arg_TARGET} PUBLIC cxx_std_17)
+  get_target_property(names_standard ${arg_TARGET} CXX_STANDARD_REQUIRED)
+  if(NOT names_standard)
+    cmake_language(DEFER CALL falx_name_default_standard)
+  endif()
 
   if(arg_SOURCES)
     set_property(SOURCE ${arg_SOURCES} TARGET_DIRECTORY ${arg_TARGET}
       APPEND PROPERTY COMPILE_DEFINITIONS FALX_SYCL_SOURCE)
   else()
-    target_compile_definitions(${arg_TARGET} PRIVATE FALX_SYCL_SOURCE)
+    target_compile_definitions(${arg_TARGET} PRIVATE FALX_SYCL_TARGET)
     get_target_property(arg_SOURCES ${arg_TARGET} SOURCES)
   endif()
   foreach(source IN LISTS arg_SOURCES)

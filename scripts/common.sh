@@ -49,23 +49,33 @@ obtain() {
   [[ $need == optional ]] || exit 1
 }
 
+# What programs need that are built with -fopenmp, or with a sanitizer, coverage or a profile.
+clang_runtimes=(libomp-22-dev=../lib/clang/22/include/omp.h
+  libclang-rt-22-dev=../lib/clang/22/include/sanitizer/tsan_interface.h)
+
 obtain_build_tools() {
-  obtain required g++=g++ cmake=cmake ninja-build=ninja \
-    libboost-context-dev=boost/context/fiber.hpp
+  obtain required g++=g++ cmake=cmake ninja-build=ninja pkgconf=pkg-config \
+    libboost-context-dev=boost/context/fiber.hpp nlohmann-json3-dev=nlohmann/json.hpp \
+    libiberty-dev=libiberty/libiberty.h libelf-dev=gelf.h
   # Without these there is still the library flow, so a build that went without them does not ask again.
   if [[ ! -f $build/build.ninja ]]; then
     obtain optional clang-22=clang++-22 llvm-22=llvm-link-22 \
       llvm-22-dev=llvm/IR/Module.h libclang-22-dev=clang/Lex/Pragma.h
     obtain optional zlib1g-dev=zlib.h libcli11-dev=CLI/CLI.hpp # For falx-seed.
-    is_present clang++-22 || echo "Debian 12 has clang 22 in the suite bookworm-security." >&2
+    if is_present clang++-22; then
+      obtain optional "${clang_runtimes[@]}"
+    else
+      echo "Debian 12 has clang 22 in the suite bookworm-security." >&2
+    fi
   fi
 }
 
 obtain_test_tools() {
-  obtain required libgtest-dev=gtest/gtest.h libgmock-dev=gmock/gmock.h pkgconf=pkg-config
+  obtain required libgtest-dev=gtest/gtest.h libgmock-dev=gmock/gmock.h ccache=ccache
   obtain optional gfortran=gfortran libopenmpi-dev=mpicxx openmpi-bin=mpirun # For the examples that need them.
   if is_present clang++-22; then
-    obtain required llvm-22-tools=FileCheck-22 libomp-22-dev=../lib/clang/22/include/omp.h
+    obtain required llvm-22-tools=FileCheck-22 "${clang_runtimes[@]}" \
+      libc++-22-dev=c++/v1/vector libeigen3-dev=eigen3/Eigen/Dense
   fi
 }
 

@@ -1,13 +1,9 @@
 // Where the parts of Falx are, and the outside tools that it uses.
 #pragma once
 
-#include <filesystem>
-#include <optional>
-#include <string>
+#include "common/files.hpp"
 
 namespace falx::tools {
-
-namespace fs = std::filesystem;
 
 /// A build tree or an installed tree; they have one layout, and either may be moved.
 struct installation {

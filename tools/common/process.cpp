@@ -1,9 +1,10 @@
 #include "common/process.hpp"
 
+#include "common/files.hpp"
+#include "common/libiberty.hpp"
+
 #include <cerrno>
-#include <cstdio>
-#include <fcntl.h>
-#include <spawn.h>
+#include <memory>
 #include <sys/wait.h>
 #include <system_error>
 #include <unistd.h>
@@ -11,100 +12,67 @@
 namespace falx::tools {
 namespace {
 
-[[noreturn]] void fail(int error, const std::string &what) {
-  throw std::system_error(error, std::generic_category(), what);
+volatile std::sig_atomic_t pending_interrupt = 0;
+
+[[noreturn]] void cannot_run(const words &command, int error) {
+  throw std::system_error(error, std::generic_category(), "cannot run '" + command[0] + "'");
 }
 
-std::vector<char *> argument_array(const words &command) {
-  std::vector<char *> array;
-  array.reserve(command.size() + 1);
-  for (const std::string &word : command)
-    array.push_back(const_cast<char *>(word.c_str()));
-  array.push_back(nullptr);
-  return array;
-}
+class child {
+public:
+  child(const words &command, int flags) {
+    std::fflush(nullptr);
+    int error = 0;
+    if (pex_run(process_.get(), PEX_SEARCH | flags, command[0].c_str(), argument_array(command).data(),
+                nullptr, nullptr, &error))
+      cannot_run(command, error);
+  }
 
-/// Both output streams go to `output`, unless that is negative.
-pid_t start(const words &command, int output) {
-  std::fflush(nullptr);
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  if (output >= 0)
-    for (const int stream : {STDOUT_FILENO, STDERR_FILENO})
-      posix_spawn_file_actions_adddup2(&actions, output, stream);
-  pid_t child = 0;
-  const int error =
-      posix_spawnp(&child, command[0].c_str(), &actions, nullptr, argument_array(command).data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0)
-    fail(error, "cannot run '" + command[0] + "'");
-  return child;
-}
+  std::FILE *output() { return pex_read_output(process_.get(), /*binary=*/0); }
 
-int wait_for(pid_t child) {
-  int status = 0;
-  while (waitpid(child, &status, 0) < 0)
-    if (errno != EINTR)
-      fail(errno, "cannot wait for a program");
-  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
-}
+  int wait() {
+    int status = 0;
+    if (!pex_get_status(process_.get(), 1, &status))
+      throw std::system_error(errno, std::generic_category(), "cannot wait for a program");
+    return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+  }
 
-/// Closes `descriptor`. Gives nothing if reading fails.
-std::optional<std::string> read_all(int descriptor) {
-  std::string text;
-  char block[1 << 16];
-  ssize_t count = 0;
-  while ((count = read(descriptor, block, sizeof block)) > 0 || (count < 0 && errno == EINTR))
-    text.append(block, std::max<ssize_t>(count, 0));
-  close(descriptor);
-  return count == 0 ? std::optional(std::move(text)) : std::nullopt;
-}
+private:
+  std::unique_ptr<pex_obj, void (*)(pex_obj *)> process_{pex_init(PEX_USE_PIPES, "falx", nullptr), pex_free};
+};
 
 } // namespace
 
 process_result capture(const words &command) {
-  int ends[2];
-  if (pipe2(ends, O_CLOEXEC) != 0)
-    fail(errno, "cannot make a pipe");
-  const pid_t child = start(command, ends[1]);
-  close(ends[1]);
-  std::string output = read_all(ends[0]).value_or("");
-  return {wait_for(child) == 0, std::move(output)};
+  child program(command, PEX_STDERR_TO_STDOUT);
+  std::string output = read_stream(program.output()).value_or("");
+  return {program.wait() == 0, std::move(output)};
 }
 
-int run(const words &command) { return wait_for(start(command, -1)); }
+int run(const words &command) {
+  const int status = child(command, PEX_LAST).wait();
+  return pending_interrupt != 0 ? 128 + pending_interrupt : status;
+}
 
 void become(const words &command) {
   std::fflush(nullptr);
   execvp(command[0].c_str(), argument_array(command).data());
-  const int error = errno;
-  fail(error, "cannot run '" + command[0] + "'");
+  cannot_run(command, errno);
 }
 
-temporary_folder::temporary_folder() {
-  std::string name = std::filesystem::temp_directory_path() / "falx-XXXXXX";
-  if (!mkdtemp(name.data()))
-    throw std::runtime_error("cannot make the folder " + name + "; set TMPDIR to one that can be written");
-  path_ = name;
-}
-
-temporary_folder::~temporary_folder() {
-  std::error_code ignored;
-  std::filesystem::remove_all(path_, ignored);
-}
-
-std::optional<std::string> read_file(const std::filesystem::path &file) {
-  const int descriptor = open(file.c_str(), O_RDONLY | O_CLOEXEC);
-  return descriptor < 0 ? std::nullopt : read_all(descriptor);
-}
-
-void write_file(const std::filesystem::path &file, std::string_view text) {
-  std::FILE *stream = std::fopen(file.c_str(), "wb");
-  const bool written = stream && std::fwrite(text.data(), 1, text.size(), stream) == text.size();
-  if (!stream || std::fclose(stream) != 0 || !written) {
-    const int error = errno;
-    fail(error, "cannot write '" + file.string() + "'");
+deferred_interrupts::deferred_interrupts() {
+  for (auto &[number, previous] : handlers_) {
+    previous = std::signal(number, [](int received) { pending_interrupt = received; });
+    if (previous == SIG_IGN) // As under nohup.
+      std::signal(number, SIG_IGN);
   }
+}
+
+deferred_interrupts::~deferred_interrupts() {
+  for (const auto &[number, previous] : handlers_)
+    std::signal(number, previous);
+  if (pending_interrupt != 0)
+    std::raise(pending_interrupt);
 }
 
 } // namespace falx::tools

@@ -1,11 +1,9 @@
-// Runs other programs, always from an array of arguments and never through a shell, and reads files.
+// Runs other programs, always from an array of arguments and never through a shell.
 #pragma once
 
 #include "common/text.hpp"
 
-#include <filesystem>
-#include <optional>
-#include <string>
+#include <csignal>
 
 namespace falx::tools {
 
@@ -23,23 +21,20 @@ int run(const words &command);
 /// Turns this process into the program.
 [[noreturn]] void become(const words &command);
 
-/// A new folder, which goes with all that it holds.
-class temporary_folder {
+/// While this lives, Ctrl-C and its kin make `run` fail. They stop this process when it
+/// goes, and so after the objects made since then have removed their files.
+class deferred_interrupts {
 public:
-  temporary_folder();
-  temporary_folder(const temporary_folder &) = delete;
-  temporary_folder &operator=(const temporary_folder &) = delete;
-  ~temporary_folder();
-
-  const std::filesystem::path &path() const { return path_; }
+  deferred_interrupts();
+  deferred_interrupts(const deferred_interrupts &) = delete;
+  deferred_interrupts &operator=(const deferred_interrupts &) = delete;
+  ~deferred_interrupts();
 
 private:
-  std::filesystem::path path_;
+  struct {
+    int number;
+    void (*previous)(int);
+  } handlers_[3] = {{SIGINT, nullptr}, {SIGTERM, nullptr}, {SIGHUP, nullptr}};
 };
-
-std::optional<std::string> read_file(const std::filesystem::path &file);
-
-/// Throws if the file cannot be written.
-void write_file(const std::filesystem::path &file, std::string_view text);
 
 } // namespace falx::tools

@@ -1,72 +1,46 @@
 #include "common/response_file.hpp"
 
-#include "common/process.hpp"
+#include "common/files.hpp"
+#include "common/libiberty.hpp"
 
-#include <cctype>
-#include <stdexcept>
-#include <sys/mman.h>
+#include <cerrno>
+#include <memory>
+#include <system_error>
 #include <unistd.h>
 
 namespace falx::tools {
-namespace {
 
-void expand(const words &line, int depth, words &into) {
-  constexpr int deepest = 32;
-  for (const std::string &word : line) {
-    const auto text = word.starts_with('@') ? read_file(word.substr(1)) : std::nullopt;
-    if (!text)
-      into.push_back(word);
-    else if (depth == deepest)
-      throw std::runtime_error("the response file '" + word.substr(1) + "' includes itself");
-    else
-      expand(split_quoted(*text), depth + 1, into);
-  }
-}
-
-} // namespace
-
-words split_quoted(std::string_view text) {
-  words found;
-  bool in_word = false;
-  char quote = 0;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const char c = text[i];
-    if (!quote && std::isspace(static_cast<unsigned char>(c))) {
-      in_word = false;
-      continue;
-    }
-    if (!in_word)
-      found.emplace_back();
-    in_word = true;
-    if (c == '\\' && i + 1 < text.size())
-      found.back() += text[++i];
-    else if (quote ? c == quote : c == '"' || c == '\'')
-      quote = quote ? '\0' : c;
-    else
-      found.back() += c;
-  }
-  return found;
+words split_quoted(const std::string &text) {
+  if (text.find_first_not_of(" \t\n\v\f\r") == text.npos) // libiberty would give one empty word.
+    return {};
+  const std::unique_ptr<char *, void (*)(char **)> array(buildargv(text.c_str()), freeargv);
+  return {array.get(), array.get() + countargv(array.get())};
 }
 
 words expand_response_files(const words &command_line) {
+  words line = {program_invocation_short_name}; // libiberty's messages begin with it.
+  append(line, command_line);
+  std::vector<char *> original = argument_array(line);
+  int count = static_cast<int>(line.size());
+  char **array = original.data();
+  expandargv(&count, &array);
+
   words expanded;
-  expand(command_line, 0, expanded);
+  for (int i = 1; i < count; ++i)
+    expanded.push_back(after(byte_order_mark, array[i]).value_or(array[i]));
+  if (array != original.data())
+    freeargv(array);
   return expanded;
 }
 
 words shorten(const words &command) {
   if (join(command, " ").size() < static_cast<std::size_t>(sysconf(_SC_ARG_MAX)) / 4)
     return command;
-  std::string text;
-  for (auto word = command.begin() + 1; word != command.end(); ++word) {
-    text += '"';
-    for (const char c : *word)
-      text.append(c == '"' || c == '\\' ? "\\" : "").push_back(c);
-    text += "\"\n";
-  }
-  const std::string file = "/proc/self/fd/" + std::to_string(memfd_create("arguments", 0));
-  write_file(file, text);
-  return {command[0], "@" + file};
+  const fs::path file = memory_file();
+  std::FILE *stream = std::fopen(file.c_str(), "w");
+  if (!stream || (writeargv(argument_array(command).data() + 1, stream) | std::fclose(stream)) != 0)
+    throw std::system_error(errno, std::generic_category(), "cannot write a response file");
+  return {command[0], "@" + file.string()};
 }
 
 } // namespace falx::tools

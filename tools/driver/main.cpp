@@ -4,10 +4,13 @@
 #include "driver/commands/command.hpp"
 #include "driver/commands/link.hpp"
 #include "driver/commands/nvcc.hpp"
-#include "driver/toolchain/launcher.hpp"
+#include "driver/commands/preprocess.hpp"
+#include "driver/request/launcher.hpp"
+#include "driver/toolchain/project_flags.hpp"
 
 #include <cstdio>
 
+namespace falx::tools {
 namespace {
 
 constexpr const char *usage = R"(Compiles and links SYCL programs.
@@ -21,19 +24,40 @@ It takes what clang++ takes, DPC++'s common -fsycl flags, and:
                          or nvcc (nvcc or nvc++; kernels need FALX_HD)
   --falx-cxx=COMPILER    the compiler to run; one other than clang 22 implies the library flow
   --falx-keep=FOLDER     keep each kernel's IR and PTX
+  --falx-dump=FOLDER     write each kernel's IR after every step of the compiler
   --falx-check           build for the checking device, which names mistakes as the program runs
   --falx-report          say how each kernel was translated
+  --falx-strict          make an internal failure of the compiler an error, not a warning and slower code
   --falx-disable=LIST    leave out the named optimisations; 'pch' is the precompiled header
   --cuda-path=FOLDER     the CUDA toolkit
   --help, --version
 )";
 
+/// The command is the project's own: it links, or compiles a source without kernels.
+int leave_to_project(const words &command, const request &asked, const toolchain &tools) {
+  if (!asked.links())
+    become(shorten(command));
+  return link(tools.is_stock_clang ? with_clang_runtimes(command, asked, tools) : command, asked, tools);
+}
+
+int build(const request &asked, const toolchain &tools) {
+  if (!tools.nvcc.empty())
+    return build_with_nvcc(asked, tools);
+  const words command = compiler_command(asked, tools);
+  if (asked.links())
+    return link(command, asked, tools);
+  if (wants_line_markers(asked, tools))
+    return preprocess(command, asked, tools);
+  become(shorten(command));
+}
+
 } // namespace
+} // namespace falx::tools
 
 int main(int argc, char **argv) try {
   using namespace falx::tools;
-  const auto [arguments, project_command] = read_invocation({argv + 1, argv + argc});
-  const request asked = parse_request(arguments);
+  const auto [arguments, project_command, has_kernels] = read_invocation({argv + 1, argv + argc});
+  request asked = parse_request(arguments);
   if (asked.help) {
     std::fputs(usage, stdout);
     return 0;
@@ -45,14 +69,11 @@ int main(int argc, char **argv) try {
   }
   if (!asked.keep.empty())
     fs::create_directories(asked.keep);
-  if (!tools.nvcc.empty() && project_command.empty())
-    return build_with_nvcc(asked, tools);
-  words command = project_command.empty() ? compiler_command(asked, tools) : project_command;
-  if (!asked.links())
-    become(shorten(command));
-  if (!project_command.empty() && tools.is_stock_clang)
-    command = with_openmp_runtime(command, tools.compiler);
-  return link(command, asked, tools);
+  if (!has_kernels)
+    return leave_to_project(project_command, asked, tools);
+  if (!project_command.empty())
+    adapt_project_flags(asked, project_command[0], tools);
+  return build(asked, tools);
 } catch (const std::exception &error) {
   std::fprintf(stderr, "falx++: error: %s\n", error.what());
   return 1;

@@ -1,8 +1,10 @@
 // falx-info: lists the devices that a program would see and the tools that falx++ would use.
 #include "common/installation.hpp"
-#include "info/report.hpp"
+#include "common/text.hpp"
 
 #include <sycl/sycl.hpp>
+
+#include <nlohmann/json.hpp>
 
 #include <stdexcept>
 
@@ -10,6 +12,9 @@ namespace falx::tools {
 namespace {
 
 namespace info = sycl::info::device;
+
+/// Named facts, in the order in which they are printed.
+using section = nlohmann::ordered_json;
 
 constexpr const char *usage = R"(Lists Falx's devices and set-up, and explains a missing GPU.
 
@@ -68,23 +73,21 @@ section describe_setup() {
       {"targets", clang && toolkit ? words{"cpu", "cuda"} : words{"cpu"}},
   };
   if (clang)
-    facts.push_back({"clang", clang->string()});
+    facts["clang"] = clang->string();
   if (toolkit)
-    facts.push_back({"cuda_toolkit", toolkit->root.string()});
+    facts["cuda_toolkit"] = toolkit->root.string();
   if (toolkit && !toolkit->ptxas.empty())
-    facts.push_back({"ptxas", toolkit->ptxas.string()});
+    facts["ptxas"] = toolkit->ptxas.string();
   if (!clang)
-    facts.push_back({"why_no_gpu_code",
-                     home.has_plugin() ? "clang++-22 was not found" : "Falx was built without LLVM 22"});
+    facts["why_no_gpu_code"] =
+        home.has_plugin() ? "clang++-22 was not found" : "Falx was built without LLVM 22";
   else if (!toolkit)
-    facts.push_back({"why_no_gpu_code", "no CUDA toolkit was found; set CUDA_HOME"});
+    facts["why_no_gpu_code"] = "no CUDA toolkit was found; set CUDA_HOME";
   return facts;
 }
 
-report gather() {
-  report facts = {describe_setup(), {}};
-  for (const sycl::device &device : sycl::device::get_devices())
-    facts.devices.push_back(describe(device));
+section gather() {
+  section facts = describe_setup();
   try {
     const sycl::device gpu(sycl::gpu_selector_v);
   } catch (const sycl::exception &reason) {
@@ -93,9 +96,40 @@ report gather() {
     for (const std::string &line : split(reason.what(), "\n"))
       if (const auto backend = after("  ", line); backend && !backend->starts_with("cpu"))
         backends.push_back(*backend);
-    facts.setup.push_back({"why_no_gpu", join(backends, "; ")});
+    facts["why_no_gpu"] = join(backends, "; ");
   }
+  facts["devices"] = section::array();
+  for (const sycl::device &device : sycl::device::get_devices())
+    facts["devices"].push_back(describe(device));
   return facts;
+}
+
+/// A path need not be UTF-8, which JSON must be.
+std::string as_json(const section &facts) {
+  return facts.dump(2, ' ', false, section::error_handler_t::replace) + "\n";
+}
+
+std::string text_lines(const section &facts) {
+  constexpr std::size_t key_width = 22;
+  std::string text;
+  for (const auto &[key, value] : facts.items()) {
+    if (key == "devices")
+      continue;
+    std::string label = join(split(key, "_"), " ");
+    label.resize(std::max(key_width, label.size() + 1), ' ');
+    words items;
+    for (const section &item : value) // A value that is no list is its own only item.
+      items.push_back(item.is_string() ? item.get<std::string>() : item.dump());
+    text += "  " + label + join(items, " ") + "\n";
+  }
+  return text;
+}
+
+std::string as_text(const section &facts) {
+  std::string text = "Falx\n" + text_lines(facts);
+  for (const section &device : facts["devices"])
+    text += "\nDevice\n" + text_lines(device);
+  return text;
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "migrate/migration.hpp"
 
-#include "common/process.hpp"
+#include "common/files.hpp"
+#include "common/text.hpp"
 #include "migrate/analysis/parse.hpp"
 #include "migrate/project/cmake_lists.hpp"
 #include "migrate/project/support_header.hpp"

@@ -99,6 +99,17 @@ template <class T> T or_fail(Expected<T> result, StringRef program) {
   return std::move(*result);
 }
 
+/// GNU ld prints such a section when it meets the symbol. falx++ has the linker rename the symbol.
+void warn_other_linkers(Module &host) {
+  constexpr StringLiteral assembly = R"(.weak falx_open_kernel
+.pushsection .gnu.warning.falx_open_kernel, "", @progbits
+.ascii "a kernel calls a SYCL_EXTERNAL function of another object, and so has neither GPU code "
+.string "nor vector code; link with falx++, or give the target to add_sycl_to_target"
+.popsection)";
+  if (!StringRef(host.getModuleInlineAsm()).contains(assembly))
+    host.appendModuleInlineAsm(assembly);
+}
+
 kernel_info info_of(const Function &item) {
   stored_info stored = {};
   const std::string bytes = fromHex(item.getFnAttribute("falx-info").getValueAsString());
@@ -132,6 +143,7 @@ std::string export_open_kernel(Module &host, Function &item, const kernel_info &
   copy->addFnAttr("falx-info",
                   toHex(bytes_of(stored_info{static_cast<std::uint32_t>(info.kind), info.dimensions,
                                              info.closure_size, info.closure_alignment, info.asks})));
+  warn_other_linkers(host);
   return compiled_name(store_record(host, kernel_section, *code));
 }
 

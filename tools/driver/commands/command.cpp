@@ -59,6 +59,8 @@ words plugin_flags(const request &asked, const toolchain &tools) {
   option("ptxas", tools.toolkit.ptxas);
   option("devicelib", tools.home.device_libraries());
   option("keep", asked.keep);
+  option("dump", asked.dump);
+  option("strict", asked.strict ? "true" : "");
   option("check", asked.check ? "true" : "");
   option("report", asked.report ? "true" : "");
   option("lineinfo", wants_source_lines(asked) ? "true" : "");
@@ -68,8 +70,7 @@ words plugin_flags(const request &asked, const toolchain &tools) {
 
 /// NVIDIA's compilers read these files themselves.
 bool has_cuda_sources(const request &asked, const toolchain &tools) {
-  return tools.chosen_flow == flow::compiler &&
-         std::ranges::any_of(asked.subjects(role::foreign), [](auto &file) { return file.ends_with(".cu"); });
+  return tools.chosen_flow == flow::compiler && asked.has_cuda_input();
 }
 
 /// For clang's own pass over `__global__` functions. The PTX lets later GPUs run them.
@@ -96,10 +97,23 @@ words compile_flags(const request &asked, const toolchain &tools) {
       append(flags, {"-include-pch", *header});
   if (tools.chosen_flow == flow::compiler)
     append(flags, plugin_flags(asked, tools));
+  // A new Falx then rebuilds the object. -MMD asks to leave out such files of the system.
+  if (tools.chosen_flow == flow::compiler && asked.has_flag("-MD"))
+    for (const std::string &file : tools.translator_files())
+      append(flags, {"-Xclang", "-fdepfile-entry=" + file});
+  if (tools.is_stock_clang) { // An input that is preprocessed or parsed already needs only some of them.
+    flags.insert(flags.begin(), "--start-no-unused-arguments");
+    flags.emplace_back("--end-no-unused-arguments");
+  }
   return flags;
 }
 
-words link_flags(const installation &home) {
+words link_flags(const request &asked, const installation &home) {
+  if (asked.has_flag("-static --static -static-pie"))
+    throw std::runtime_error(
+        "a SYCL program cannot be wholly static, because Falx's runtime is a shared library "
+        "that loads the GPU's driver; replace -static with -static-libstdc++ "
+        "-static-libgcc, and ship libfalx.so beside the program");
   return {"-L" + home.libraries().string(),
           "-lfalx",
           "-lpthread",
@@ -137,7 +151,7 @@ words compiler_command(const request &asked, const toolchain &tools) {
     if (!capabilities.empty())
       command.push_back("-gpu=" + join(capabilities, ","));
   }
-  if (!asked.subjects(role::source).empty() || has_cuda_sources(asked, tools))
+  if (asked.has_cxx_input() || has_cuda_sources(asked, tools))
     append(command, compile_flags(asked, tools));
   // Beside a .cu file, clang gives every source CUDA's versions of the standard headers.
   const bool all_cuda = has_cuda_sources(asked, tools);
@@ -145,7 +159,7 @@ words compiler_command(const request &asked, const toolchain &tools) {
     append(command, all_cuda && each.kind == role::source ? words{"-x", "cuda", each.subject, "-x", "none"}
                                                           : each.spelling);
   if (asked.links() && !asked.has_flag("-r"))
-    append(command, link_flags(tools.home));
+    append(command, link_flags(asked, tools.home));
   if (asked.links() && all_cuda)
     append(command, {"-L" + (tools.toolkit.root / "lib64").string(), "-lcudart_static", "-ldl", "-lrt"});
   return command;

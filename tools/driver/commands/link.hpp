@@ -3,6 +3,9 @@
 // Objects carry such kernels and functions as bitcode, so the first link gathers exactly those that the
 // program needs, from archives too. If it holds any such kernel, the plugin translates them from there into
 // one more object, and the program is linked again.
+//
+// The linker writes a draft, which gets the program's name only when it is whole. A build tool would take the
+// result of the first link for a good one if falx++ were killed.
 #pragma once
 
 #include "driver/toolchain/toolchain.hpp"

@@ -30,7 +30,7 @@ words translated(const argument &each) {
   const std::string &flag = each.spelling[0];
   if (each.kind == role::output)
     return {"-o", each.subject};
-  if (matches(flag, "-x* -Wno-unknown-warning-option") || matches(flag, linker_flags))
+  if (matches(flag, "-x*") || matches(flag, linker_flags))
     return {};
   if (matches(flag, nvcc_flags))
     return each.spelling;
@@ -55,8 +55,7 @@ words compile_command(const request &asked, const toolchain &tools, bool with_ou
   if (!asked.keep.empty())
     append(command, {"--keep", "--keep-dir", asked.keep});
   for (const argument &each : asked.arguments)
-    if (each.kind != role::source && each.kind != role::foreign && each.kind != role::linked &&
-        (with_output || each.kind != role::output))
+    if (!each.is_input() && (with_output || each.kind != role::output))
       append(command, translated(each));
   return command;
 }
@@ -66,12 +65,13 @@ words compile_command(const request &asked, const toolchain &tools, bool with_ou
 int build_with_nvcc(const request &asked, const toolchain &tools) {
   if (!asked.links()) {
     words command = compile_command(asked, tools, true);
-    append(command, asked.subjects(role::source));
-    append(command, asked.subjects(role::foreign));
+    for (const role kind : {role::source, role::header, role::foreign})
+      append(command, asked.subjects(kind));
     return run(command);
   }
 
-  const temporary_folder folder;
+  const deferred_interrupts interrupts;
+  const scratch_path folder = temporary_folder();
   request linking = asked;
   int status = 0, objects = 0;
   for (argument &each : linking.arguments) {

@@ -1,13 +1,14 @@
 // An entry is an index, named by the hash of its key, and a .pch file that is never rewritten. The index
 // appears by a rename once the .pch is whole. Its lines are the key, the name of the .pch, the identifiers,
-// the include names, and then a stamp and a path for each file that it depends on.
+// the include names, and then a stamp and a path for each file that it depends on. The last of those is the
+// .pch itself, so an entry is built again if either of its two files is damaged.
 #include "driver/precompiled/header_cache.hpp"
 
 #include "common/process.hpp"
 #include "common/response_file.hpp"
 
 #include <cctype>
-#include <chrono>
+#include <ctime>
 #include <fcntl.h>
 #include <set>
 #include <sys/file.h>
@@ -47,12 +48,7 @@ private:
   int descriptor_;
 };
 
-std::string stamped(const std::string &file) {
-  struct stat status = {};
-  stat(file.c_str(), &status);
-  return std::to_string(status.st_size) + ":" + std::to_string(status.st_mtim.tv_sec) + "." +
-         std::to_string(status.st_mtim.tv_nsec) + " " + file;
-}
+std::string stamped(const std::string &file) { return stamp_of(file) + " " + file; }
 
 std::string key_for(words command, const std::string &header) {
   // Machines with different processors can share a home folder.
@@ -70,8 +66,9 @@ std::optional<cached_header> load(const fs::path &index, const std::string &key)
     if (*line != stamped(line->substr(line->find(' ') + 1)))
       return std::nullopt;
   const fs::path file = index.parent_path() / lines[file_line];
-  // The time of last use decides what `evict` removes.
-  if (utimensat(AT_FDCWD, file.c_str(), nullptr, 0) != 0)
+  // The time of access decides what `evict` removes. That of modification is part of the stamp.
+  const timespec times[] = {{0, UTIME_NOW}, {0, UTIME_OMIT}};
+  if (lines.back() != stamped(file) || utimensat(AT_FDCWD, file.c_str(), times, 0) != 0)
     return std::nullopt;
   return cached_header{file, split(lines[names_line], " "), lines[identifiers_line]};
 }
@@ -107,19 +104,35 @@ std::string include_names(const words &files, const std::string &log) {
   return join({names.begin(), names.end()}, " ") + " ";
 }
 
-/// Keeps the most recently used headers, and any that a compiler may be about to open.
+/// Removes all but the most recently used headers, the indexes and locks of those that are gone, and what
+/// builds that failed or were killed have left. A file used in the last minutes stays, since a compiler may
+/// be writing it or about to open it.
 void evict(const fs::path &folder) {
   constexpr std::size_t kept = 8;
-  const auto recent = fs::file_time_type::clock::now() - std::chrono::minutes(10);
-  std::set<std::pair<fs::file_time_type, fs::path>, std::greater<>> headers;
-  std::error_code removed_meanwhile;
+  const std::time_t recent = std::time(nullptr) - 10 * 60;
+  std::set<std::pair<std::time_t, fs::path>, std::greater<>> files;
   for (const fs::directory_entry &entry : fs::directory_iterator(folder))
-    if (entry.path().extension() == ".pch")
-      headers.emplace(entry.last_write_time(removed_meanwhile), entry.path());
+    if (struct stat status = {}; stat(entry.path().c_str(), &status) == 0)
+      files.emplace(entry.path().extension() == ".pch" ? status.st_atime : status.st_mtime, entry.path());
+
+  std::set<fs::path> needed;
   std::size_t rank = 0;
-  for (const auto &[used, file] : headers)
-    if (++rank > kept && used < recent)
+  for (const auto &[used, file] : files)
+    if (file.extension() == ".pch" && (++rank <= kept || used >= recent)) {
+      const std::string index = folder / split(file.filename().string(), "-")[0];
+      needed.insert({file, index, index + ".lock"});
+    }
+  std::error_code removed_meanwhile;
+  for (const auto &[used, file] : files)
+    if (used < recent && !needed.contains(file))
       fs::remove(file, removed_meanwhile);
+}
+
+/// After a power cut, a file that was not yet on the disk may have its size and time but hold zeros.
+void write_to_disk(const fs::path &file) {
+  const int descriptor = open(file.c_str(), O_RDONLY | O_CLOEXEC);
+  fsync(descriptor);
+  close(descriptor);
 }
 
 void build(const fs::path &index, const std::string &key, words command, const std::string &header,
@@ -140,6 +153,8 @@ void build(const fs::path &index, const std::string &key, words command, const s
     lines.push_back(stamped(each));
   const auto was_edited = [&](const fs::path &each) { return fs::last_write_time(each) > start; };
   if (result.succeeded && std::ranges::none_of(files, was_edited)) {
+    write_to_disk(file);
+    lines.push_back(stamped(file));
     write_file(scratch, join(lines, "\n"));
     fs::rename(scratch, index);
   }

@@ -1,6 +1,6 @@
 #include "driver/precompiled/preamble.hpp"
 
-#include "common/process.hpp"
+#include "common/files.hpp"
 
 namespace falx::tools {
 namespace {
@@ -53,7 +53,9 @@ public:
         depth < deepest && fs::is_regular_file(file, missing) ? read_file(file) : std::nullopt;
     if (!contents)
       return verdict::unknown;
-    for (std::string_view text = *contents; !text.empty();) {
+    std::string_view text = *contents;
+    text.remove_prefix(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
+    while (!text.empty()) {
       const auto line = take_line(text);
       const verdict result = line ? judge(*line, file.parent_path(), depth) : verdict::unknown;
       if (result != verdict::harmless)
@@ -63,8 +65,10 @@ public:
   }
 
 private:
-  verdict judge(const std::string &line, const fs::path &folder, int depth) {
-    const std::size_t start = line.find_first_not_of(" \t\r");
+  verdict judge(std::string line, const fs::path &folder, int depth) {
+    if (const std::size_t name = line.find_first_of("<\""); name != line.npos) // As in #include<vector>.
+      line.insert(name, " ");
+    const std::size_t start = line.find_first_not_of(" \t\r\f");
     if (start == line.npos)
       return verdict::harmless;
     const words parts = split(line.substr(start + 1), " \t\r(");
@@ -89,9 +93,9 @@ private:
 
   verdict include(const std::string &operand, const fs::path &folder, int depth) {
     const std::string name = operand.substr(1, operand.size() - 2);
-    if (operand[0] == '"')
+    if (std::error_code missing; operand[0] == '"' && fs::exists(folder / name, missing))
       return read(folder / name, depth + 1);
-    if (operand[0] != '<')
+    if (operand[0] != '<' && operand[0] != '"')
       return verdict::unknown;
     if (!matches(name, standard_headers) && !matches(name, "sycl/sycl.hpp CL/sycl.hpp"))
       return verdict::unknown;

@@ -49,8 +49,8 @@ bool hides_a_header(const fs::path &folder, const words &names, const installati
 bool is_wanted(const request &asked) {
   const bool other_language = std::ranges::any_of(asked.arguments, [](const argument &each) {
     if (each.kind == role::source)
-      return matches(fs::path(each.subject).extension().string(), ".ii .h .hh .hpp .hxx");
-    return each.kind == role::foreign ||
+      return each.subject.ends_with(".ii");
+    return (each.is_input() && each.kind != role::linked) ||
            (each.spelling[0].starts_with("-x") && !matches(each.subject, "c++ none"));
   });
   return asked.last_stage != stage::preprocess && !other_language && !asked.has_flag(unfit_flags) &&

@@ -6,15 +6,25 @@
 namespace falx::tools {
 namespace {
 
-/// These ask for what Falx does anyway, or tune a step that it does not have.
+/// These ask for what Falx does anyway, or tune a step that it does not have. Each has an opposite, which
+/// begins with `-fno-`.
+constexpr std::string_view needless_features =
+    "sycl-allow-device-* sycl-allow-func-ptr sycl-dead-args-optimization sycl-decompose-functor "
+    "sycl-device-code-split* sycl-device-lib* sycl-device-obj=* sycl-disable-range-rounding "
+    "sycl-early-optimizations sycl-embed-ir sycl-enable-function-pointers sycl-esimd-* "
+    "sycl-exp-range-rounding "
+    "sycl-force-inline-kernel-lambda sycl-fp32-prec-sqrt sycl-fp64-conv-emu sycl-id-queries-* "
+    "sycl-instrument-device-code sycl-libspirv* sycl-link-huge-device-code sycl-max-parallel-link-jobs=* "
+    "sycl-optimize-non-user-code sycl-range-rounding=* sycl-rdc sycl-remove-unused-external-funcs "
+    "sycl-unnamed-lambda sycl-use-bitcode sycl-use-footer sycl-use-integration-headers "
+    "link-huge-device-code offload-fp32-prec-div offload-fp32-prec-sqrt preview-breaking-changes "
+    "target-compile-fast target-export-symbols target-register-alloc-mode=* imf-precision=*";
+
 constexpr std::string_view needless_flags =
-    "-fsycl -lsycl -sycl-std=2020 --gcc-toolchain= -fsycl-unnamed-lambda -fno-sycl-unnamed-lambda "
-    "-fsycl-device-code-split* -fsycl-id-queries-fit-in-int -fno-sycl-id-queries-fit-in-int -fsycl-rdc "
-    "-fno-sycl-rdc -fsycl-early-optimizations -fno-sycl-early-optimizations -fsycl-dead-args-optimization "
-    "-fno-sycl-dead-args-optimization -fsycl-max-parallel-link-jobs=* -fsycl-device-lib=* "
-    "-fno-sycl-device-lib=* -fsycl-instrument-device-code -fno-sycl-instrument-device-code "
-    "-fsycl-libspirv-path=* -fno-sycl-libspirv -fsycl-link-huge-device-code -flink-huge-device-code "
-    "-fsycl-fp32-prec-sqrt";
+    "-fsycl -lsycl -sycl-std=2020 --gcc-toolchain= --offload-compress --offload-compression-level=* -ipo "
+    "-no-ipo "
+    "-no-ftz -qopt-* -qno-opt-* -ax* -diag-disable=* -Wsycl-* -Wno-sycl-* -Werror=sycl-* -Wno-error=sycl-* "
+    "-Wno-recommended-option -Rno-debug-disables-optimization";
 
 struct synonym {
   std::string_view other, clang;
@@ -25,23 +35,30 @@ constexpr synonym synonyms[] = {
     {"-fiopenmp", "-fopenmp"},
     {"-fp-model=precise", "-ffp-model=precise"},
     {"-fp-model=strict", "-ffp-model=strict"},
+    {"-fp-model=consistent", "-ffp-contract=off"},
     {"-fp-model=fast", "-ffp-model=fast"},
+    {"-fp-model=fast=1", "-ffp-model=fast"},
+    {"-fp-model=fast=2", "-ffp-model=fast"},
+    {"-fma", "-ffp-contract=fast"},
+    {"-no-fma", "-ffp-contract=off"},
+    {"-qopenmp-simd", "-fopenmp-simd"},
+    {"-fiopenmp-simd", "-fopenmp-simd"},
     {"-lineinfo", "-gline-tables-only"},
     {"-xHost", "-march=native"},
+    {"-xhost", "-march=native"},
+    {"-xCORE-AVX2", "-march=x86-64-v3"},
+    {"-xCORE-AVX512", "-march=x86-64-v4"},
 };
 
-bool take_architecture(const std::string &flag, target_set &into) {
-  if (!matches(flag, "--cuda-gpu-arch=* --offload-arch=*"))
-    return false;
-  for (const std::string &name : split(flag.substr(flag.find('=') + 1), ","))
-    into.add_cuda_architecture(name);
-  return true;
+bool is_needless(const std::string &flag) {
+  const auto feature = after(flag.starts_with("-fno-") ? "-fno-" : "-f", flag);
+  return matches(flag, needless_flags) || (feature && matches(*feature, needless_features));
 }
 
 } // namespace
 
 bool take_dpcpp_flag(const words &spelling, request &into) {
-  const std::string &flag = spelling[0];
+  const std::string flag = spelling[0] == "-fp-model" ? join(spelling, "=") : spelling[0];
   for (const auto &[other, clang] : synonyms)
     if (flag == other) {
       into.arguments.push_back({argument::role::language, {std::string(clang)}, ""});
@@ -51,13 +68,7 @@ bool take_dpcpp_flag(const words &spelling, request &into) {
     into.targets.add_dpcpp_list(*list);
     return true;
   }
-  if (matches(flag, "-Xsycl-target-* -Xs -Xcuda-ptxas")) {
-    for (const std::string &inner : split(spelling[1], " "))
-      if (!take_architecture(inner, into.targets))
-        std::fprintf(stderr, "falx++: warning: '%s %s' has no effect\n", flag.c_str(), inner.c_str());
-    return true;
-  }
-  if (matches(flag, needless_flags) || take_architecture(flag, into.targets))
+  if (is_needless(flag) || into.targets.add_architecture_flag(flag))
     return true;
   // Such Makefiles often name their author's toolchain, and clang would only miss the standard headers.
   if (const auto folder = after("--gcc-toolchain=", flag); folder && !fs::exists(*folder)) {

@@ -1,5 +1,6 @@
 #include "driver/request/request.hpp"
 
+#include "driver/request/device_flags.hpp"
 #include "driver/request/dpcpp_flags.hpp"
 
 #include <falx/abi/switches.hpp>
@@ -16,7 +17,9 @@ constexpr std::string_view flags_with_a_separate_value =
     "-o -x -D -U -I -L -l -B -F -T -u -e -z -MF -MT -MQ -MJ -isystem -iquote -idirafter -isysroot -iprefix "
     "-iwithprefix -iwithprefixbefore -include -include-pch -imacros -ivfsoverlay -target -arch -rpath -mllvm "
     "--sysroot --param --config --serialize-diagnostics -Xclang -Xlinker -Xassembler -Xpreprocessor "
-    "-Xanalyzer -Xsycl-target-* -Xs -Xcuda-ptxas";
+    "-Xanalyzer -Xarch_* -Xoffload-linker* -Xopenmp-target* -resource-dir -dumpdir -cxx-isystem "
+    "-isystem-after "
+    "--output --language --include --define-macro -fp-model";
 
 constexpr std::string_view incidental_flags =
     "-c -S -emit-llvm -fsyntax-only -v -### -pipe -w -W* -R* -pedantic* -M* -L* -l* -T* -u -e -z "
@@ -35,25 +38,69 @@ words switches_in(const std::string &list) {
   return names;
 }
 
+role role_of_language(const std::string &language) {
+  if (language.starts_with("c++"))
+    return language.find("-header") != language.npos ? role::header : role::source;
+  return language == "pcm" ? role::module : role::foreign;
+}
+
+role role_of_extension(const std::string &extension) {
+  if (matches(extension, ".cpp .cc .cxx .c++ .cp .C .CC .CPP .CXX .C++ .c .ii .cppm .ccm .cxxm .c++m .iim"))
+    return role::source;
+  if (matches(extension, ".h .H .hh .hpp .hxx"))
+    return role::header;
+  if (extension == ".pcm")
+    return role::module;
+  return matches(extension, ".s .S .ll .bc .i .cu") ? role::foreign : role::linked;
+}
+
+/// GCC's long names for the flags that the driver must understand.
+words with_short_name(words spelling) {
+  constexpr std::pair<std::string_view, const char *> names[] = {{"--output", "-o"},
+                                                                 {"--language", "-x"},
+                                                                 {"--define-macro", "-D"},
+                                                                 {"--compile", "-c"},
+                                                                 {"--preprocess", "-E"}};
+  for (const auto &[name, short_name] : names)
+    if (const auto rest = after(name, spelling[0]); rest && rest->empty())
+      spelling[0] = short_name;
+    else if (rest && rest->starts_with('='))
+      return {short_name, rest->substr(1)};
+  return spelling;
+}
+
 class parser {
 public:
   request parse(const words &line) {
     for (auto next = line.begin(); next != line.end();) {
       words spelling = {*next++};
-      if (matches(spelling[0], flags_with_a_separate_value)) {
+      if (matches(spelling[0], flags_with_a_separate_value) || matches(spelling[0], device_flag_carriers)) {
         if (next == line.end())
           throw std::runtime_error("'" + spelling[0] + "' needs a value");
         spelling.push_back(*next++);
       }
       if (spelling[0] == "-" || !spelling[0].starts_with('-'))
         add_file(spelling[0]);
+      else if (matches(spelling[0], device_flag_carriers))
+        device_flags_.push_back(spelling);
       else if (!take_falx_flag(spelling[0]) && !take_dpcpp_flag(spelling, result_))
-        add_flag(spelling);
+        add_flag(with_short_name(spelling));
     }
+    settle_device_flags();
+    result_.strict |= environment("FALX_STRICT") == "1";
     return result_;
   }
 
 private:
+  /// clang compiles a .cu file for the device too, and so has a use for two of the carriers.
+  void settle_device_flags() {
+    for (const words &spelling : device_flags_)
+      if (matches(spelling[0], "-Xarch_device -Xcuda-ptxas") && result_.has_cuda_input())
+        add(role::language, spelling, "");
+      else
+        apply_device_flags(spelling[0], spelling[1], result_);
+  }
+
   bool take_falx_flag(const std::string &flag) {
     if (const auto list = after("--falx-targets=", flag))
       result_.targets.add_falx_list(*list);
@@ -65,6 +112,8 @@ private:
       result_.compiler = *compiler;
     else if (const auto folder = after("--falx-keep=", flag))
       result_.keep = *folder;
+    else if (const auto dumps = after("--falx-dump=", flag))
+      result_.dump = *dumps;
     else if (const auto names = after("--falx-disable=", flag))
       append(result_.disabled, switches_in(*names));
     else if (const auto toolkit = after("--cuda-path=", flag))
@@ -73,6 +122,8 @@ private:
       result_.check = true;
     else if (flag == "--falx-report")
       result_.report = true;
+    else if (flag == "--falx-strict")
+      result_.strict = true;
     else if (flag == "--help")
       result_.help = true;
     else if (flag == "--version")
@@ -108,13 +159,11 @@ private:
     if (std::exchange(after_sycl_file_, extension == ".sycl") && language_ == "none")
       add_flag({"-x", "none"});
     if (language_ != "none")
-      add(language_.starts_with("c++") ? role::source : role::foreign, {file}, file);
+      add(role_of_language(language_), {file}, file);
     else if (extension == ".sycl")
       add(role::source, {"-x", "c++", file}, file);
-    else if (file == "-" || matches(extension, ".cpp .cc .cxx .c++ .cp .C .CPP .c .ii .h .hh .hpp .hxx"))
-      add(role::source, {file}, file);
     else
-      add(matches(extension, ".s .S .ll .bc .i .cu") ? role::foreign : role::linked, {file}, file);
+      add(file == "-" ? role::source : role_of_extension(extension), {file}, file);
   }
 
   void add_flag(const words &spelling) {
@@ -148,6 +197,7 @@ private:
   }
 
   request result_;
+  std::vector<words> device_flags_;
   std::string language_ = "none"; ///< As the last `-x` set it.
   bool after_sycl_file_ = false;
 };
@@ -162,11 +212,26 @@ words request::subjects(role kind) const {
   return found;
 }
 
+std::optional<std::string> request::output() const {
+  const words named = subjects(role::output);
+  return named.empty() ? std::nullopt : std::optional(named.back());
+}
+
+bool request::has_cxx_input() const {
+  return std::ranges::any_of(arguments, [](const argument &each) {
+    return each.kind == role::source || each.kind == role::header || each.kind == role::module;
+  });
+}
+
+bool request::has_cuda_input() const {
+  return std::ranges::any_of(subjects(role::foreign), [](auto &file) { return file.ends_with(".cu"); });
+}
+
 bool request::links() const {
-  const auto is_input = [](const argument &each) {
-    return each.kind == role::source || each.kind == role::foreign || each.kind == role::linked;
-  };
-  return last_stage == stage::link && std::ranges::any_of(arguments, is_input);
+  // A program may come wholly from libraries. Beside a header, those flags are just a project's usual ones.
+  const bool names_libraries = has_flag("-l* -Wl,* -Xlinker") && subjects(role::header).empty();
+  const auto is_linked = [](const argument &each) { return each.is_input() && each.kind != role::header; };
+  return last_stage == stage::link && (names_libraries || std::ranges::any_of(arguments, is_linked));
 }
 
 bool request::has_flag(std::string_view patterns) const {

@@ -20,6 +20,8 @@ enum class stage { preprocess, compile, link };
 struct argument {
   enum class role {
     source,     ///< A C++ file.
+    header,     ///< A C++ header to precompile.
+    module,     ///< A C++ module that is parsed already, and whose kernels are still to be translated.
     foreign,    ///< A source file in another language.
     linked,     ///< An object or a library, by its path.
     output,     ///< `-o`
@@ -32,6 +34,8 @@ struct argument {
   role kind;
   words spelling;
   std::string subject; ///< The file, the folder or the macro's name.
+
+  bool is_input() const { return kind <= role::linked; }
 };
 
 struct request {
@@ -39,12 +43,15 @@ struct request {
   stage last_stage = stage::link;
   std::optional<flow> named_flow;
   target_set targets; ///< Empty if the user named none.
-  std::string compiler, cuda_path, keep;
+  std::string compiler, cuda_path, keep, dump;
   words disabled;
-  bool check = false, report = false, help = false, version = false;
+  bool check = false, report = false, strict = false, help = false, version = false;
 
   /// The subjects of the arguments of one kind.
   words subjects(argument::role kind) const;
+  std::optional<std::string> output() const;
+  bool has_cxx_input() const;
+  bool has_cuda_input() const;
   bool links() const;
   /// Whether a flag for the compiler matches one of the `patterns`.
   bool has_flag(std::string_view patterns) const;

@@ -65,6 +65,14 @@ void target_set::add_adaptivecpp_list(const std::string &list) {
   }
 }
 
+bool target_set::add_architecture_flag(const std::string &flag) {
+  if (!matches(flag, "--cuda-gpu-arch=* --offload-arch=*"))
+    return false;
+  for (const std::string &name : split(flag.substr(flag.find('=') + 1), ","))
+    add_cuda_architecture(name);
+  return true;
+}
+
 void target_set::add_cuda_architecture(const std::string &name) {
   constexpr unsigned oldest = 50, limit = 1000;
   const std::string digits = after("sm_", name).value_or("");

@@ -19,6 +19,8 @@ struct target_set {
   void add_dpcpp_list(const std::string &list);
   /// As in `omp;cuda:sm_80,sm_90`.
   void add_adaptivecpp_list(const std::string &list);
+  /// Returns false unless the flag is one such as `--offload-arch=sm_80,sm_90`.
+  bool add_architecture_flag(const std::string &flag);
   /// As in `sm_90`.
   void add_cuda_architecture(const std::string &name);
 };

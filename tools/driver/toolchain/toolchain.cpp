@@ -103,6 +103,18 @@ void choose_targets(const request &asked, toolchain &tools) {
 
 } // namespace
 
+words toolchain::translator_files() const {
+  words files = {compiler, home.plugin()};
+  std::error_code missing;
+  for (const fs::directory_entry &entry : fs::directory_iterator(home.device_libraries(), missing))
+    if (entry.path().extension() == ".bc")
+      files.push_back(entry.path());
+  if (targets.cuda)
+    files.push_back(toolkit.libdevice);
+  std::ranges::sort(files);
+  return files;
+}
+
 toolchain choose_toolchain(const request &asked) {
   toolchain tools{};
   tools.home = installation::of_this_program();

@@ -13,6 +13,9 @@ struct toolchain {
   bool is_stock_clang; ///< The clang that the plugin was built for.
   target_set targets;
   cuda_toolkit toolkit; ///< Set if `targets.cuda`.
+
+  /// The files besides headers that decide what becomes of a kernel in the compiler flow.
+  words translator_files() const;
 };
 
 /// Throws `std::runtime_error` if this machine lacks something that the request needs.

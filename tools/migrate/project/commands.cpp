@@ -1,6 +1,6 @@
 #include "migrate/project/commands.hpp"
 
-#include "common/process.hpp"
+#include "common/files.hpp"
 #include "common/response_file.hpp"
 
 #include <llvm/Support/FormatVariadic.h>
@@ -137,7 +137,7 @@ words command_of(const llvm::json::Object &entry) {
   if (const llvm::json::Array *arguments = entry.getArray("arguments"))
     for (const llvm::json::Value &word : *arguments)
       command.emplace_back(word.getAsString().value_or(""));
-  return command.empty() ? tools::split_quoted(entry.getString("command").value_or("")) : command;
+  return command.empty() ? tools::split_quoted(entry.getString("command").value_or("").str()) : command;
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "migrate/project/intercept.hpp"
 
+#include "common/files.hpp"
 #include "common/process.hpp"
 #include "migrate/project/commands.hpp"
 #include "migrate/recorder/records.hpp"
@@ -50,7 +51,7 @@ std::vector<unit> read_records(const fs::path &folder, fs::file_time_type start)
 
 int intercept(const tools::words &build, const fs::path &database, const tools::installation &home) {
   // The loader splits its list at spaces, which the installation's path may hold.
-  const tools::temporary_folder folder;
+  const tools::scratch_path folder = tools::temporary_folder();
   const fs::path recorder = folder.path() / "recorder.so", records = folder.path() / "records";
   fs::create_symlink(home.device_libraries() / "recorder.so", recorder);
   fs::create_directory(records);

@@ -1,6 +1,7 @@
 #include "migrate/project/support_header.hpp"
 
-#include "common/process.hpp"
+#include "common/files.hpp"
+#include "common/text.hpp"
 #include "migrate/rewrite/pattern.hpp"
 #include "migrate/rules/rule.hpp"
 

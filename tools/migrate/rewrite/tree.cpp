@@ -1,5 +1,6 @@
 #include "migrate/rewrite/tree.hpp"
 
+#include "common/files.hpp"
 #include "common/process.hpp"
 
 #include <utility>
@@ -86,7 +87,7 @@ void tree::print_diff(const output_files &changed) const {
   std::map<fs::path, fs::path> originals;
   for (const auto &[file, name] : names_)
     originals[name] = file;
-  const tools::temporary_folder folder;
+  const tools::scratch_path folder = tools::temporary_folder();
   for (const auto &[name, text] : changed) {
     const auto original = originals.find(name);
     const bool is_new = original == originals.end();

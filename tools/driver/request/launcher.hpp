@@ -6,20 +6,14 @@
 
 #include "common/text.hpp"
 
-#include <filesystem>
-
 namespace falx::tools {
 
 struct invocation {
-  words arguments; ///< For falx++, with response files expanded.
-  /// If not empty, the project's compiler does the work: it links, or sees no kernels.
-  words project_command;
+  words arguments;       ///< For falx++, with response files expanded.
+  words project_command; ///< Empty unless falx++ is a launcher.
+  bool has_kernels;      ///< If not, the project's compiler does the work.
 };
 
 invocation read_invocation(const words &command_line);
-
-/// The project's command for a link. What `compiler` has made of OpenMP may need LLVM's runtime, which serves
-/// GCC's objects too.
-words with_openmp_runtime(words command, const std::filesystem::path &compiler);
 
 } // namespace falx::tools
