@@ -161,6 +161,65 @@ TEST(usm, each_gpu_has_its_own_device_global_with_the_initial_value) {
       throws([&] { first.copy(&nine, pair_of_numbers, 1, 2); }, errc::invalid, "device_global of 8 bytes"));
 }
 
+TEST(usm, what_the_cpu_does_to_a_device_global_does_not_reach_a_gpu) {
+  static sycl::ext::oneapi::experimental::device_global<int[3]> numbers{0, 4, 0};
+  const int changed[] = {1, 2, 3};
+  std::vector<int> seen(3, -1);
+  sycl::queue(cpu()).copy(changed, numbers).wait();
+  sycl::queue(gpu()).copy(numbers, seen.data()).wait();
+  EXPECT_EQ(seen, (std::vector{0, 4, 0}));
+}
+
+TEST(usm, an_impossible_allocation_is_null) {
+  for (const sycl::queue &queue : {sycl::queue(gpu()), sycl::queue(cpu())})
+    for (const sycl::usm::alloc kind :
+         {sycl::usm::alloc::device, sycl::usm::alloc::host, sycl::usm::alloc::shared})
+      EXPECT_EQ(sycl::malloc(std::size_t{1} << 50, queue, kind), nullptr);
+}
+
+TEST(usm, round_sizes_lie_closely_but_never_touch) {
+  const sycl::queue queue(gpu());
+  const std::size_t live = mock_cuda::live_allocations();
+  for (const std::size_t bytes : {1 << 20, 2 << 20}) {
+    std::vector<char *> starts(64);
+    for (char *&start : starts)
+      start = sycl::malloc_device<char>(bytes, queue);
+    EXPECT_LT(mock_cuda::live_allocations(), live + 10); // The driver rounds each of these up.
+    std::sort(starts.begin(), starts.end());
+    std::size_t least = SIZE_MAX;
+    for (std::size_t n = 1; n < starts.size(); ++n)
+      least = std::min<std::size_t>(least, starts[n] - starts[n - 1]);
+    EXPECT_GT(least, bytes);
+    EXPECT_LE(least, bytes + 512);
+    for (char *start : starts)
+      sycl::free(start, queue);
+    EXPECT_EQ(mock_cuda::live_allocations(), live);
+  }
+}
+
+TEST(failures, machine_code_that_the_driver_refuses_falls_back_to_ptx) {
+  const auto refuse = [](const char *function, int error, auto store) {
+    using code = kernel_code<decltype(store)>;
+    static const mock_cuda::image machine_code{"mock", sizeof store, [](const void *) { ADD_FAILURE(); }};
+    static falx::abi::variant variants[] = {code::variant, code::variant};
+    variants[0].runs_on = falx::abi::target::cubin;
+    variants[0].architecture = 90;
+    variants[0].code = &machine_code;
+    sycl::queue queue(gpu());
+    code::compiled.variants = variants;
+    code::compiled.variant_count = 2;
+    const std::size_t modules = mock_cuda::live_modules();
+    mock_cuda::fail(function, static_cast<mock_cuda::error>(error));
+    launch(queue, store).wait();
+    EXPECT_EQ(mock_cuda::live_modules(), modules + 1);
+  };
+  int runs = 0;
+  refuse("cuModuleLoadDataEx", 200, [at = &runs] { ++*at; });
+  refuse("cuModuleLoadDataEx", 209, [at = &runs] { ++*at; });
+  refuse("cuModuleGetFunction", 209, [at = &runs] { ++*at; });
+  EXPECT_EQ(runs, 3);
+}
+
 TEST(failures, a_refused_launch_throws_and_changes_nothing) {
   sycl::queue queue(gpu());
   int count = 0;
@@ -354,6 +413,25 @@ TEST(interop, the_users_current_context_is_left_as_it_was) {
   cuCtxGetCurrent(&current);
   EXPECT_EQ(current, own);
   EXPECT_EQ(*count, 2);
+}
+
+TEST(interop, so_is_it_by_native_commands_and_make_event) {
+  const sycl::context context(gpu(0));
+  sycl::queue queue(context, gpu(0));
+  CUevent_st *native = sycl::get_native<cuda>(launch(queue, [] {}));
+  CUctx_st *const other = sycl::get_native<cuda>(sycl::context(gpu(1))), *current = nullptr;
+  for (CUctx_st *own : {other, sycl::get_native<cuda>(context), static_cast<CUctx_st *>(nullptr)}) {
+    cuCtxSetCurrent(own);
+    queue.submit([&](sycl::handler &cgh) {
+      cgh.ext_codeplay_enqueue_native_command([=](const sycl::interop_handle &) { cuCtxSetCurrent(other); });
+    });
+    cuCtxGetCurrent(&current);
+    EXPECT_EQ(current, own);
+  }
+  cuCtxSetCurrent(other);
+  sycl::make_event<cuda>(native, context).wait();
+  cuCtxGetCurrent(&current);
+  EXPECT_EQ(current, other);
 }
 
 TEST(interop, the_cpu_has_no_cuda_handles) {

@@ -25,10 +25,6 @@ void expect_only_launches(sycl::queue &queue, const std::function<void()> &submi
   queue.wait();
 }
 
-sycl::event submit_task(sycl::queue &queue, const std::function<void()> &task) {
-  return queue.submit([&](sycl::handler &cgh) { cgh.host_task(task); });
-}
-
 /// Submits a kernel with work-groups and these attributes. Each `Tag` is a kernel of its own.
 template <int Tag>
 void launch_groups(sycl::queue &queue, const falx::abi::geometry &shape, falx::abi::attributes asks = {}) {
@@ -170,6 +166,26 @@ TEST(events, a_completion_hook_runs_after_the_action_and_before_the_event_ends) 
       })
       .wait();
   EXPECT_EQ(reported, 5);
+}
+
+// The driver delivers what kernels print at a wait, and not at a query.
+TEST(events, the_driver_is_asked_to_wait_even_after_polling) {
+  sycl::queue queue(gpu());
+  const sycl::event done = launch(queue, [] {});
+  mock_cuda::take_calls();
+  while (done.get_info<sycl::info::event::command_execution_status>() !=
+         sycl::info::event_command_status::complete) {
+  }
+  done.wait();
+  EXPECT_EQ(mock_cuda::take_calls()["cuEventSynchronize"], 1);
+
+  for (const bool for_event : {false, true}) {
+    const sycl::event last = launch(queue, [] {});
+    while (!queue.khr_empty()) {
+    }
+    for_event ? last.wait() : queue.wait();
+    EXPECT_EQ(mock_cuda::take_calls()["cuStreamSynchronize"], 1);
+  }
 }
 
 TEST(back_pressure, the_submitter_does_not_run_far_ahead_of_host_tasks) {

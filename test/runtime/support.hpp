@@ -8,6 +8,7 @@
 
 #include <gtest/gtest.h>
 
+#include <future>
 #include <optional>
 
 namespace test {
@@ -44,8 +45,33 @@ private:
 
 /// Calls of `operator new` by this thread outside the mock; nothing under a sanitizer, which has its own.
 std::optional<std::size_t> allocations();
+/// What those calls have asked for; zero under a sanitizer.
+std::size_t allocated_bytes();
 
-/// For the end of the statement of an `EXPECT_EXIT`, which starts in a new process with no backend running.
-[[noreturn]] void exit_with_verdict();
+using settings = std::vector<std::pair<const char *, std::string>>;
+
+/// The runtime reads its settings once. The process must print `output`, and exit with `status`.
+void in_new_process(const settings &environment, const std::function<void()> &work, const char *output = "",
+                    int status = 0);
+
+inline sycl::event submit_task(sycl::queue &queue, const std::function<void()> &task) {
+  return queue.submit([&](sycl::handler &cgh) { cgh.host_task(task); });
+}
+
+/// A host task that holds back what depends on it until it is opened.
+struct gate {
+  /// `also` may add requirements to the task.
+  explicit gate(
+      sycl::queue &queue, const std::function<void(sycl::handler &)> &also = [](sycl::handler &) {})
+      : event(queue.submit([&](sycl::handler &cgh) {
+          also(cgh);
+          cgh.host_task([signal = opened.get_future().share()] { signal.wait(); });
+        })) {}
+
+  void open() { opened.set_value(); }
+
+  std::promise<void> opened;
+  const sycl::event event;
+};
 
 } // namespace test

@@ -109,6 +109,10 @@ struct compiled_kernel {
   const slot *slots;
   const variant *variants; ///< For each target, the most specialised first.
   const char *why_no_gpu;  ///< Null unless the kernel lacks a GPU image.
+
+  static constexpr std::uint32_t unknown_bytes = UINT32_MAX;
+  std::uint32_t private_bytes = unknown_bytes; ///< What the variables of one work-item take.
+  std::uint32_t has_loops = true; ///< Otherwise a work-item takes about the same time whatever its arguments.
 };
 
 /// A kernel is identified by the address of its descriptor.

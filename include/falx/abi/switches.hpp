@@ -54,9 +54,23 @@ inline constexpr std::string_view compiler_switches[] = {"address-merging",
                                                          "width-32"};
 
 /// For `FALX_DISABLE`.
-inline constexpr std::string_view runtime_switches[] = {
-    "all",        "check-shortcuts",  "coarsening",   "copy-streams", "early-launch", "fold-groups",
-    "huge-pages", "in-place-buffers", "lazy-markers", "memory-pool",  "packing",      "preloading",
-    "spin",       "timing",           "tiny",         "variants"};
+inline constexpr std::string_view runtime_switches[] = {"all",
+                                                        "check-shortcuts",
+                                                        "coarsening",
+                                                        "copy-streams",
+                                                        "early-launch",
+                                                        "fold-groups",
+                                                        "guard-regions",
+                                                        "huge-pages",
+                                                        "in-place-buffers",
+                                                        "lazy-markers",
+                                                        "memory-pool",
+                                                        "packing",
+                                                        "preloading",
+                                                        "slabs",
+                                                        "spin",
+                                                        "timing",
+                                                        "tiny",
+                                                        "variants"};
 
 } // namespace falx::abi

@@ -7,6 +7,7 @@
 
 #include <falx/abi/runtime/bundles.hpp>
 #include <falx/abi/runtime/command_group.hpp>
+#include <falx/abi/runtime/kernels.hpp>
 #include <falx/api/event.hpp>
 #include <falx/api/exception.hpp>
 #include <falx/api/interop_handle.hpp>
@@ -68,7 +69,9 @@ inline constexpr bool starts_with<T, First, Rest...> = std::is_same_v<T, std::de
 
 template <class Task> class host_closure final : public runtime::host_function {
 public:
-  template <class T> host_closure(std::in_place_t, T &&task) : task_(std::forward<T>(task)) {}
+  template <class T> host_closure(std::in_place_t, T &&task) : task_(std::forward<T>(task)) {
+    static const runtime::unload_guard guard;
+  }
 
   void run([[maybe_unused]] runtime::command &running) override {
     if constexpr (std::is_invocable_v<Task &>) {

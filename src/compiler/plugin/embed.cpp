@@ -1,5 +1,7 @@
 #include "plugin/embed.hpp"
 
+#include "kernel/item_cost.hpp"
+
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/Constants.h>
 
@@ -93,8 +95,9 @@ Constant *embedder::variant_record(variant &code) {
                          {offsetof(abi::variant, inspect), on_gpu ? native : nullptr}});
 }
 
-GlobalVariable *embedder::embed(const kernel_info &info, std::vector<variant> variants, StringRef why_no_gpu,
+GlobalVariable *embedder::embed(const kernel &source, std::vector<variant> variants, StringRef why_no_gpu,
                                 Comdat *comdat) {
+  const kernel_info &info = source.info;
   comdat_ = comdat;
   defined_.clear();
   const auto globals = map_to_vector(info.globals, [&](const std::string &name) {
@@ -113,6 +116,10 @@ GlobalVariable *embedder::embed(const kernel_info &info, std::vector<variant> va
   compiled.slot_count = slots.size();
   compiled.variant_count = records.size();
   compiled.global_count = globals.size();
+  if (source.module) {
+    compiled.private_bytes = private_bytes_of(*source.entry);
+    compiled.has_loops = has_loops(*source.entry);
+  }
   return define(record(compiled, {{offsetof(compiled_kernel, globals), table(globals)},
                                   {offsetof(compiled_kernel, slots), table(slots)},
                                   {offsetof(compiled_kernel, variants), table(records)},

@@ -1,12 +1,12 @@
 // Buffers and accessors: what does not depend on the type of their elements.
 #include "core/memory/memory_lifetime.hpp"
+#include "core/schedule/async_errors.hpp"
 
 #include <falx/abi/runtime/command_group.hpp>
 #include <falx/abi/runtime/errors.hpp>
 
 #include <algorithm>
 #include <atomic>
-#include <cstdio>
 #include <cstring>
 
 namespace falx::runtime {
@@ -23,7 +23,8 @@ struct part final : storage {
       const host_access contents({memory.get(), start, bytes, access_kind::read});
       (*write)(contents.base() + start);
     } catch (const std::exception &error) {
-      std::fprintf(stderr, "falx: the final data of a sub-buffer is lost: %s\n", error.what());
+      report_loss(0, sycl::exception(errc::runtime,
+                                     std::string("the final data of a sub-buffer is lost: ") + error.what()));
     }
   }
 

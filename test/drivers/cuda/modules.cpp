@@ -107,8 +107,9 @@ void enqueue_ptx(const ptx::kernel &entry, const early_launch &call, void **para
   enqueue(stream, [request = std::move(request)] { execute(request); });
 }
 
-status launch(const early_launch &shape, CUfunc_st *function, void **parameters, void **extra) {
-  return call("cuLaunchKernel", needs::gpu, [&] {
+status launch(const char *name, const early_launch &shape, CUfunc_st *function, void **parameters,
+              void **extra) {
+  return call(name, needs::gpu, [&] {
     CUstream_st &stream = stream_of(shape.stream);
     if (current_context() != function->context) // No violation: the runtime may try again.
       throw refusal{current_context() ? status::invalid_handle : status::invalid_context};
@@ -211,10 +212,10 @@ status cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, CUfunc_st *funct
 status cuLaunchKernel(CUfunc_st *function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned x,
                       unsigned y, unsigned z, unsigned shared_bytes, CUstream_st *stream, void **parameters,
                       void **extra) {
-  return launch({{grid_x, grid_y, grid_z}, {x, y, z}, shared_bytes, stream, nullptr, 0}, function, parameters,
-                extra);
+  return launch(__func__, {{grid_x, grid_y, grid_z}, {x, y, z}, shared_bytes, stream, nullptr, 0}, function,
+                parameters, extra);
 }
 
 status cuLaunchKernelEx(const early_launch *shape, CUfunc_st *function, void **parameters, void **extra) {
-  return launch(*shape, function, parameters, extra);
+  return launch(__func__, *shape, function, parameters, extra);
 }

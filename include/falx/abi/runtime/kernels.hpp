@@ -26,6 +26,14 @@ private:
   kernel_registration *next_ = nullptr;
 };
 
+/// As a static object of a library, makes `dlclose` wait for that library's host tasks.
+struct FALX_EXPORT unload_guard {
+  unload_guard() = default;
+  unload_guard(const unload_guard &) = delete;
+  unload_guard &operator=(const unload_guard &) = delete;
+  ~unload_guard();
+};
+
 /// One for each name, in the order of registration. Several descriptors may share a `name_key`.
 FALX_EXPORT list<abi::kernel_descriptor *> named_kernels();
 /// The first kernel with this `name_key`. If there is none it throws, and names the kernel by `spelling`.

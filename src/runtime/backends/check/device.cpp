@@ -3,7 +3,6 @@
 #include "backends/check/backend.hpp"
 #include "backends/check/launch.hpp"
 #include "backends/check/monitor.hpp"
-#include "backends/cpu_common/fiber.hpp"
 #include "backends/cpu_common/kernel.hpp"
 #include "core/support/settings.hpp"
 
@@ -111,9 +110,9 @@ public:
                                            launch.kernel.kind, launch.shape}),
                          kernel.entry,
                          {static_cast<const std::byte *>(launch.closure), launch.kernel.closure_size},
-                         kernel.limits.sub_group_size, order_);
+                         kernel.unchecked, kernel.limits.sub_group_size, order_);
     assume_all_initialised();
-    const cpu::task work = kernel.unchecked.prepare(launch);
+    const cpu::task work = kernel.unchecked.prepare(launch, 1);
     runs_unchecked_kernel = true;
     work.run(work.first, work.last);
     runs_unchecked_kernel = false;
@@ -156,7 +155,7 @@ public:
     specs.uses_host_memory = false;
     specs.pools_memory = false;  // A stale pointer must lead to its own allocation's record.
     specs.reduction_share = 512; // Items run one at a time over a group's share, which should fit in a cache.
-    cpu::fiber::stack_bytes();   // Reports a bad setting while an exception can still be thrown.
+    cpu::item_stack_bytes(0);    // Reports a bad setting while an exception can still be thrown.
     reserve_heap();
   }
 

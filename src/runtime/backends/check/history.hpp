@@ -2,13 +2,14 @@
 //
 // A command is pending until the host has seen that it, or one after it, is complete; from then on it
 // precedes everything and is forgotten. Pending commands are strung on chains, each after the one before it,
-// so what precedes a command is a vector clock: the latest predecessor on each chain.
+// so what precedes a command is a vector clock: the latest predecessor on each chain. Two things keep
+// those clocks short: a command extends any chain that it follows, and one that follows all others sets a
+// floor below which later clocks need no entries.
 #pragma once
 
 #include <cstdint>
 #include <deque>
 #include <map>
-#include <unordered_map>
 
 namespace falx::runtime::check {
 
@@ -37,14 +38,17 @@ public:
 private:
   struct node {
     command_id chain;
-    frontier before; ///< Transitively.
+    command_id floor; ///< All commands below this precede it.
+    frontier before;  ///< The others that do, transitively.
   };
 
+  bool follows_all(const node &one, command_id own) const;
   void retire_prefix(command_id chain, command_id last);
 
   command_id latest_ = 0;
-  std::unordered_map<command_id, node> pending_;
+  std::map<command_id, node> pending_;
   std::map<command_id, std::deque<command_id>> chains_;
+  std::map<command_id, command_id> tails_; ///< From the last command of each chain to the chain.
 };
 
 history &commands();

@@ -4,7 +4,7 @@
 #include "backends/check/launch.hpp"
 
 #include "backends/check/monitor.hpp"
-#include "backends/cpu_common/fiber.hpp"
+#include "backends/cpu_common/workspace.hpp"
 #include "core/support/immortal.hpp"
 #include "core/support/settings.hpp"
 
@@ -70,6 +70,17 @@ using team = std::span<work_item>;
 
 /// Fibers are kept for later launches. The checker's mutex lets one launch run at a time.
 struct fiber_pool {
+  void need(std::size_t bytes) {
+    if (bytes <= stack_bytes)
+      return;
+    idle.clear();
+    all.clear();
+    stacks.clear();
+    stack_bytes = bytes;
+  }
+
+  std::size_t stack_bytes = 0;
+  std::deque<cpu::stack> stacks;
   std::deque<cpu::fiber> all;
   std::vector<cpu::fiber *> idle;
 };
@@ -106,10 +117,9 @@ public:
     }
   }
 
-  void run() {
+  void run(cpu::fiber &own_stack) {
     if (items_.size() == 1)
       return run_lone_items();
-    static thread_local cpu::fiber own_stack;
     launcher_ = &own_stack;
     std::uint64_t group = groups_.first();
     for (std::uint64_t left = groups_.size(); left != 0; --left, group = groups_.after(group)) {
@@ -195,7 +205,8 @@ private:
   cpu::fiber &stack_of(work_item &item) {
     if (!item.stack) {
       if (fibers_.idle.empty())
-        fibers_.idle.push_back(&fibers_.all.emplace_back(&serve_items, fibers_.all.size()));
+        fibers_.idle.push_back(&fibers_.all.emplace_back(fibers_.stacks.emplace_back(fibers_.stack_bytes),
+                                                         &serve_items, fibers_.all.size()));
       item.stack = fibers_.idle.back();
       fibers_.idle.pop_back();
     }
@@ -352,10 +363,11 @@ private:
 } // namespace
 
 void run_checked(const execution &command, abi::checked_entry entry, std::span<const std::byte> closure,
-                 std::uint32_t sub_group_width, const item_order &order) {
+                 const cpu::kernel &needs, std::uint32_t sub_group_width, const item_order &order) {
+  immortal<fiber_pool>().need(needs.fiber_stack_bytes());
   launch work(command, entry, closure, sub_group_width, order);
   running = &work;
-  work.run();
+  cpu::workspace::get().run(needs.stack_bytes(false), [&](cpu::fiber &own) { work.run(own); });
   running = nullptr;
 }
 

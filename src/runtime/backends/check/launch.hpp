@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backends/check/execution.hpp"
+#include "backends/cpu_common/kernel.hpp"
 
 #include <falx/abi/check.hpp>
 
@@ -13,7 +14,8 @@ struct item_order {
   std::uint64_t seed = 0;
 };
 
+/// `needs` says what stacks the kernel takes.
 void run_checked(const execution &command, abi::checked_entry entry, std::span<const std::byte> closure,
-                 std::uint32_t sub_group_width, const item_order &order);
+                 const cpu::kernel &needs, std::uint32_t sub_group_width, const item_order &order);
 
 } // namespace falx::runtime::check

@@ -1,6 +1,7 @@
 #include "backends/check/monitor.hpp"
 
 #include "backends/cpu_common/aligned_bytes.hpp"
+#include "core/kernels/globals.hpp"
 
 #include <algorithm>
 
@@ -121,7 +122,8 @@ bool monitor::check_elsewhere(const item_clock &item, const memory_access &acces
              "check that the pointer is set, that its allocation succeeded, and the index");
     return false;
   }
-  if (is_constant(access.address) && !(access.flags & abi::check_writes))
+  if (lies_in_global(access.address, access.bytes) ||
+      (is_constant(access.address) && !(access.flags & abi::check_writes)))
     return true;
   complain(mistake::host_memory, now, "that a GPU could not reach",
            "allocate with malloc_shared, malloc_host or malloc_device, or use a buffer; capture by value");

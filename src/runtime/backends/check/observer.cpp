@@ -7,6 +7,8 @@
 #include "core/submit/command_group.hpp"
 #include "core/support/immortal.hpp"
 
+#include <unordered_map>
+
 namespace falx::runtime::check {
 namespace {
 
@@ -65,6 +67,8 @@ void order_observer::submitting(const command_group &cg) {
     list.clear();
     known.include(list, added);
   };
+  if (cg.rule == ordering::between)
+    queue.all.clear();
   known.include(queue.all, added);
   if (cg.queue->in_order || cg.rule != ordering::free)
     replace(queue.gate);

@@ -3,8 +3,9 @@
 #include "backends/cpu/memory.hpp"
 #include "backends/cpu/task_queue.hpp"
 #include "backends/cpu/transfers.hpp"
-#include "backends/cpu_common/fiber.hpp"
 #include "backends/cpu_common/kernel.hpp"
+#include "core/support/arithmetic.hpp"
+#include "core/support/threads.hpp"
 
 namespace falx::runtime::cpu {
 namespace {
@@ -23,7 +24,12 @@ struct position {
 struct cpu_marker final : marker {
   explicit cpu_marker(bool timed) : timed(timed) {}
 
-  bool reached() override { return place.reached(); }
+  bool reached() override {
+    if (place.reached())
+      return true;
+    place.tasks->hasten();
+    return false;
+  }
   void wait() override { place.wait(); }
   std::uint64_t time_ns() override { return time; }
 
@@ -34,10 +40,10 @@ struct cpu_marker final : marker {
 
 class cpu_stream final : public stream {
 public:
-  explicit cpu_stream(pool &threads) : tasks_(threads) {}
+  explicit cpu_stream(pool &threads) : tasks_(threads), threads_(threads.seats()) {}
 
   void launch(const kernel_launch &launch) override {
-    submit(static_cast<kernel &>(launch.loaded).prepare(launch));
+    submit(static_cast<kernel &>(launch.loaded).prepare(launch, threads_));
   }
 
   void copy(void *to, const void *from, std::size_t bytes) override { copy_rows(to, 0, from, 0, bytes, 1); }
@@ -57,6 +63,7 @@ public:
       task stamp([&own](const void *, std::uint64_t, std::uint64_t) { own.time = now_ns(); }, 1);
       stamp.tiny = true;
       submit(stamp);
+      tasks_.hasten();
     }
     own.place = {&tasks_, tasks_.end()};
   }
@@ -75,13 +82,26 @@ private:
   void submit(task work) { tasks_.submit(work); }
 
   task_queue tasks_;
+  const std::uint32_t threads_;
 };
 
 class cpu_device final : public device {
 public:
-  cpu_device() : isa_(usable_instruction_set()), pool_(thread_count()) {
-    specs = describe_machine(pool_.seats(), isa_);
-    fiber::stack_bytes(); // Reports a bad setting while an exception can still be thrown.
+  /// It has `threads` compute units, which run on `cores`.
+  cpu_device(device_specs machine, instruction_set isa, unsigned threads, std::span<const unsigned> cores)
+      : isa_(isa), pool_(threads, cores) {
+    specs = std::move(machine);
+    specs.compute_units = threads;
+    specs.max_sub_devices = threads > 1 ? threads : 0;
+  }
+
+  /// Each has threads of its own, on its share of the cores. There may be more or fewer of those than
+  /// threads.
+  std::unique_ptr<device> make_sub_device(std::uint32_t first, std::uint32_t count) override {
+    const std::span cores = pool_.cores();
+    const std::size_t begin = first * cores.size() / pool_.seats();
+    const std::size_t end = divide_up((first + count) * cores.size(), pool_.seats());
+    return std::make_unique<cpu_device>(specs, isa_, count, cores.subspan(begin, end - begin));
   }
 
   void *allocate(memory_kind /*kind*/, std::size_t bytes, std::size_t alignment) override {
@@ -106,6 +126,12 @@ private:
 
 } // namespace
 
-discovery discover() { return one_platform("Falx CPU", std::make_unique<cpu_device>()); }
+discovery discover() {
+  const instruction_set isa = usable_instruction_set();
+  const unsigned threads = thread_count();
+  item_stack_bytes(0); // Reports a bad setting while an exception can still be thrown.
+  return one_platform("Falx CPU", std::make_unique<cpu_device>(describe_machine(threads, isa), isa, threads,
+                                                               process_cores()));
+}
 
 } // namespace falx::runtime::cpu

@@ -1,11 +1,12 @@
 #include "backends/cpu/pool.hpp"
 
 #include "backends/cpu/task_queue.hpp"
+#include "backends/cpu_common/kernel.hpp"
+#include "core/support/process_stage.hpp"
 #include "core/support/settings.hpp"
+#include "core/support/threads.hpp"
 
-#include <falx/api/exception.hpp>
-
-#include <csignal>
+#include <bit>
 #include <cstring>
 #include <thread>
 
@@ -14,58 +15,84 @@
 namespace falx::runtime::cpu {
 namespace {
 
-/// Address space only: a vectorised kernel keeps private arrays for all its lanes on the stack.
-constexpr std::size_t stack_bytes = std::size_t{64} << 20;
-
 constinit thread_local unsigned this_seat = pool::no_seat;
+
+/// The processor has a pool, and so has each of its sub-devices.
+struct all_pools {
+  std::mutex mutex; ///< Also guards who is in each pool's places.
+  std::vector<pool *> each;
+};
 
 } // namespace
 
-pool::pool(unsigned seats) : seats_(seats), spin_ticks_(enabled("spin") ? 200 * ticks_per_microsecond : 0) {}
+pool::pool(unsigned seats, std::span<const unsigned> cores)
+    : seats_(seats), spin_ticks_(enabled("spin") ? 200 * ticks_per_microsecond : 0), cores_(cores) {
+  [[maybe_unused]] static const int handles_fork =
+      pthread_atfork([] { immortal<all_pools>().mutex.lock(); }, [] { immortal<all_pools>().mutex.unlock(); },
+                     [] {
+                       for (pool *one : immortal<all_pools>().each)
+                         one->resume_in_child();
+                       immortal<all_pools>().mutex.unlock();
+                     });
+  const std::scoped_lock lock(immortal<all_pools>().mutex);
+  immortal<all_pools>().each.push_back(this);
+}
 
-void pool::add(task_queue &tasks) noexcept {
-  tasks.next = task_queues_.load();
-  while (!task_queues_.compare_exchange_weak(tasks.next, &tasks)) {
+/// The threads stayed with the parent. If they had nothing to do, new ones can take their place.
+void pool::resume_in_child() noexcept {
+  for (std::uint64_t left = filled_.exchange(0); left != 0; left &= left - 1)
+    unplaced_.push_back(places_[std::countr_zero(left)]);
+  for (task_queue *tasks : std::exchange(unplaced_, {}))
+    if (!tasks->resume_in_child())
+      stage_of_process = process_stage::orphaned;
+  is_crowded_ = seat_zero_taken_ = false;
+  launched_ = visitors_ = 0;
+  std::construct_at(&announced_);
+  std::construct_at(&roused_);
+}
+
+/// Needs the mutex, and a free place.
+void pool::place(task_queue &tasks) noexcept {
+  const std::uint64_t filled = filled_.load(std::memory_order_relaxed);
+  tasks.listing.place = std::countr_one(filled);
+  places_[tasks.listing.place].store(&tasks, std::memory_order_release);
+  filled_.store(filled | std::uint64_t{1} << tasks.listing.place, std::memory_order_release);
+}
+
+void pool::enter(task_queue &tasks) noexcept {
+  const std::scoped_lock lock(immortal<all_pools>().mutex);
+  if (filled_.load(std::memory_order_relaxed) != UINT64_MAX)
+    return place(tasks);
+  tasks.listing = {no_place, unplaced_.insert(unplaced_.end(), &tasks)};
+  is_crowded_ = true;
+}
+
+void pool::leave(task_queue &tasks, std::atomic<bool> &driven) noexcept {
+  const std::scoped_lock lock(immortal<all_pools>().mutex);
+  if (tasks.listing.place == no_place) { // Someone who waited for it has run its tasks.
+    unplaced_.erase(tasks.listing.in_line);
+  } else {
+    filled_.store(filled_.load(std::memory_order_relaxed) & ~(std::uint64_t{1} << tasks.listing.place),
+                  std::memory_order_release);
+    if (!unplaced_.empty()) {
+      place(*unplaced_.front());
+      unplaced_.pop_front();
+      announce(seats_);
+    }
   }
+  is_crowded_.store(!unplaced_.empty(), std::memory_order_relaxed);
+  driven.store(false);
 }
 
 void pool::start() {
   if (launched_.load(std::memory_order_acquire) == seats_)
     return;
   const std::scoped_lock lock(start_mutex_);
-  for (; launched_ < seats_; ++launched_)
-    launch_thread();
-}
-
-void pool::launch_thread() {
-  const auto enter = [](void *argument) -> void * {
-    auto &self = *static_cast<pool *>(argument);
-    pthread_setname_np(pthread_self(), "falx-cpu");
-    if (const unsigned seat = self.seated_++; seat == 0)
-      self.stand_in();
-    else
-      self.work(seat);
-    return nullptr;
-  };
-
-  // Signals sent to the process are for the program's own threads. Those of faults are for whoever faults.
-  sigset_t blocked, before;
-  sigfillset(&blocked);
-  for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGSYS, SIGPROF})
-    sigdelset(&blocked, fault);
-
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, stack_bytes);
-  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-  pthread_sigmask(SIG_BLOCK, &blocked, &before);
-  pthread_t thread;
-  const int error = pthread_create(&thread, &attributes, enter, this);
-  pthread_sigmask(SIG_SETMASK, &before, nullptr);
-  pthread_attr_destroy(&attributes);
-  if (error != 0)
-    fail(sycl::errc::runtime, "cannot start CPU thread %u of %u: %s; set FALX_THREADS lower", launched_ + 1,
-         seats_, std::strerror(error));
+  for (unsigned seat = launched_; seat < seats_; launched_ = ++seat)
+    if (const int error = start_thread({"falx-cpu", cores_, worker_stack_bytes},
+                                       [this, seat] { seat == 0 ? stand_in() : work(seat); }))
+      fail(sycl::errc::runtime, "cannot start CPU thread %u of %u: %s; set FALX_THREADS lower", seat + 1,
+           seats_, std::strerror(error));
 }
 
 void pool::announce(unsigned chunks) noexcept {
@@ -73,18 +100,18 @@ void pool::announce(unsigned chunks) noexcept {
   roused_.notify();
 }
 
-bool pool::serve(unsigned seat) noexcept {
-  bool ran = false;
-  for (task_queue *tasks = task_queues_.load(); tasks; tasks = tasks->next)
-    ran |= tasks->run_chunks(seat);
-  return ran;
+void pool::mention() noexcept {
+  // The stand-in may be busy with another queue's long task.
+  if (!std::has_single_bit(filled_.load()))
+    announced_.notify(1);
+  roused_.notify();
 }
 
-bool pool::pending() const noexcept {
-  for (const task_queue *tasks = task_queues_.load(); tasks; tasks = tasks->next)
-    if (!tasks->reached(tasks->end()))
-      return true;
-  return false;
+bool pool::serve(unsigned seat) noexcept {
+  bool ran = false;
+  for (std::uint64_t left = filled_.load(); left != 0; left &= left - 1)
+    ran |= places_[std::countr_zero(left)].load()->run_chunks(seat);
+  return ran;
 }
 
 void pool::work(unsigned seat) noexcept {

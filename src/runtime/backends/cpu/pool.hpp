@@ -5,9 +5,12 @@
 // not N + 1. When work is pending and nobody waits for it, a stand-in takes that seat.
 #pragma once
 
-#include "backends/cpu_common/event_count.hpp"
+#include "backends/cpu/event_count.hpp"
 
+#include <array>
+#include <list>
 #include <mutex>
+#include <span>
 
 namespace falx::runtime::cpu {
 
@@ -15,19 +18,35 @@ class task_queue;
 
 class pool {
 public:
-  static constexpr unsigned no_seat = ~0U;
+  static constexpr unsigned no_seat = ~0U, no_place = ~0U;
 
-  explicit pool(unsigned seats);
+  /// Where the pool has a queue that has entered it.
+  struct listing {
+    unsigned place;
+    std::list<task_queue *>::iterator in_line; ///< If it has no place.
+  };
+
+  /// Its threads run on these cores. It must never be destroyed.
+  pool(unsigned seats, std::span<const unsigned> cores);
 
   unsigned seats() const noexcept { return seats_; }
+  std::span<const unsigned> cores() const noexcept { return cores_; }
   std::uint64_t spin_ticks() const noexcept { return spin_ticks_; }
 
-  /// The task queue is served from now on, and must never be destroyed.
-  void add(task_queue &tasks) noexcept;
+  /// The task queue has work, and is served from now on.
+  void enter(task_queue &tasks) noexcept;
+  /// It has none left. `driven` is cleared in the same step, so that a child of `fork` never finds one
+  /// without the other.
+  void leave(task_queue &tasks, std::atomic<bool> &driven) noexcept;
+  /// Whether some queues wait for a place. Those that have one then leave and enter again after each task.
+  bool is_crowded() const noexcept { return is_crowded_.load(std::memory_order_relaxed); }
+
   /// Starts the threads unless they run already.
   void start();
   /// Says that a task queue has this many chunks to run.
   void announce(unsigned chunks) noexcept;
+  /// Says that a task queue has work that is likely too short to wake a thread for.
+  void mention() noexcept;
 
   /// Marks the calling thread as waiting, for as long as it lives.
   class visit {
@@ -46,19 +65,26 @@ public:
   };
 
 private:
-  void launch_thread();
   void work(unsigned seat) noexcept;
   void stand_in() noexcept;
   bool serve(unsigned seat) noexcept;
-  bool pending() const noexcept;
+  bool pending() const noexcept { return filled_.load() != 0; }
+  void place(task_queue &tasks) noexcept;
+  void resume_in_child() noexcept;
 
   const unsigned seats_;
   const std::uint64_t spin_ticks_;
-  std::atomic<task_queue *> task_queues_{nullptr};
+  const std::span<const unsigned> cores_;
+
+  // Threads look only at the queues in these places, so an idle queue costs them nothing. They may see a
+  // stale one, which is harmless, since queues are never destroyed.
+  std::array<std::atomic<task_queue *>, 64> places_{};
+  std::atomic<std::uint64_t> filled_{0}; ///< A bit for each place.
+  std::list<task_queue *> unplaced_;
+  std::atomic<bool> is_crowded_{false};
 
   std::mutex start_mutex_;
   std::atomic<unsigned> launched_{0};
-  std::atomic<unsigned> seated_{0};
 
   event_count announced_;
   event_count roused_; ///< As `announced_`, for the stand-in alone.

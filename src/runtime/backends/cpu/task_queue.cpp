@@ -3,12 +3,12 @@
 #include "core/support/settings.hpp"
 
 #include <cstring>
+#include <utility>
 
 namespace falx::runtime::cpu {
 namespace {
 
 constexpr std::uint64_t chunks_per_seat = 32;
-constexpr std::size_t data_capacity = std::size_t{512} << 10;
 
 std::uint64_t grains_of(const task &work) { return (work.last - work.first - 1) / work.grain + 1; }
 
@@ -34,27 +34,49 @@ std::uint64_t run_and_note(const task &work, std::uint64_t last) {
 } // namespace
 
 task_queue::task_queue(pool &threads)
-    : pool_(threads), runs_tiny_tasks_(enabled("tiny")), shares_(threads.seats()) {
-  ring_.reserve(capacity * sizeof(task));
-  pool_.add(*this);
-}
+    : pool_(threads), runs_tiny_tasks_(enabled("tiny")), shares_(threads.seats()) {}
 
 void task_queue::submit(task &work) {
   const std::uint64_t position = submitted_.load(std::memory_order_relaxed);
   work.tiny &= runs_tiny_tasks_;
   if (position - finished_.load() == capacity)
-    wait(position);
-  if (reached(position)) {
-    if (work.tiny && run_now(work))
-      return;
-    data_used_ = 0;
-  }
+    wait(position - capacity / 2);
+  if (work.tiny && !work.may_be_long && reached(position) && run_now(work))
+    return;
   pool_.start();
-  keep_data(work);
-  ::new (&at(position)) task(work);
+  append(work);
   submitted_.store(position + 1);
-  if (!driven_.exchange(true))
-    offer_next();
+  if (!driven_.exchange(true)) {
+    pool_.enter(*this);
+    drive(0);
+  } else if (!work.tiny) {
+    hasten();
+  }
+}
+
+void task_queue::append(const task &work) {
+  if (end() - finished_.load() + 1 >= nodes_.size()) {
+    node &added = nodes_.emplace_back();
+    added.next = std::exchange(last_->next, &added);
+  }
+  last_ = last_->next;
+  last_->work = work;
+  if (work.data_bytes == 0)
+    return;
+  std::size_t room = work.data_bytes + work.data_alignment;
+  void *place = last_->data.reserve(room);
+  last_->work.data =
+      std::memcpy(std::align(work.data_alignment, work.data_bytes, place, room), work.data, work.data_bytes);
+}
+
+void task_queue::hasten() noexcept {
+  if (unattended_.load())
+    pool_.announce(1);
+}
+
+bool task_queue::resume_in_child() noexcept {
+  driven_ = false;
+  return reached(end());
 }
 
 /// A kernel that was tiny so far may not be with today's arguments, so a sample goes first. If that is slow,
@@ -71,72 +93,75 @@ bool task_queue::run_now(task &work) noexcept {
   return true;
 }
 
-void task_queue::keep_data(task &work) noexcept {
-  if (work.data_bytes == 0)
-    return;
-  const std::size_t needed = work.data_bytes + work.data_alignment;
-  if (data_used_ + needed > data_.size()) {
-    wait(end());
-    data_.reserve(std::max(data_capacity, needed));
-    data_used_ = 0;
-  }
-  void *place = data_.data() + data_used_;
-  std::size_t room = needed;
-  work.data =
-      std::memcpy(std::align(work.data_alignment, work.data_bytes, place, room), work.data, work.data_bytes);
-  data_used_ += needed;
+/// Takes the duty to drive the queue, if it lies unattended before `limit`.
+bool task_queue::attend(std::uint64_t limit) noexcept {
+  if (!unattended_.load() || reached(limit) || !unattended_.exchange(false))
+    return false;
+  drive(limit);
+  return true;
 }
 
-/// The caller has set `driven_`, or has just finished the front task.
-void task_queue::offer_next() noexcept {
-  for (;;) {
+/// Gives up the duty and the place in the pool. Returns false if it has had to take them up again.
+bool task_queue::retire() noexcept {
+  pool_.leave(*this, driven_);
+  // A submitter that came just before has left its task to us.
+  if (reached(end()) || driven_.exchange(true))
+    return true;
+  pool_.enter(*this);
+  return false;
+}
+
+/// The caller has the duty, and is willing to be held up by the tasks before `limit`.
+void task_queue::drive(std::uint64_t limit) noexcept {
+  for (bool has_had_turn = limit != 0;; has_had_turn = true) {
+    if ((reached(end()) || (has_had_turn && pool_.is_crowded())) && retire())
+      return;
     const std::uint64_t position = finished_.load();
-    if (position == end()) {
-      // A submitter that came just before this store has left its task to us.
-      driven_.store(false);
-      if (position == end() || driven_.exchange(true))
-        return;
+    if (position == end())
       continue;
+    task &next = front();
+    if (next.tiny && next.may_be_long && position >= limit) {
+      unattended_.store(true);
+      position + 1 == end() ? pool_.mention() : pool_.announce(1);
+      return changed_.notify();
     }
-    const task &front = at(position);
-    const std::uint64_t chunks = std::min({grains_of(front), chunks_per_seat * pool_.seats(), count_mask});
-    if (front.tiny && chunks == 1) {
-      run_and_note(front, front.last);
+    if (next.tiny && run_now(next)) {
       finish_front();
       continue;
     }
+    const std::uint64_t chunks = std::min({grains_of(next), chunks_per_seat * pool_.seats(), count_mask});
     progress_.store(0, std::memory_order_relaxed);
-    offer_.store((position + 1) << count_bits | chunks);
+    offer_.store(++offers_ << count_bits | chunks);
     pool_.announce(static_cast<unsigned>(chunks));
-    changed_.notify();
-    return;
+    return changed_.notify();
   }
 }
 
 void task_queue::finish_front() noexcept {
+  done_ = done_->next;
   finished_.fetch_add(1);
   changed_.notify();
 }
 
 bool task_queue::run_chunks(unsigned seat, std::uint64_t limit) noexcept {
   const tagged offer = offer_.load();
-  if (offer == 0 || offer >> count_bits > limit)
+  if (offer == 0)
+    return attend(limit);
+  if (reached(limit)) // Asked after the offer was read, so that is of no later task.
     return false;
   const unsigned seats = pool_.seats();
   bool ran = false;
   for (unsigned i = 0; i < seats && offer_.load(std::memory_order_relaxed) == offer; ++i)
-    ran |= run_share(offer, (seat + i) % seats);
+    ran |= run_share(offer, (seat + i) % seats, limit);
   return ran;
 }
 
-bool task_queue::run_share(tagged offer, unsigned owner) noexcept {
+bool task_queue::run_share(tagged offer, unsigned owner, std::uint64_t limit) noexcept {
   const std::uint64_t chunks = offer & count_mask, tag = offer - chunks;
   const std::uint64_t first = cut(chunks, owner, pool_.seats()),
                       size = cut(chunks, owner + 1, pool_.seats()) - first;
   std::atomic<tagged> &taken = shares_[owner].taken;
 
-  // The task may be read only while a chunk of it is held: otherwise it can finish and be overwritten.
-  const task &work = at((tag >> count_bits) - 1);
   const std::uint64_t start = ticks();
   std::uint64_t ran = 0;
   for (tagged seen = taken.load(); std::max(seen, tag) < tag + size;) {
@@ -144,6 +169,8 @@ bool task_queue::run_share(tagged offer, unsigned owner) noexcept {
     if (!taken.compare_exchange_weak(seen, mine + 1))
       continue;
     const std::uint64_t chunk = first + (mine - tag);
+    // The task may be read only while a chunk of it is held: otherwise it can finish and be overwritten.
+    const task &work = front();
     work.run(chunk_edge(work, chunk, chunks), chunk_edge(work, chunk + 1, chunks));
     seen = mine + 1;
     ++ran;
@@ -154,11 +181,11 @@ bool task_queue::run_share(tagged offer, unsigned owner) noexcept {
   const std::uint64_t report = (ticks() - start) << count_bits | ran;
   const std::uint64_t total = progress_.fetch_add(report) + report;
   if ((total & count_mask) == chunks) {
-    if (work.cost)
+    if (const task &work = front(); work.cost)
       work.cost->note(total >> count_bits, work.last - work.first);
     offer_.store(0);
     finish_front();
-    offer_next();
+    drive(limit);
   }
   return true;
 }
@@ -171,6 +198,8 @@ void task_queue::wait(std::uint64_t position) noexcept {
     const std::uint32_t seen = changed_.generation();
     if (reached(position))
       return;
+    if (attend(position))
+      continue;
     const unsigned seat = visit.seat();
     if (seat == pool::no_seat)
       changed_.wait(seen, 0);

@@ -6,12 +6,17 @@
 // most. Each share has its own cursor, and no word is touched by all threads for each chunk.
 //
 // There is no dispatcher: whoever finishes a task offers the next.
+//
+// A tiny task is not worth another thread. If it is sure to be short, its submitter runs it. If it was merely
+// short so far, `submit` must not risk that: the queue is left unattended, for whoever waits or looks in
+// next.
 #pragma once
 
 #include "backends/cpu/pool.hpp"
 #include "backends/cpu_common/aligned_bytes.hpp"
 #include "backends/cpu_common/task.hpp"
 
+#include <deque>
 #include <vector>
 
 namespace falx::runtime::cpu {
@@ -20,8 +25,10 @@ class task_queue {
 public:
   explicit task_queue(pool &threads);
 
-  /// One thread at a time. Runs a tiny task at once if nothing is before it, and waits if the queue is full.
+  /// One thread at a time. Waits if the queue is full.
   void submit(task &work);
+  /// Calls a thread if the queue is unattended, because its time is being measured or polled.
+  void hasten() noexcept;
 
   /// The position after the last task submitted.
   std::uint64_t end() const noexcept { return submitted_.load(); }
@@ -32,12 +39,15 @@ public:
   /// Runs what it can of the task at the front, if that is before `limit`. Returns whether it ran anything.
   bool run_chunks(unsigned seat, std::uint64_t limit = UINT64_MAX) noexcept;
 
-  task_queue *next = nullptr; ///< In the pool's list.
+  /// For a child of `fork`. Returns false if there are tasks, whose threads it has not got.
+  bool resume_in_child() noexcept;
+
+  pool::listing listing{};
 
 private:
   static constexpr std::uint64_t capacity = 1024;
 
-  /// A task's position plus one above `count_bits`, and a number of its chunks below. The position makes a
+  /// The number of an offer above `count_bits`, and a number of its chunks below. The former makes a
   /// word left by another task recognisable, so nothing has to be reset between tasks.
   using tagged = std::uint64_t;
   static constexpr int count_bits = 16;
@@ -47,28 +57,37 @@ private:
     std::atomic<tagged> taken{0};
   };
 
+  /// The nodes form a ring, which grows with the number of tasks that wait.
+  struct node {
+    task work;
+    aligned_bytes data;
+    node *next = this;
+  };
+
+  void append(const task &work);
   bool run_now(task &work) noexcept;
-  void keep_data(task &work) noexcept;
-  void offer_next() noexcept;
+  bool attend(std::uint64_t limit) noexcept;
+  void drive(std::uint64_t limit) noexcept;
+  bool retire() noexcept;
   void finish_front() noexcept;
-  bool run_share(tagged offer, unsigned owner) noexcept;
-  task &at(std::uint64_t position) noexcept {
-    return reinterpret_cast<task *>(ring_.data())[position % capacity];
-  }
+  bool run_share(tagged offer, unsigned owner, std::uint64_t limit) noexcept;
+  task &front() noexcept { return done_->next->work; }
 
   pool &pool_;
   const bool runs_tiny_tasks_;
-  aligned_bytes ring_;
   std::vector<share> shares_;
 
   // The submitter's.
   alignas(64) std::atomic<std::uint64_t> submitted_{0};
-  aligned_bytes data_;
-  std::size_t data_used_ = 0;
+  std::deque<node> nodes_{1};
+  node *last_ = &nodes_.front();
 
   alignas(64) std::atomic<std::uint64_t> finished_{0};
-  std::atomic<bool> driven_{false}; ///< Some thread has the duty to offer the next task.
-  std::atomic<tagged> offer_{0};    ///< The front task and all its chunks, or zero.
+  std::atomic<bool> driven_{false};     ///< Some thread has the duty to offer the next task.
+  std::atomic<bool> unattended_{false}; ///< That duty is for anyone to take.
+  node *done_ = last_; ///< That of the last task to finish. It is not reused, since it leads to the front.
+  std::uint64_t offers_ = 0;
+  std::atomic<tagged> offer_{0}; ///< The front task and all its chunks, or zero.
 
   /// Ticks spent on the front task above `count_bits`, and chunks finished below.
   alignas(64) std::atomic<std::uint64_t> progress_{0};

@@ -1,14 +1,8 @@
 #include "backends/cpu_common/fiber.hpp"
 
-#include "backends/cpu_common/aligned_bytes.hpp"
-#include "backends/cpu_common/machine.hpp"
-
 #include <boost/context/detail/fcontext.hpp>
 
-#include <atomic>
-
 #include <pthread.h>
-#include <sys/mman.h>
 
 // Weak, so that the same library serves programs with and without sanitizers.
 extern "C" {
@@ -27,15 +21,6 @@ namespace context = boost::context::detail;
 
 constexpr std::size_t page_bytes = 4096;
 
-/// Makes an overflow fault. Before Linux 6.13 each guard splits a mapping, and a process may have only 65,530
-/// of those, so there only the first stacks get one.
-void guard(void *page) {
-  constexpr int madvise_guard_install = 102;
-  static std::atomic<int> splits_left = 16384;
-  if (madvise(page, page_bytes, madvise_guard_install) != 0 && splits_left.fetch_sub(1) > 0)
-    mprotect(page, page_bytes, PROT_NONE);
-}
-
 } // namespace
 
 struct fiber_switch {
@@ -53,12 +38,6 @@ struct fiber_switch {
   static void start(context::transfer_t transfer) { arrive(transfer, nullptr).body_(); }
 };
 
-std::size_t fiber::stack_bytes() {
-  static const std::size_t bytes =
-      std::size_t{number_setting("FALX_FIBER_STACK_KB", 16, 1U << 20).value_or(256)} << 10;
-  return bytes / page_bytes * page_bytes;
-}
-
 fiber::fiber() noexcept {
   pthread_attr_t attributes;
   if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
@@ -71,15 +50,8 @@ fiber::fiber() noexcept {
     thread_sanitizer_state_ = __tsan_get_current_fiber();
 }
 
-fiber::fiber(void (*body)(), unsigned number) noexcept
-    : body_(body), stack_bytes_(stack_bytes() + page_bytes) {
-  void *start = mmap(nullptr, stack_bytes_, PROT_READ | PROT_WRITE,
-                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
-  if (start == MAP_FAILED)
-    out_of_memory("the stack of a work-item", stack_bytes_);
-  madvise(start, stack_bytes_, MADV_NOHUGEPAGE);
-  guard(start);
-  stack_ = static_cast<std::byte *>(start);
+fiber::fiber(const stack &memory, void (*body)(), unsigned number) noexcept
+    : body_(body), stack_(memory.bottom()), stack_bytes_(memory.bytes()) {
   const std::size_t usable = stack_bytes_ - number * 320 % page_bytes;
   context_ = context::make_fcontext(stack_ + usable, usable, &fiber_switch::start);
   if (__tsan_create_fiber)
@@ -87,11 +59,8 @@ fiber::fiber(void (*body)(), unsigned number) noexcept
 }
 
 fiber::~fiber() {
-  if (!body_)
-    return;
-  if (__tsan_destroy_fiber)
+  if (body_ && __tsan_destroy_fiber)
     __tsan_destroy_fiber(thread_sanitizer_state_);
-  munmap(stack_, stack_bytes_);
 }
 
 void fiber::switch_to(fiber &next) noexcept {

@@ -1,5 +1,7 @@
-// A stack and the registers to resume on it: Boost.Context, with what sanitizers need to be told.
+// The registers to resume on a stack: Boost.Context, with what sanitizers need to be told.
 #pragma once
+
+#include "backends/cpu_common/stack.hpp"
 
 #include <cstddef>
 
@@ -11,7 +13,7 @@ public:
   fiber() noexcept;
   /// `body` starts at the first switch to the fiber, and never returns. Fibers that run in turn should have
   /// consecutive numbers, which keeps the tops of their stacks in different cache sets.
-  fiber(void (*body)(), unsigned number) noexcept;
+  fiber(const stack &memory, void (*body)(), unsigned number) noexcept;
   fiber(const fiber &) = delete;
   fiber &operator=(const fiber &) = delete;
   ~fiber();
@@ -23,8 +25,10 @@ public:
     return pointer >= stack_ && pointer < stack_ + stack_bytes_;
   }
 
-  /// Of each stack that is not a thread's own. Throws if the user's setting is bad.
-  static std::size_t stack_bytes();
+  /// Zero if the frame is not on this stack.
+  std::size_t room_below(const void *frame) const noexcept {
+    return holds(frame) ? static_cast<const std::byte *>(frame) - stack_ : 0;
+  }
 
 private:
   friend struct fiber_switch;

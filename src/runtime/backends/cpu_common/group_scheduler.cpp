@@ -32,6 +32,30 @@ void group_scheduler::run_groups(const void *closure, const abi::geometry &shape
       self.group_id[axis] = 0;
   }
   row_ = nullptr;
+  if (stacks_ && stacks_->is_borrowed())
+    drop_fibers();
+}
+
+void group_scheduler::drop_fibers() noexcept {
+  fibers_.clear();
+  stacks_.reset();
+}
+
+void group_scheduler::provide_fibers(std::size_t count) noexcept {
+  std::size_t bytes = item_stack_bytes_;
+  if (stacks_) {
+    const std::deque<stack> &present = stacks_->stacks();
+    if (fibers_.size() >= count && present.front().bytes() >= bytes)
+      return;
+    // Kernels that take turns would otherwise replace each other's stacks for ever.
+    count = std::max(count, present.size());
+    bytes = std::max(bytes, present.front().bytes());
+  }
+  drop_fibers();
+  items_.resize(std::max(items_.size(), count));
+  stacks_.emplace(count, bytes);
+  for (std::size_t index = 0; index < count; ++index)
+    items_[index].stack = &fibers_.emplace_back(stacks_->stacks()[index], &fiber_body, index);
 }
 
 void group_scheduler::run_group() {
@@ -58,7 +82,7 @@ void group_scheduler::start_fibers() noexcept {
   width_log2_ = std::countr_zero(width_);
   team_count_ = (size + width_ - 1) / width_;
   host_ = running_ = portable::local_linear_id();
-  items_.resize(std::max<std::size_t>(items_.size(), size));
+  provide_fibers(size);
   teams_.resize(std::max<std::size_t>(teams_.size(), team_count_));
 
   // The masks are all empty after a work-group.
@@ -70,11 +94,8 @@ void group_scheduler::start_fibers() noexcept {
         member.id[0] = item_cursor{x};
         member.id[1] = item_cursor{y};
         member.id[2] = item_cursor{z};
-        if (index <= host_)
-          continue;
-        if (!member.stack)
-          member.stack = std::make_unique<fiber>(&fiber_body, index);
-        teams_[index >> width_log2_].ready_lanes |= 1U << (index & (width_ - 1));
+        if (index > host_)
+          teams_[index >> width_log2_].ready_lanes |= 1U << (index & (width_ - 1));
       }
 }
 
@@ -154,7 +175,7 @@ void group_scheduler::pass_on() noexcept {
   running_ = next == nobody ? host_ : next;
   const item &member = items_[running_];
   std::copy_n(member.id, abi::axes, this_thread.local_id);
-  fiber &target = running_ == host_ ? own_stack_ : *member.stack;
+  fiber &target = running_ == host_ ? *own_stack_ : *member.stack;
   if (&target != current_)
     std::exchange(current_, &target)->switch_to(target);
 }

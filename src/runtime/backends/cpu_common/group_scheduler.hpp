@@ -11,7 +11,7 @@
 #include <falx/device/place.hpp>
 
 #include <array>
-#include <memory>
+#include <optional>
 #include <vector>
 
 namespace falx::runtime::cpu {
@@ -25,6 +25,12 @@ public:
     std::uint64_t values[abi::default_sub_group_size];
     std::uint32_t combined;
   };
+
+  /// Says which fiber the next kernel starts on, and what stack each of its items needs.
+  void begin_kernel(fiber &own, std::size_t item_stack_bytes) noexcept {
+    own_stack_ = current_ = &own;
+    item_stack_bytes_ = item_stack_bytes;
+  }
 
   void run_groups(const void *closure, const abi::geometry &shape, std::uint64_t first, std::uint64_t last,
                   row_entry row);
@@ -43,7 +49,7 @@ public:
     return place;
   }
 
-  bool on_running_stack(const void *pointer) const noexcept { return current_->holds(pointer); }
+  bool on_running_stack(const void *pointer) const noexcept { return current_ && current_->holds(pointer); }
 
 private:
   /// Each lane that has not returned and is not running is in one of the four masks.
@@ -57,7 +63,7 @@ private:
   };
 
   struct item {
-    std::unique_ptr<fiber> stack; ///< Kept from one work-group to the next.
+    fiber *stack;
     item_cursor id[abi::axes];
   };
 
@@ -65,6 +71,8 @@ private:
 
   void run_group();
   void start_fibers() noexcept;
+  void provide_fibers(std::size_t count) noexcept;
+  void drop_fibers() noexcept;
   static void fiber_body();
   sub_group &enter() noexcept;
   std::uint32_t lane_bit() const noexcept { return 1U << (running_ & (width_ - 1)); }
@@ -81,8 +89,11 @@ private:
   std::uint32_t team_count_ = 0;
   std::uint32_t running_ = 0;
   std::uint32_t host_ = 0; ///< The item on the thread's own stack.
-  fiber own_stack_;
-  fiber *current_ = &own_stack_;
+  fiber *own_stack_ = nullptr;
+  fiber *current_ = nullptr;
+  std::size_t item_stack_bytes_ = 0;
+  std::optional<stack_set> stacks_;
+  std::deque<fiber> fibers_; ///< One on each of the stacks, kept from one work-group to the next.
   std::vector<item> items_;
   std::vector<sub_group> teams_;
 };

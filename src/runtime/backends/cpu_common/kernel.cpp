@@ -18,7 +18,8 @@ struct kernel_body {
   abi::cpu_entry entry;
   abi::geometry shape;
   std::size_t arena_bytes;
-  std::uint32_t sub_group_width;
+  const kernel *owner;
+  bool is_vectorised;
   std::uint32_t closure_size;
 
   void operator()(const void *closure, std::uint64_t first, std::uint64_t last) const {
@@ -27,11 +28,14 @@ struct kernel_body {
                                      local_margin,
                                  space.arena.reserve(arena_bytes)};
     space.closure = {static_cast<const std::byte *>(closure), closure_size};
-    space.kernel_frame = __builtin_frame_address(0);
     this_thread.local_memory = worker.local_memory;
-    this_thread.sub_group_width = sub_group_width;
+    this_thread.sub_group_width = owner->limits.sub_group_size;
     this_thread.runs_kernel = true;
-    entry(closure, &shape, first, last, &worker);
+    space.run(owner->stack_bytes(is_vectorised), [&](fiber &own) {
+      space.kernel_frame = __builtin_frame_address(0);
+      space.scheduler.begin_kernel(own, owner->fiber_stack_bytes());
+      entry(closure, &shape, first, last, &worker);
+    });
     this_thread.runs_kernel = false;
   }
 };
@@ -39,6 +43,15 @@ struct kernel_body {
 std::size_t arena_bytes(const abi::variant &variant, const abi::geometry &shape) {
   const std::size_t items = std::size_t{shape.local[0]} * shape.local[1] * shape.local[2];
   return variant.fixed_bytes + variant.item_bytes * ((items + 63) / 64 * 64);
+}
+
+std::uint64_t grain(const kernel_launch &launch, std::uint64_t count, bool vectorised,
+                    std::uint64_t threads) {
+  // A few scalar items may each be long, so those are dealt out one by one.
+  if (launch.kernel.kind != abi::kernel_kind::range || (!vectorised && count < vector_items * threads))
+    return 1;
+  const std::uint64_t row = launch.shape.count[0];
+  return row == count || count / row < 8 * threads ? vector_items : row;
 }
 
 } // namespace
@@ -53,6 +66,12 @@ kernel::kernel(const abi::kernel_descriptor &descriptor, const device_specs &spe
   const abi::compiled_kernel *compiled = descriptor.compiled;
   if (!compiled)
     return;
+  has_loops_ = compiled->has_loops;
+  if (const std::uint32_t bytes = compiled->private_bytes; bytes != abi::compiled_kernel::unknown_bytes) {
+    limits.private_bytes = bytes;
+    stack_bytes_ = fiber_stack_bytes_ = item_stack_bytes(bytes);
+    vector_stack_bytes_ = item_stack_bytes(vector_items * bytes); // Each lane has its own variables.
+  }
   if (compiled->asks.required_sub_group_size != 0)
     limits.sub_group_size = compiled->asks.required_sub_group_size;
   const auto collect = [&](abi::target target) {
@@ -73,24 +92,17 @@ const abi::variant *kernel::choose_variant(const kernel_launch &launch) const {
   return nullptr;
 }
 
-std::uint64_t kernel::grain(const kernel_launch &launch, std::uint64_t count, bool vectorised) const {
-  // A few scalar items may each be long, so those are dealt out one by one.
-  if (launch.kernel.kind != abi::kernel_kind::range || (!vectorised && count < vector_items * threads_))
-    return 1;
-  const std::uint64_t row = launch.shape.count[0];
-  return row == count || count / row < 8 * std::uint64_t{threads_} ? vector_items : row;
-}
-
-task kernel::prepare(const kernel_launch &launch) {
+task kernel::prepare(const kernel_launch &launch, std::uint32_t threads) {
   const abi::geometry &shape = launch.shape;
   const abi::variant *variant = choose_variant(launch);
-  kernel_body body{launch.kernel.portable, shape, 0, limits.sub_group_size, launch.kernel.closure_size};
+  kernel_body body{launch.kernel.portable, shape, 0, this, variant != nullptr, launch.kernel.closure_size};
   if (variant) {
     body.entry = reinterpret_cast<abi::cpu_entry>(const_cast<void *>(variant->code));
     body.arena_bytes = arena_bytes(*variant, shape);
   }
   task work(body, shape.count[0] * shape.count[1] * shape.count[2]);
-  work.grain = grain(launch, work.last, variant != nullptr);
+  work.grain = grain(launch, work.last, variant != nullptr, threads);
+  work.may_be_long = has_loops_;
   work.cost = &cost_;
   work.tiny = cost_.ticks_for(work.last) < tiny_ticks;
   work.data = launch.closure;

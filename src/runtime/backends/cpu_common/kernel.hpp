@@ -2,9 +2,13 @@
 #pragma once
 
 #include "backends/cpu_common/machine.hpp"
+#include "backends/cpu_common/stack.hpp"
 #include "backends/cpu_common/task.hpp"
 
 namespace falx::runtime::cpu {
+
+/// Address space only. A kernel that needs more is given another stack.
+inline constexpr std::size_t worker_stack_bytes = std::size_t{64} << 20;
 
 class kernel final : public loaded_kernel {
 public:
@@ -14,13 +18,22 @@ public:
     return threads_;
   }
 
-  task prepare(const kernel_launch &launch);
+  /// The task is cut up for this many threads.
+  task prepare(const kernel_launch &launch, std::uint32_t threads);
+
+  /// The stack that an entry needs to start on, and that of each of its fibers.
+  std::size_t stack_bytes(bool vectorised) const { return vectorised ? vector_stack_bytes_ : stack_bytes_; }
+  std::size_t fiber_stack_bytes() const { return fiber_stack_bytes_; }
 
 private:
   const abi::variant *choose_variant(const kernel_launch &launch) const;
-  std::uint64_t grain(const kernel_launch &launch, std::uint64_t count, bool vectorised) const;
 
   std::uint32_t threads_;
+  bool has_loops_ = true;
+  std::size_t fiber_stack_bytes_ = item_stack_bytes(0);
+  std::size_t stack_bytes_ =
+      worker_stack_bytes / 4 * 3; ///< If the need is unknown, what any thread of the pool has.
+  std::size_t vector_stack_bytes_ = stack_bytes_;
   std::vector<const abi::variant *> variants_; ///< Those that this processor can run, the best first.
   cost_estimate cost_;
 };

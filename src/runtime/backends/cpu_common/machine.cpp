@@ -1,19 +1,16 @@
 #include "backends/cpu_common/machine.hpp"
 
 #include "core/support/settings.hpp"
+#include "core/support/threads.hpp"
 
 #include <falx/device/place.hpp>
 
 #include <algorithm>
 #include <charconv>
-#include <cstring>
 
 #include <fcntl.h>
-#include <sched.h>
 #include <sys/utsname.h>
 #include <unistd.h>
-
-#include <cpuid.h>
 
 namespace falx::runtime::cpu {
 namespace {
@@ -79,56 +76,32 @@ std::uint64_t memory_limit(const std::string &cgroup) {
   return leading_number(read_file(cgroup + "memory.max") + read_file(cgroup + "memory.limit_in_bytes"));
 }
 
-std::uint64_t cores_in_affinity_mask() {
-  cpu_set_t masks[8];
-  if (sched_getaffinity(0, sizeof masks, masks) != 0)
-    return std::max(sysconf(_SC_NPROCESSORS_ONLN), 1L);
-  return CPU_COUNT_S(sizeof masks, masks);
-}
-
-std::array<unsigned, 4> ask_cpuid(unsigned leaf) {
-  std::array<unsigned, 4> registers{};
-  __get_cpuid_count(leaf, 0, registers.data(), &registers[1], &registers[2], &registers[3]);
-  return registers;
-}
-
 instruction_set detect_instruction_set() {
-  const auto all = [](unsigned word, unsigned bits) { return (word & bits) == bits; };
-  constexpr unsigned v3_basic = bit_SSE3 | bit_SSSE3 | bit_FMA | bit_CMPXCHG16B | bit_SSE4_1 | bit_SSE4_2 |
-                                bit_MOVBE | bit_POPCNT | bit_OSXSAVE | bit_AVX | bit_F16C;
-  constexpr unsigned v4_extended = bit_AVX512F | bit_AVX512DQ | bit_AVX512CD | bit_AVX512BW | bit_AVX512VL;
-  constexpr unsigned ymm_state = 0x06, zmm_state = 0xe6;
-  if (!all(ask_cpuid(1)[2], v3_basic) || !all(ask_cpuid(0x80000001)[2], bit_LZCNT))
-    return instruction_set::baseline;
-  unsigned saved = 0; // The registers that the operating system saves.
-  asm volatile("xgetbv" : "=a"(saved) : "c"(0) : "edx");
-  const unsigned extended = ask_cpuid(7)[1];
-  if (!all(saved, ymm_state) || !all(extended, bit_BMI | bit_AVX2 | bit_BMI2))
-    return instruction_set::baseline;
-  return all(saved, zmm_state) && all(extended, v4_extended) ? instruction_set::x86_64_v4
-                                                             : instruction_set::x86_64_v3;
+  __builtin_cpu_init();
+  return __builtin_cpu_supports("x86-64-v4")   ? instruction_set::x86_64_v4
+         : __builtin_cpu_supports("x86-64-v3") ? instruction_set::x86_64_v3
+                                               : instruction_set::baseline;
 }
 
-std::string text_of(const void *registers, std::size_t bytes) {
-  const auto *letters = static_cast<const char *>(registers);
-  std::string text(letters, strnlen(letters, bytes));
-  text.erase(text.find_last_not_of(' ') + 1);
-  return text.erase(0, text.find_first_not_of(' '));
+/// The rest of the line that starts with `label` and a colon, or `fallback`.
+std::string field_of(std::string_view text, std::string_view label, std::string_view fallback) {
+  for (const std::string_view line : split(text, '\n'))
+    if (const std::size_t colon = line.find(": "); line.starts_with(label) && colon != std::string_view::npos)
+      return std::string(line.substr(colon + 2, line.find_last_not_of(' ') - colon - 1));
+  return std::string(fallback);
 }
 
 constexpr std::array<std::string_view, 3> instruction_set_names = {"x86-64", "x86-64-v3", "x86-64-v4"};
 
 void describe_processor(device_specs &specs) {
-  const std::array brand = {ask_cpuid(0x80000002), ask_cpuid(0x80000003), ask_cpuid(0x80000004)};
-  const auto maker = ask_cpuid(0);
-  const std::array vendor = {maker[1], maker[3], maker[2]};
-  specs.name = text_of(brand.data(), sizeof brand);
-  specs.vendor = text_of(vendor.data(), sizeof vendor);
+  const std::string processor = read_file("/proc/cpuinfo");
+  specs.name = field_of(processor, "model name", "x86-64 processor");
+  specs.vendor = field_of(processor, "vendor_id", "unknown");
   specs.vendor_id = specs.vendor == "GenuineIntel" ? 0x8086 : specs.vendor == "AuthenticAMD" ? 0x1022 : 0;
 
   const std::uint64_t kilohertz =
       leading_number(read_file("/sys/devices/system/cpu/cpu0/cpufreq/cpuinfo_max_freq"));
-  specs.clock_mhz = kilohertz != 0 ? kilohertz / 1000 : number_after(read_file("/proc/cpuinfo"), "cpu MHz");
+  specs.clock_mhz = kilohertz != 0 ? kilohertz / 1000 : number_after(processor, "cpu MHz");
   specs.cache_bytes = std::max({sysconf(_SC_LEVEL3_CACHE_SIZE), sysconf(_SC_LEVEL2_CACHE_SIZE), 0L});
   specs.error_correction = access("/sys/devices/system/edac/mc/mc0", F_OK) == 0;
 }
@@ -162,8 +135,15 @@ instruction_set usable_instruction_set() {
 unsigned thread_count() {
   if (const std::optional<unsigned> chosen = number_setting("FALX_THREADS", 1, most_threads))
     return *chosen;
-  return std::min(
-      {cores_in_affinity_mask(), tightest_limit("cpu", quota_in_cores), std::uint64_t{most_threads}});
+  const std::uint64_t cores =
+      process_cores().empty() ? sysconf(_SC_NPROCESSORS_ONLN) : process_cores().size();
+  return std::min({cores, tightest_limit("cpu", quota_in_cores), std::uint64_t{most_threads}});
+}
+
+std::uint64_t most_mappings() {
+  constexpr std::uint64_t usual = 65530;
+  const std::uint64_t stated = leading_number(read_file("/proc/sys/vm/max_map_count"));
+  return stated != 0 ? stated : usual;
 }
 
 std::uint64_t available_memory() {

@@ -13,7 +13,7 @@ enum class instruction_set { baseline, x86_64_v3, x86_64_v4 };
 /// The best that the processor has, but no better than `FALX_CPU_ISA` says.
 instruction_set usable_instruction_set();
 
-/// `FALX_THREADS`, or else as many as the affinity mask and the cgroup's quota allow.
+/// `FALX_THREADS`, or else as many as the process's cores and the cgroup's quota allow.
 unsigned thread_count();
 
 /// Nothing if the variable is not set. Throws if it is no whole number within the bounds.
@@ -21,5 +21,7 @@ std::optional<unsigned> number_setting(const char *name, unsigned least, unsigne
 
 device_specs describe_machine(unsigned threads, instruction_set isa);
 std::uint64_t available_memory();
+/// How many separate mappings of memory the process may have.
+std::uint64_t most_mappings();
 
 } // namespace falx::runtime::cpu

@@ -21,6 +21,18 @@ workspace &workspace::create() noexcept {
   return *current;
 }
 
+void workspace::run_errand(std::size_t stack_bytes) noexcept {
+  if (!large_stack_ || large_stack_->bytes() < stack_bytes) {
+    runner_.reset();
+    const auto serve = [] {
+      for (workspace &self = get();; self.runner_->switch_to(self.thread_))
+        self.errand_.call(self.errand_.body, *self.runner_);
+    };
+    runner_.emplace(large_stack_.emplace(stack_bytes), serve, 0);
+  }
+  thread_.switch_to(*runner_);
+}
+
 void *workspace::local_static(std::size_t size, std::size_t alignment, std::uint64_t key) noexcept {
   for (auto block = statics_.rbegin(); block != statics_.rend(); ++block)
     if (block->key == key && block->bytes.size() == size && block->alignment == alignment)

@@ -2,8 +2,10 @@
 #pragma once
 
 #include "backends/cpu_common/aligned_bytes.hpp"
+#include "backends/cpu_common/float_modes.hpp"
 #include "backends/cpu_common/group_scheduler.hpp"
 
+#include <optional>
 #include <span>
 
 namespace falx::runtime::cpu {
@@ -11,6 +13,16 @@ namespace falx::runtime::cpu {
 class workspace {
 public:
   static workspace &get() noexcept { return current ? *current : create(); }
+
+  /// Calls `body(fiber)` as a kernel must run, whichever thread this is: in the default floating-point modes,
+  /// and on a fiber with `stack_bytes` to spare. That is the thread's own stack if it has the room.
+  template <class Body> void run(std::size_t stack_bytes, const Body &body) noexcept {
+    const default_float_modes modes;
+    if (thread_.room_below(__builtin_frame_address(0)) >= stack_bytes)
+      return body(thread_);
+    errand_ = {[](const void *erased, fiber &on) { (*static_cast<const Body *>(erased))(on); }, &body};
+    run_errand(stack_bytes);
+  }
 
   void *local_static(std::size_t size, std::size_t alignment, std::uint64_t key) noexcept;
   abi::address_space space_of(const void *pointer) const noexcept;
@@ -30,13 +42,23 @@ private:
     aligned_bytes bytes;
   };
 
+  struct errand {
+    void (*call)(const void *body, fiber &on);
+    const void *body;
+  };
+
   static workspace &create() noexcept;
+  void run_errand(std::size_t stack_bytes) noexcept;
 
   // Not an object with a destructor: static destructors launch kernels after the main thread's would have
   // run.
   [[gnu::tls_model("initial-exec")]] static inline constinit thread_local workspace *current = nullptr;
 
   std::vector<static_block> statics_;
+  fiber thread_;
+  std::optional<stack> large_stack_;
+  std::optional<fiber> runner_; ///< Runs errands on the large stack.
+  errand errand_{};
 };
 
 } // namespace falx::runtime::cpu

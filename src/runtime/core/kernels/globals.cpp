@@ -13,6 +13,7 @@ namespace falx::runtime {
 namespace {
 
 struct instances {
+  std::size_t bytes = 0;
   /// Saved before a device works in the host's object. The zeros at its end, which most consist of, are left
   /// out.
   std::optional<std::vector<std::byte>> initial;
@@ -62,6 +63,7 @@ void *address_of_global(device_state &device, const void *object, std::size_t by
   auto &known = immortal<known_globals>();
   const std::scoped_lock lock(known.mutex);
   instances &global = known.of[object];
+  global.bytes = bytes;
   if (!device.specs.has_own_globals) {
     if (known.keeps_initial_values && !global.initial) {
       const std::span value = without_final_zeros(object, bytes);
@@ -78,6 +80,18 @@ void *address_of_global(device_state &device, const void *object, std::size_t by
   return copy;
 }
 
+bool lies_in_global(const void *start, std::size_t bytes) {
+  auto &known = immortal<known_globals>();
+  const std::scoped_lock lock(known.mutex);
+  const auto next = known.of.upper_bound(start);
+  if (next == known.of.begin())
+    return false;
+  const auto &[object, global] = *std::prev(next);
+  const std::size_t offset =
+      reinterpret_cast<std::uintptr_t>(start) - reinterpret_cast<std::uintptr_t>(object);
+  return bytes <= global.bytes && offset <= global.bytes - bytes;
+}
+
 void keep_initial_values_of_globals() { immortal<known_globals>().keeps_initial_values = true; }
 
 void forget_globals_of(library_range library) {
@@ -86,8 +100,10 @@ void forget_globals_of(library_range library) {
   for (auto next = known.of.lower_bound(reinterpret_cast<const void *>(library.begin));
        next != known.of.end() && library.contains(next->first); next = known.of.erase(next))
     for (const auto &[device, copy] : next->second.copies)
-      if (copy)
+      if (copy) {
+        drain_timelines(&device->platform);
         deallocate(copy);
+      }
 }
 
 } // namespace falx::runtime

@@ -12,6 +12,9 @@ namespace falx::runtime {
 /// Where kernels on the device find the object. Every instance starts with the object's initial value.
 void *address_of_global(device_state &device, const void *object, std::size_t bytes);
 
+/// Whether these bytes are of the host's object of a `device_global` that some device has used.
+bool lies_in_global(const void *start, std::size_t bytes);
+
 /// Says that some device has copies, which it may make after another has changed the host's object.
 void keep_initial_values_of_globals();
 

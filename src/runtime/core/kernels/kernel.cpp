@@ -20,11 +20,13 @@ struct kernel_list {
       entry.previous_->next_ = &entry;
   }
 
-  void remove(const kernel_registration &entry) {
+  /// Returns whether it was the last of its library, whose entries are next to each other.
+  bool remove(const kernel_registration &entry, library_range library) {
     const std::scoped_lock lock(mutex);
     (entry.next_ ? entry.next_->previous_ : last) = entry.previous_;
     if (entry.previous_)
       entry.previous_->next_ = entry.next_;
+    return !library.contains(entry.previous_) && !library.contains(entry.next_);
   }
 
   std::vector<abi::kernel_descriptor *> all() {
@@ -156,6 +158,18 @@ void check_work_group(const device_specs &specs, const abi::kernel_descriptor &k
          display_name(kernel).c_str(), shape.local_bytes, specs.name.c_str(), limits.max_local_bytes);
 }
 
+/// Empty if the static object at `address` is being destroyed because the program exits.
+library_range library_being_unloaded(const void *address) {
+  return process_is(process_stage::running) ? library_around(address) : library_range();
+}
+
+void finish_work_of(library_range library) {
+  if (!library)
+    return;
+  finish_commands_of(library);
+  drain_timelines();
+}
+
 } // namespace
 
 loaded_kernel &load_kernel(device_state &device, abi::kernel_descriptor &kernel) {
@@ -193,26 +207,23 @@ bool check_shape(const device_state &device, const abi::kernel_descriptor &kerne
   return items != 0;
 }
 
-bool prepare_unloading(const void *address) {
-  const library_range library =
-      process_is(process_stage::running) ? library_around(address) : library_range();
-  if (!library)
-    return false;
-  finish_commands_of(library);
-  drain_timelines();
-  forget_globals_of(library);
-  return true;
-}
+unload_guard::~unload_guard() { finish_work_of(library_being_unloaded(this)); }
 
 kernel_registration::kernel_registration(abi::kernel_descriptor &kernel) noexcept : kernel_(&kernel) {
   immortal<kernel_list>().add(*this);
 }
 
 kernel_registration::~kernel_registration() {
-  immortal<kernel_list>().remove(*this);
-  const std::atomic_ref state(kernel_->runtime_state);
-  if (state.load() && prepare_unloading(kernel_))
+  const library_range library = library_being_unloaded(kernel_);
+  const bool is_last = immortal<kernel_list>().remove(*this, library);
+  if (!library)
+    return;
+  if (const std::atomic_ref state(kernel_->runtime_state); state.load()) {
+    finish_work_of(library);
     delete static_cast<kernel_state *>(state.exchange(nullptr));
+  }
+  if (is_last)
+    forget_globals_of(library);
 }
 
 std::vector<abi::kernel_descriptor *> registered_kernels() { return immortal<kernel_list>().all(); }

@@ -16,9 +16,6 @@ loaded_kernel &load_kernel(device_state &device, abi::kernel_descriptor &kernel)
 /// Only the first call for a device does anything.
 void preload_kernels(device_state &device);
 
-/// If `address` is in a library that is being unloaded, finishes all that needs the library and returns true.
-bool prepare_unloading(const void *address);
-
 /// Throws if the shape is not allowed. Returns whether it has any items.
 bool check_shape(const device_state &device, const abi::kernel_descriptor &kernel,
                  const kernel_limits &limits, const abi::geometry &shape);

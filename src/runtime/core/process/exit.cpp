@@ -2,6 +2,7 @@
 
 #include "core/memory/memory_object.hpp"
 #include "core/process/trace.hpp"
+#include "core/schedule/async_errors.hpp"
 #include "core/schedule/graph.hpp"
 #include "core/support/process_stage.hpp"
 
@@ -38,6 +39,8 @@ void finish_work(int status, void * /*argument*/) {
                    left, left == 1 ? "" : "s");
       exit_must_fail = true;
     }
+  if (!process_is(process_stage::orphaned))
+    print_undelivered_errors();
   if (exit_must_fail && !exits_with_failure) {
     std::fflush(nullptr);
     _exit(EXIT_FAILURE);

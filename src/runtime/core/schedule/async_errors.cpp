@@ -1,6 +1,7 @@
 #include "core/schedule/async_errors.hpp"
 
 #include "core/support/immortal.hpp"
+#include "core/support/process_stage.hpp"
 
 #include <cstdio>
 #include <unordered_map>
@@ -12,6 +13,7 @@ struct error_list {
   handle<error_handler> handler;        ///< A copy runs and dies without the lock.
   std::vector<std::string> texts;       ///< One for each error.
   std::vector<handle<shared>> captured; ///< The same, if there is a handler.
+  std::size_t holders = 1;              ///< The queue and its deferred commands.
 };
 
 struct error_lists {
@@ -34,6 +36,7 @@ std::string current_text() {
 
 void print(const char *kind, const std::string &text) noexcept {
   std::fprintf(stderr, "falx: %s: %s\n", kind, text.c_str());
+  exit_must_fail = true;
 }
 
 /// Stores the exception being handled.
@@ -63,6 +66,26 @@ void deliver(const error_list &list) {
   std::terminate();
 }
 
+/// Counts `released` holders out, and takes the errors if they are `wanted`. A list that is of no further use
+/// is erased, and its handler dies with the result.
+error_list settle(queue_id queue, std::size_t released, bool wanted) {
+  auto &lists = immortal<error_lists>();
+  const std::scoped_lock lock(lists.mutex);
+  const auto found = lists.of.find(queue);
+  if (found == lists.of.end())
+    return {};
+  error_list &list = found->second;
+  list.holders -= released;
+  error_list taken{list.handler, {}, {}};
+  if (wanted) {
+    taken.texts.swap(list.texts);
+    taken.captured.swap(list.captured);
+  }
+  if (list.holders == 0 && list.texts.empty())
+    lists.of.erase(found);
+  return taken;
+}
+
 } // namespace
 
 queue_id open_error_list(handle<error_handler> handler) {
@@ -73,15 +96,31 @@ queue_id open_error_list(handle<error_handler> handler) {
 }
 
 void close_error_list(queue_id queue) {
-  auto &lists = immortal<error_lists>();
-  std::unique_lock lock(lists.mutex);
-  const auto closed = lists.of.extract(queue);
-  lock.unlock();
   try {
-    deliver(closed.mapped());
+    deliver(settle(queue, 1, true));
   } catch (...) { // Handlers often rethrow, and this is a destructor.
     print("asynchronous error, found when its queue was destroyed", current_text());
   }
+}
+
+void hold_error_list(queue_id queue) {
+  auto &lists = immortal<error_lists>();
+  const std::scoped_lock lock(lists.mutex);
+  // A buffer may still copy in the name of a queue that is gone.
+  if (const auto [list, is_new] = lists.of.try_emplace(queue); !is_new)
+    ++list->second.holders;
+}
+
+void release_error_list(queue_id queue) noexcept { settle(queue, 1, false); }
+
+void print_undelivered_errors() noexcept {
+  auto &lists = immortal<error_lists>();
+  if (lists.waiting == 0)
+    return;
+  const std::scoped_lock lock(lists.mutex);
+  for (const auto &[queue, list] : lists.of)
+    for (const std::string &text : list.texts)
+      print("asynchronous error that the program never asked for", text);
 }
 
 void report_async(queue_id queue) noexcept {
@@ -99,17 +138,8 @@ void report_loss(queue_id queue, const sycl::exception &error) noexcept {
 }
 
 void deliver_errors(queue_id queue) {
-  auto &lists = immortal<error_lists>();
-  if (lists.waiting.load(std::memory_order_acquire) == 0)
-    return;
-  error_list taken;
-  {
-    const std::scoped_lock lock(lists.mutex);
-    if (const auto found = lists.of.find(queue); found != lists.of.end())
-      taken = {found->second.handler, std::exchange(found->second.texts, {}),
-               std::exchange(found->second.captured, {})};
-  }
-  deliver(taken);
+  if (immortal<error_lists>().waiting.load(std::memory_order_acquire) != 0)
+    deliver(settle(queue, 0, true));
 }
 
 } // namespace falx::runtime

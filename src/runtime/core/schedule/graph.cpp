@@ -141,6 +141,7 @@ void run_and_publish(graph &all, std::unique_ptr<command> work, std::unique_lock
   std::vector<std::function<void()>> leftovers;
   postponed = &leftovers;
   work->what = no_action{};
+  release_error_list(work->event->queue);
   postponed = nullptr;
 
   lock.lock();
@@ -196,6 +197,7 @@ void defer(command &work) {
   if (all.workers == 0)
     call_worker(all); // The one start that may fail, while the command can still be refused.
 
+  hold_error_list(work.event->queue);
   auto *node = new command(std::exchange(work, {}));
   work.event = node->event;
   node->code = code_of(*node);

@@ -1,5 +1,6 @@
 #include "core/schedule/packing.hpp"
 
+#include "core/schedule/async_errors.hpp"
 #include "core/schedule/graph_state.hpp"
 #include "core/schedule/observer.hpp"
 #include "core/support/settings.hpp"
@@ -11,6 +12,9 @@ namespace {
 
 /// The program may still hold the events of the last few commands, and through those their wait lists.
 constexpr int packing_distance = 4;
+
+/// A longer list of dependencies is not searched, or asking about each of its events would cost its square.
+constexpr std::size_t longest_searched = 64;
 
 bool is_packing() {
   return immortal<graph>().is_held_up() && optimisations().packing && !whole_graph_is_observed;
@@ -34,6 +38,7 @@ bool can_merge(const command &first, const command &second) {
            (earlier->known_done() && earlier->failed_queues.empty());
   };
   return packed_commands::can_hold(first) && packed_commands::can_hold(second) && !second.before &&
+         first.after.size() <= longest_searched &&
          std::cmp_equal(first.event->counts.load(), 1 + std::ranges::count(second.after, first.event)) &&
          std::ranges::all_of(second.after, is_covered);
 }
@@ -49,6 +54,7 @@ void merge(graph &all, command &first, std::unique_ptr<command> second) {
       waiting.erase(std::find(waiting.rbegin(), waiting.rend(), second.get()).base() - 1);
   first.event->waiting_command = nullptr;
   all.remove(*second);
+  release_error_list(second->event->queue);
   first.code = second->code;
   first.what = std::move(second->what);
   first.payload = std::move(second->payload);
@@ -63,7 +69,7 @@ bool stands_for(const event_state &later, const event_state &earlier) {
   if (!is_packing() || later.is_issued() || earlier.is_issued())
     return false;
   const std::scoped_lock lock(immortal<graph>().mutex);
-  return later.waiting_command &&
+  return later.waiting_command && later.waiting_command->after.size() <= longest_searched &&
          std::ranges::count(later.waiting_command->after, &earlier, &event_ref::get) != 0;
 }
 

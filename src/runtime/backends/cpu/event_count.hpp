@@ -2,6 +2,8 @@
 // spin.
 #pragma once
 
+#include "backends/cpu_common/task.hpp"
+
 #include <atomic>
 #include <climits>
 #include <cstdint>
@@ -11,10 +13,6 @@
 #include <unistd.h>
 
 namespace falx::runtime::cpu {
-
-/// The time-stamp counter: two to four ticks a nanosecond, and cheaper to read than any clock.
-inline std::uint64_t ticks() noexcept { return __builtin_ia32_rdtsc(); }
-inline constexpr std::uint64_t ticks_per_microsecond = 2500;
 
 /// A waiter reads `generation`, checks its condition, and waits for that generation to pass.
 class alignas(64) event_count {
