@@ -10,7 +10,6 @@
 #include <new>
 #include <string>
 #include <system_error>
-#include <vector>
 
 namespace falx::detail {
 
@@ -89,22 +88,22 @@ inline const std::error_code &exception::code() const noexcept {
 
 inline const std::error_category &exception::category() const noexcept { return code().category(); }
 
-class FALX_PER_LIBRARY exception_list {
+class exception_list {
 public:
   using value_type = std::exception_ptr;
   using reference = value_type &;
   using const_reference = const value_type &;
   using size_type = std::size_t;
-  using iterator = std::vector<std::exception_ptr>::const_iterator;
+  using iterator = const value_type *;
   using const_iterator = iterator;
 
-  size_type size() const { return state_.size(); }
+  size_type size() const { return state_.count; }
   iterator begin() const { return state_.begin(); }
   iterator end() const { return state_.end(); }
 
 private:
   friend struct falx::detail::access;
-  std::vector<std::exception_ptr> state_;
+  falx::runtime::list<std::exception_ptr> state_;
 };
 
 using async_handler = std::function<void(sycl::exception_list)>;
@@ -112,6 +111,14 @@ using async_handler = std::function<void(sycl::exception_list)>;
 } // namespace sycl
 
 namespace falx::detail {
+
+/// A `std::vector` here would add to the time that every program takes to compile.
+struct FALX_PER_LIBRARY error_array final : runtime::shared {
+  explicit error_array(std::size_t count) : first(new std::exception_ptr[count]) {}
+  ~error_array() override { delete[] first; }
+
+  std::exception_ptr *first;
+};
 
 class FALX_PER_LIBRARY error_handler final : public runtime::error_handler {
 public:
@@ -122,9 +129,11 @@ public:
   }
 
   void deliver(runtime::view<runtime::handle<runtime::shared>> errors) const override {
+    auto *all = new error_array(errors.count);
     sycl::exception_list list;
-    for (const runtime::handle<runtime::shared> &captured : errors)
-      access::state(list).push_back(static_cast<runtime::kept<std::exception_ptr> &>(*captured).value);
+    access::state(list) = {{all->first, errors.count}, runtime::handle<runtime::shared>(all)};
+    for (std::size_t i = 0; i < errors.count; ++i)
+      all->first[i] = static_cast<runtime::kept<std::exception_ptr> &>(*errors.first[i]).value;
     function_(std::move(list));
   }
 

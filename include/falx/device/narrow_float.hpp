@@ -11,12 +11,16 @@
 
 namespace falx::detail::narrow {
 
+/// Whether arithmetic of `Self` with float and double gives `Self` too.
+template <class Self> inline constexpr bool absorbs = false;
+
 /// A base for `Self`, which converts to and from float. As for a built-in type, arithmetic with itself or an
 /// integer gives `Self`. Arithmetic with a wider type and all comparisons are the built-in operators, reached
-/// through the conversion, unless `Absorbs` says that arithmetic with float and double gives `Self` too.
-template <class Self, bool Absorbs = false> class operators {
+/// through the conversion.
+template <class Self> class operators {
   template <class T> static constexpr bool is_self = std::is_same_v<T, Self>;
-  template <class T> static constexpr bool yields = Absorbs ? std::is_arithmetic_v<T> : std::is_integral_v<T>;
+  template <class T>
+  static constexpr bool yields = absorbs<Self> ? std::is_arithmetic_v<T> : std::is_integral_v<T>;
   template <class A, class B>
   using result =
       std::enable_if_t<(is_self<A> && (is_self<B> || yields<B>)) || (yields<A> && is_self<B>), Self>;
@@ -63,9 +67,7 @@ template <class Self, bool Absorbs = false> class operators {
   }
 };
 
-template <class T>
-inline constexpr bool is_narrow_v = std::is_convertible_v<T *, const operators<T> *> ||
-                                    std::is_convertible_v<T *, const operators<T, true> *>;
+template <class T> inline constexpr bool is_narrow_v = std::is_convertible_v<T *, const operators<T> *>;
 
 /// Numbers convert implicitly, and other classes that convert to float explicitly.
 template <class T> inline constexpr bool is_number_v = !std::is_class_v<T> || is_narrow_v<T>;

@@ -12,10 +12,14 @@ template <class Selector, sycl::bundle_state State>
 using if_image_selector =
     std::enable_if_t<std::is_invocable_v<Selector &, const sycl::device_image<State> &>, int>;
 
-/// Null `devices` stand for those that all the bundles have.
-template <sycl::bundle_state To>
-sycl::kernel_bundle<To> translate(runtime::view<runtime::handle<runtime::bundle>> bundles,
-                                  const std::vector<sycl::device> *devices) {
+/// `from` is a bundle or a vector of them. Null `devices` stand for those that all the bundles have.
+template <sycl::bundle_state To, class From>
+sycl::kernel_bundle<To> translate(const From &from, const std::vector<sycl::device> *devices) {
+  runtime::view<runtime::handle<runtime::bundle>> bundles;
+  if constexpr (std::is_same_v<From, std::vector<sycl::kernel_bundle<sycl::bundle_state::object>>>)
+    bundles = states_of(from);
+  else
+    bundles = states_of(&from, 1);
   const auto chosen = devices ? states_of(*devices) : runtime::view<runtime::device_state *>();
   return access::make<sycl::kernel_bundle<To>>(
       runtime::translate_bundles(bundles, devices ? &chosen : nullptr));
@@ -97,43 +101,49 @@ template <bundle_state State> kernel_bundle<State> join(const std::vector<kernel
       falx::runtime::join_bundles(falx::detail::states_of(bundles)));
 }
 
-inline kernel_bundle<bundle_state::object> compile(const kernel_bundle<bundle_state::input> &bundle,
-                                                   const std::vector<device> &devs,
-                                                   const property_list & /*list*/ = {}) {
-  return falx::detail::translate<bundle_state::object>(falx::detail::states_of(&bundle, 1), &devs);
+// These are templates only so that a program which does not call them does not compile them.
+
+template <bundle_state To = bundle_state::object>
+kernel_bundle<To> compile(const kernel_bundle<bundle_state::input> &bundle, const std::vector<device> &devs,
+                          const property_list & /*list*/ = {}) {
+  return falx::detail::translate<To>(bundle, &devs);
 }
-inline kernel_bundle<bundle_state::object> compile(const kernel_bundle<bundle_state::input> &bundle,
-                                                   const property_list & /*list*/ = {}) {
-  return falx::detail::translate<bundle_state::object>(falx::detail::states_of(&bundle, 1), nullptr);
+template <bundle_state To = bundle_state::object>
+kernel_bundle<To> compile(const kernel_bundle<bundle_state::input> &bundle,
+                          const property_list & /*list*/ = {}) {
+  return falx::detail::translate<To>(bundle, nullptr);
 }
 
-inline kernel_bundle<bundle_state::executable>
-link(const std::vector<kernel_bundle<bundle_state::object>> &bundles, const std::vector<device> &devs,
-     const property_list & /*list*/ = {}) {
-  return falx::detail::translate<bundle_state::executable>(falx::detail::states_of(bundles), &devs);
+template <bundle_state To = bundle_state::executable>
+kernel_bundle<To> link(const std::vector<kernel_bundle<bundle_state::object>> &bundles,
+                       const std::vector<device> &devs, const property_list & /*list*/ = {}) {
+  return falx::detail::translate<To>(bundles, &devs);
 }
-inline kernel_bundle<bundle_state::executable>
-link(const std::vector<kernel_bundle<bundle_state::object>> &bundles, const property_list & /*list*/ = {}) {
-  return falx::detail::translate<bundle_state::executable>(falx::detail::states_of(bundles), nullptr);
+template <bundle_state To = bundle_state::executable>
+kernel_bundle<To> link(const std::vector<kernel_bundle<bundle_state::object>> &bundles,
+                       const property_list & /*list*/ = {}) {
+  return falx::detail::translate<To>(bundles, nullptr);
 }
-inline kernel_bundle<bundle_state::executable> link(const kernel_bundle<bundle_state::object> &bundle,
-                                                    const std::vector<device> &devs,
-                                                    const property_list & /*list*/ = {}) {
-  return falx::detail::translate<bundle_state::executable>(falx::detail::states_of(&bundle, 1), &devs);
+template <bundle_state To = bundle_state::executable>
+kernel_bundle<To> link(const kernel_bundle<bundle_state::object> &bundle, const std::vector<device> &devs,
+                       const property_list & /*list*/ = {}) {
+  return falx::detail::translate<To>(bundle, &devs);
 }
-inline kernel_bundle<bundle_state::executable> link(const kernel_bundle<bundle_state::object> &bundle,
-                                                    const property_list & /*list*/ = {}) {
-  return falx::detail::translate<bundle_state::executable>(falx::detail::states_of(&bundle, 1), nullptr);
+template <bundle_state To = bundle_state::executable>
+kernel_bundle<To> link(const kernel_bundle<bundle_state::object> &bundle,
+                       const property_list & /*list*/ = {}) {
+  return falx::detail::translate<To>(bundle, nullptr);
 }
 
-inline kernel_bundle<bundle_state::executable> build(const kernel_bundle<bundle_state::input> &bundle,
-                                                     const std::vector<device> &devs,
-                                                     const property_list & /*list*/ = {}) {
-  return falx::detail::translate<bundle_state::executable>(falx::detail::states_of(&bundle, 1), &devs);
+template <bundle_state To = bundle_state::executable>
+kernel_bundle<To> build(const kernel_bundle<bundle_state::input> &bundle, const std::vector<device> &devs,
+                        const property_list & /*list*/ = {}) {
+  return falx::detail::translate<To>(bundle, &devs);
 }
-inline kernel_bundle<bundle_state::executable> build(const kernel_bundle<bundle_state::input> &bundle,
-                                                     const property_list & /*list*/ = {}) {
-  return falx::detail::translate<bundle_state::executable>(falx::detail::states_of(&bundle, 1), nullptr);
+template <bundle_state To = bundle_state::executable>
+kernel_bundle<To> build(const kernel_bundle<bundle_state::input> &bundle,
+                        const property_list & /*list*/ = {}) {
+  return falx::detail::translate<To>(bundle, nullptr);
 }
 
 } // namespace sycl

@@ -11,8 +11,8 @@
 namespace sycl {
 
 inline bool is_compatible(const std::vector<kernel_id> &ids, const device &dev) {
-  for (const kernel_id &id : ids)
-    if (!falx::runtime::is_compatible(falx::detail::state_of(dev), falx::detail::state_of(id)))
+  for (falx::abi::kernel_descriptor *kernel : falx::detail::states_of(ids))
+    if (!falx::runtime::is_compatible(falx::detail::state_of(dev), *kernel))
       return false;
   return true;
 }

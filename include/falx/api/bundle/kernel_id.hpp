@@ -35,8 +35,9 @@ template <class KernelName> kernel_id get_kernel_id() {
       &falx::primitive::name_key<KernelName>, falx::primitive::spelling<KernelName>()));
 }
 
-FALX_PER_LIBRARY inline std::vector<kernel_id> get_kernel_ids() {
-  return falx::detail::refer_to_all<kernel_id>(falx::runtime::named_kernels());
+/// A template only so that a program which does not call it does not compile it.
+template <class Id = kernel_id> FALX_PER_LIBRARY std::vector<Id> get_kernel_ids() {
+  return falx::detail::refer_to_all<Id>(falx::runtime::named_kernels());
 }
 
 } // namespace sycl

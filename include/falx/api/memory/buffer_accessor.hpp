@@ -99,9 +99,11 @@ public:
   buffer_accessor(source buffer, range extent, id offset, tag, const properties &list = {})
       : buffer_accessor(buffer, extent, offset, list) {}
   buffer_accessor(source buffer, range extent, id offset, const properties &list = {})
-      : base(select(buffer, extent, offset, list, Target != sycl::target::host_buffer)) {
+      : base(select(buffer, extent, offset, list)) {
     if constexpr (Target == sycl::target::host_buffer)
       this->state_.hold();
+    else
+      this->state_.become_placeholder();
   }
 
   buffer_accessor(source buffer, sycl::handler &cgh, const properties &list = {})
@@ -116,7 +118,7 @@ public:
                   const properties &list = {})
       : buffer_accessor(buffer, cgh, extent, offset, list) {}
   buffer_accessor(source buffer, sycl::handler &cgh, range extent, id offset, const properties &list = {})
-      : base(joined(select(buffer, extent, offset, list, false), cgh)) {
+      : base(joined(select(buffer, extent, offset, list), cgh)) {
     static_assert(Target != sycl::target::host_buffer,
                   "a host accessor takes no handler; in a host task use an accessor with target::host_task");
   }
@@ -150,18 +152,14 @@ private:
       return buffer.whole;
   }
 
-  static region select(const source &buffer, const range &extent, const id &offset, const properties &list,
-                       bool is_placeholder) {
-    std::uint64_t flags = access_flags(Mode, list, extent.size() == buffer.whole.size());
-    if (Target == sycl::target::host_task)
-      flags |= buffer_use::on_host;
-    if (is_placeholder)
-      flags |= buffer_use::placeholder;
-    return region(buffer.bytes, buffer.whole, extent, offset, sizeof(T), flags);
+  static region select(const source &buffer, const range &extent, const id &offset, const properties &list) {
+    const std::uint64_t flags = access_flags(Mode, list, extent.size() == buffer.whole.size());
+    return region(buffer.bytes, buffer.whole, extent, offset, sizeof(T),
+                  Target == sycl::target::host_task ? flags | buffer_use::on_host : flags);
   }
 
   static const region &joined(region &&selected, sycl::handler &cgh) {
-    selected.join(group_of(cgh));
+    selected.settle(runtime::require(group_of(cgh), selected.requirement(), selected.side()));
     return selected;
   }
 };

@@ -26,9 +26,8 @@ public:
   buffer_use() = default;
   buffer_use(const runtime::storage &bytes, std::size_t first_byte, std::uint64_t flags)
       : data_(reinterpret_cast<std::byte *>(bytes.start + first_byte)), // Compare `settle`.
-        tag_(((flags & placeholder) != 0 ? runtime::new_placeholder_identity() : runtime::new_identity()) |
-             flags | unbound),
-        memory_(bytes.memory.get()), start_(bytes.start), bytes_(bytes.bytes) {}
+        tag_(runtime::new_identity() | flags | unbound), memory_(bytes.memory.get()), start_(bytes.start),
+        bytes_(bytes.bytes) {}
 
   FALX_HD buffer_use(const buffer_use &other) noexcept
       : data_(other.data_), tag_(other.tag_), memory_(other.memory_), start_(other.start_),
@@ -43,6 +42,9 @@ public:
   FALX_HD void *data() const noexcept { return data_; }
   FALX_HD std::uint64_t identity() const noexcept { return tag_ / 256; }
   FALX_HD bool has(flag which) const noexcept { return (tag_ & which) != 0; }
+  void become_placeholder() noexcept {
+    tag_ = runtime::new_placeholder_identity() | tag_ % 256 | placeholder;
+  }
   FALX_HD void stop_writing() noexcept { tag_ &= ~std::uint64_t{writes | discards | no_init}; }
 
   sycl::property_list properties() const noexcept {

@@ -7,8 +7,14 @@
 #include <limits>
 
 namespace sycl::ext::oneapi {
+class bfloat16;
+} // namespace sycl::ext::oneapi
 
-class bfloat16 : public falx::detail::narrow::operators<bfloat16, true> {
+template <> inline constexpr bool falx::detail::narrow::absorbs<sycl::ext::oneapi::bfloat16> = true;
+
+namespace sycl::ext::oneapi {
+
+class bfloat16 : public falx::detail::narrow::operators<bfloat16> {
 public:
   bfloat16() = default;
   template <class T, falx::detail::narrow::if_number<T> = 0>
