@@ -1,5 +1,7 @@
 #include "core/support/threads.hpp"
 
+#include "core/support/core_mask.hpp"
+
 #include <memory>
 #include <vector>
 
@@ -8,17 +10,6 @@
 
 namespace falx::runtime {
 namespace {
-
-struct core_mask {
-  static constexpr unsigned capacity = 8 * CPU_SETSIZE;
-
-  cpu_set_t sets[capacity / CPU_SETSIZE];
-};
-
-constinit core_mask mask_at_load{};
-
-/// The library is linked to be initialised before all others, of which libgomp pins the main thread.
-[[gnu::constructor]] void read_mask_at_load() { sched_getaffinity(0, sizeof(core_mask), mask_at_load.sets); }
 
 struct thread_start {
   const char *name;
@@ -41,7 +32,7 @@ std::span<const unsigned> process_cores() {
   static const auto *const cores = [] {
     auto *listed = new std::vector<unsigned>;
     for (unsigned core = 0; core < core_mask::capacity; ++core)
-      if (CPU_ISSET_S(core, sizeof(core_mask), mask_at_load.sets))
+      if (CPU_ISSET_S(core, sizeof(core_mask), mask_at_load().sets))
         listed->push_back(core);
     return listed;
   }();
