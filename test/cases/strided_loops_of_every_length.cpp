@@ -22,6 +22,8 @@ FALX_HD unsigned walk(const unsigned *values, unsigned id, unsigned step, std::s
   for (unsigned guarded = id; guarded < 2 * end; guarded += step)
     if (guarded < end && values[guarded] % 3 != 0)
       hash = 47 * hash + values[guarded];
+  for (std::size_t fixed = id % 32; fixed < end; fixed += 32)
+    hash = 53 * hash + values[fixed] + values[end - 1 - fixed];
   return hash + static_cast<unsigned>(rising);
 }
 
@@ -36,7 +38,7 @@ int main() {
 
   unsigned wrong = 0;
   for (const unsigned step : {1, 3, 7, 64})
-    for (const std::size_t end : {0, 1, 29, 64, 256}) {
+    for (const std::size_t end : {0, 1, 29, 64, 100, 256}) {
       queue.parallel_for(items, [=] FALX_HD(sycl::id<1> i) { hashes[i] = walk(values, i, step, end); })
           .wait();
       for (unsigned i = 0; i < items; ++i)

@@ -4,12 +4,19 @@
 ; CHECK-LABEL: tests:
 ; CHECK-NOT: load
 ; CHECK-COUNT-3: select i1 {{.*}}, i1 false
-; CHECK: br i1 {{%.*}}, label %sum.trip, label %sum
-; CHECK-COUNT-3: br label %sum.trip
+; CHECK: br i1 {{%.*}}, label %sum.trip, label %[[LAST:.*]]
+
+; The last three trips have their loads in front of their loop, each behind its trip's test.
+; CHECK: [[LAST]]:
 ; CHECK: load float
+; CHECK: br i1
+; CHECK: load float
+; CHECK: br i1
+; CHECK: load float
+; CHECK-COUNT-4: load float
 ; CHECK: br i1 {{%.*}}, label %tests, label
 ; CHECK-LABEL: sum:
-; CHECK: phi float {{.*}}%sum ], [ {{.*}}, %sum.trip{{.*}} ]
+; CHECK-NOT: load
 
 ; Only a load can tell whether this loop goes on.
 ; CHECK-NOT: tests
