@@ -179,6 +179,21 @@ void all_pairs_in_tiles(problem &p) {
   });
 }
 
+void product_by_flat_index(problem &p) {
+  const int count = p.rows * p.columns, columns = p.columns, depth = p.depth;
+  p.queue.parallel_for(sycl::nd_range<1>(problem::padded(count / 4 + 1) * 4, 32),
+                       [=, a = p.a, b = p.b, out = p.out](sycl::nd_item<1> item) {
+                         const int i = item.get_global_id(0), row = i / columns, column = i % columns;
+                         if (i >= count)
+                           return;
+                         int sum = 0;
+                         for (int k = 0; k < depth; ++k)
+                           sum += a[row * depth + k] * b[k * columns + column];
+                         out[i] = sum;
+                       });
+  p.check("flat index", [&](int row, int column) { return p.product(row, column); });
+}
+
 void stride_over_launch(problem &p, int items) {
   const int count = p.rows * p.columns;
   p.queue.parallel_for(sycl::nd_range<1>(problem::padded(items) * 4, 32),
@@ -201,6 +216,7 @@ int main(int argc, char ** /*argv*/) {
     product_in_memory(p);
     product_as_ported(p);
     product_in_guarded_tiles(p);
+    product_by_flat_index(p);
     blur_with_edges(p, std::integral_constant<int, 2>());
     blur_with_edges(p, argc);
     stencil_with_border(p);

@@ -109,6 +109,11 @@ private:
       return false;
     run_step("merge", [&] {
       gpu_.run(module, ("always-inline," + merging).str());
+      if (const spread &first = plan_.spreads.front();
+          first.consecutive_in && settings_.enabled("alignment")) {
+        append_range(made_.result.facts, align_rows(entry_, info_.slots, first.copies));
+        gpu_.run(module, merging);
+      }
       merge_accesses();
     });
 
@@ -130,7 +135,6 @@ private:
       layout_.groups_per_block[along.axis] = along.copies;
     std::ranges::copy(plan_.block, layout_.block);
     layout_.regroups = plan_.regroups;
-    made_.result.facts = plan_.facts;
     made_.result.symbol = info_.symbol + "_" + plan_.name.str();
     entry_.setName(made_.result.symbol);
   }
@@ -150,6 +154,7 @@ private:
 std::optional<draft> draft_variant(kernel copy, const recipe &plan, const Module &host_like,
                                    const target &gpu, const options &settings) {
   draft made{std::move(copy), {}, std::make_unique<inspector>(host_like)};
+  made.result.facts = plan.facts;
   if (!drafter(made, plan, gpu, settings).run())
     return std::nullopt;
   return made;

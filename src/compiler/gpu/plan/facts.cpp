@@ -61,12 +61,6 @@ bool is_size(Function &entry, const abi::slot &slot) {
          });
 }
 
-/// Whether a slot is the length of a row: a factor in an address.
-bool is_pitch(Function &entry, const abi::slot &slot) {
-  const SetVector<const Instruction *> uses = uses_in_arithmetic(entry, slot);
-  return any_of(uses, IsaPred<GetElementPtrInst>) && any_of(uses, IsaPred<MulOperator>);
-}
-
 bool has_fact(ArrayRef<abi::fact> facts, abi::fact::kind what, unsigned index) {
   return any_of(facts, [&](const abi::fact &known) { return known.what == what && known.index == index; });
 }
@@ -118,17 +112,10 @@ std::vector<abi::fact> tuned_facts(Function &entry, const kernel_info &info, con
   return facts;
 }
 
-void add_aligned_rows(std::vector<abi::fact> &facts, Function &entry, const kernel_info &info,
-                      unsigned items) {
-  for (const auto &[index, slot] : enumerate(info.slots)) {
-    const auto at = static_cast<std::uint32_t>(index);
-    if (has_fact(facts, slot_multiple_of, at) || has_fact(facts, slot_equals, at))
-      continue;
-    if (slot.roles & abi::slot::pointer)
-      facts.push_back({slot_multiple_of, at, widest_access});
-    else if (is_pitch(entry, slot))
-      facts.push_back({slot_multiple_of, at, items});
-  }
+void add_aligned_arrays(std::vector<abi::fact> &facts, const kernel_info &info) {
+  for (const std::uint32_t index : seq<std::uint32_t>(info.slots.size()))
+    if ((info.slots[index].roles & abi::slot::pointer) && !has_fact(facts, slot_multiple_of, index))
+      facts.push_back({slot_multiple_of, index, widest_access});
 }
 
 } // namespace falx::compiler::gpu

@@ -23,8 +23,7 @@ std::vector<abi::fact> fitted_facts(const kernel_info &info);
 /// What most allow besides: distinct allocations, aligned pointers, and sizes below 2^31.
 std::vector<abi::fact> tuned_facts(llvm::Function &entry, const kernel_info &info, const options &settings);
 
-/// Adds what lets `items` consecutive items share one wide access: every array and every row is aligned.
-void add_aligned_rows(std::vector<abi::fact> &facts, llvm::Function &entry, const kernel_info &info,
-                      unsigned items);
+/// Adds that every array is aligned for the widest access.
+void add_aligned_arrays(std::vector<abi::fact> &facts, const kernel_info &info);
 
 } // namespace falx::compiler::gpu

@@ -32,7 +32,7 @@ constexpr unsigned fewest_loads_to_tile = 12, stacked_groups = 4;
 constexpr work shares_work = {.memory = 1.5, .all = 1.25};
 constexpr work shares_along_both_axes = {.memory = 2, .all = 1.5};
 constexpr work shares_and_widens = {.memory = 4.5, .all = 1.5};
-constexpr work widens_accesses = {.memory = 1.6, .all = 1};
+constexpr work widens_accesses = {.memory = 1.25, .all = 1.3};
 
 /// Enough for a thread to have some dozens of bytes in flight. Work-groups that share a thread also share
 /// their barriers, so a kernel that has any gains from more.
@@ -114,7 +114,7 @@ private:
   void add(StringRef name, ArrayRef<spread> spreads, work least_gain) {
     recipe &made = recipes_.emplace_back(recipe{name, tuned_, to_vector<2>(spreads), {}, least_gain});
     if (spreads.front().consecutive_in && settings_.enabled("alignment"))
-      add_aligned_rows(made.facts, entry_, info_, spreads.front().copies);
+      add_aligned_arrays(made.facts, info_);
     const bool needs_block = info_.dimensions == 1 || spreads.size() > 1 || spreads.front().consecutive_in;
     if (info_.kind == abi::kernel_kind::range && needs_block)
       made.block = range_block();

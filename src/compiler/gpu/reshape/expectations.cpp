@@ -59,13 +59,15 @@ public:
   bool reads(primitive which) const {
     return any_of(steps_, [&](const Instruction *step) { return called_primitive(*step) == which; });
   }
-  /// Whether it has a short period, as `i % 2` has, so that no answer is the usual one.
-  bool alternates() const {
+  /// Whether it follows from a remainder, as the column of a flat index does. A test of that fails in a lane
+  /// of nearly every sub-group, and each of those would run both paths.
+  bool is_periodic() const {
     return any_of(steps_, [](Instruction *step) {
-      const APInt *period = nullptr;
-      return (match(step, m_And(m_Value(), m_APInt(period))) ||
-              match(step, m_IRem(m_Value(), m_APInt(period)))) &&
-             period->ult(256);
+      const APInt *mask = nullptr;
+      const auto quotient = m_CombineOr(m_IDiv(m_Value(), m_Value()), m_Shr(m_Value(), m_Value()));
+      return match(step, m_IRem(m_Value(), m_Value())) ||
+             (match(step, m_And(m_Value(), m_APInt(mask))) && mask->ult(1 << 16)) ||
+             match(step, m_Sub(m_Value(), m_c_Mul(quotient, m_Value())));
     });
   }
 
@@ -161,7 +163,7 @@ private:
     const derivation from(&test);
     const bool expects_equality =
         (answer ? test.getPredicate() : test.getInversePredicate()) == CmpInst::ICMP_EQ;
-    if (expects_equality || !from.is_positional() || !from.reads(primitive::group_id) || from.alternates())
+    if (expects_equality || !from.is_positional() || !from.reads(primitive::group_id) || from.is_periodic())
       return;
     if (from.can_move_to_start()) {
       expect_at_start(&test, answer);

@@ -6,6 +6,7 @@
 // divisor's expression is copied into a function for the host, from whose results the runtime makes the
 // `abi::divider`s at each launch. Every divisor but zero works, so this needs no fact.
 #include "gpu/interface/entry.hpp"
+#include "gpu/tune/division.hpp"
 #include "gpu/tune/steps.hpp"
 
 #include <llvm/ADT/PointerIntPair.h>
@@ -48,10 +49,6 @@ Value *unsigned_quotient(IRBuilderBase &builder, Value *dividend, std::size_t in
                             field(builder.getInt32Ty(), offsetof(abi::divider, second_shift)));
 }
 
-bool is_signed(const Instruction &division) {
-  return division.getOpcode() == Instruction::SDiv || division.getOpcode() == Instruction::SRem;
-}
-
 void replace_division(Instruction &division, std::size_t index) {
   IRBuilder<> builder(&division);
   Value *dividend = division.getOperand(0), *by = division.getOperand(1);
@@ -65,9 +62,8 @@ void replace_division(Instruction &division, std::size_t index) {
     quotient = unsigned_quotient(builder, dividend, index,
                                  isKnownNonNegative(dividend, query) && isKnownNonNegative(by, query));
   }
-  const bool divides = division.getOpcode() == Instruction::SDiv || division.getOpcode() == Instruction::UDiv;
-  division.replaceAllUsesWith(divides ? quotient
-                                      : builder.CreateSub(dividend, builder.CreateMul(quotient, by)));
+  division.replaceAllUsesWith(
+      gives_quotient(division) ? quotient : builder.CreateSub(dividend, builder.CreateMul(quotient, by)));
   division.eraseFromParent();
 }
 
