@@ -179,9 +179,9 @@ void all_pairs_in_tiles(problem &p) {
   });
 }
 
-void product_by_flat_index(problem &p) {
+void product_by_flat_index(problem &p, int group_size) {
   const int count = p.rows * p.columns, columns = p.columns, depth = p.depth;
-  p.queue.parallel_for(sycl::nd_range<1>(problem::padded(count / 4 + 1) * 4, 32),
+  p.queue.parallel_for(sycl::nd_range<1>((count / group_size + 1) * group_size, group_size),
                        [=, a = p.a, b = p.b, out = p.out](sycl::nd_item<1> item) {
                          const int i = item.get_global_id(0), row = i / columns, column = i % columns;
                          if (i >= count)
@@ -216,7 +216,8 @@ int main(int argc, char ** /*argv*/) {
     product_in_memory(p);
     product_as_ported(p);
     product_in_guarded_tiles(p);
-    product_by_flat_index(p);
+    for (const int group_size : {12, 30, 64})
+      product_by_flat_index(p, group_size * argc);
     blur_with_edges(p, std::integral_constant<int, 2>());
     blur_with_edges(p, argc);
     stencil_with_border(p);

@@ -2,6 +2,7 @@
 #include "gpu/translate.hpp"
 
 #include "gpu/lower/steps.hpp"
+#include "gpu/reshape/expectations.hpp"
 #include "gpu/variant.hpp"
 #include "kernel/inline_ptx.hpp"
 #include "kernel/primitive.hpp"
@@ -46,6 +47,7 @@ public:
       gpu_.run(module, optimisation);
     });
     step("finish", module, [&] {
+      freeze_expectations(module);
       for (draft &each : drafts)
         finish_variant(*module.getFunction(each.result.symbol), each, gpu_, settings_);
       gpu_.run(module, tidying);

@@ -43,6 +43,8 @@ public:
       if (plan_.regroups)
         regroup();
       assume(made_.code, facts_);
+      if (info_.kind == abi::kernel_kind::nd_range && settings_.enabled("narrowing"))
+        bound_global_ids(entry_, facts_);
     });
     if (!plan_.spreads.empty() && !coarsen_with_gain())
       return false;
@@ -109,8 +111,7 @@ private:
       return false;
     run_step("merge", [&] {
       gpu_.run(module, ("always-inline," + merging).str());
-      if (const spread &first = plan_.spreads.front();
-          first.consecutive_in && settings_.enabled("alignment")) {
+      if (const spread &first = plan_.spreads.front(); first.consecutive && settings_.enabled("alignment")) {
         append_range(made_.result.facts, align_rows(entry_, info_.slots, first.copies));
         gpu_.run(module, merging);
       }

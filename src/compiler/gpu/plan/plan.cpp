@@ -32,7 +32,7 @@ constexpr unsigned fewest_loads_to_tile = 12, stacked_groups = 4;
 constexpr work shares_work = {.memory = 1.5, .all = 1.25};
 constexpr work shares_along_both_axes = {.memory = 2, .all = 1.5};
 constexpr work shares_and_widens = {.memory = 4.5, .all = 1.5};
-constexpr work widens_accesses = {.memory = 1.25, .all = 1.3};
+constexpr work widens_accesses = {.memory = 1.25, .all = 1.1};
 
 /// Enough for a thread to have some dozens of bytes in flight. Work-groups that share a thread also share
 /// their barriers, so a kernel that has any gains from more.
@@ -75,7 +75,7 @@ public:
 
     const bool loops = any_of(found_.loads, is_in_loop);
     const auto add_wide = [&] {
-      if (consecutive(first, 4).consecutive_in && (is_short || may_share))
+      if (consecutive(first, 4).consecutive && (is_short || may_share))
         add("wide", {consecutive(first, 4)}, is_short ? widens_accesses : shares_work);
     };
     // Without a loop, a kernel soon runs at the speed of memory, and then more threads serve it better.
@@ -83,7 +83,7 @@ public:
       add_wide();
     if ((loops || found_.loads.size() >= fewest_loads_to_tile) && axes_.size() > 1 &&
         settings_.enabled("tiling")) {
-      if (loops && consecutive(first, 4).consecutive_in)
+      if (loops && consecutive(first, 4).consecutive)
         add("packed", {consecutive(first, 4), consecutive(axes_[1], 4)}, shares_and_widens);
       add("tiled", {{first, 4}, consecutive(axes_[1], 4)}, shares_along_both_axes);
       add("paired", {{first, 2}, consecutive(axes_[1], 2)}, shares_work);
@@ -108,14 +108,17 @@ private:
   spread consecutive(unsigned axis, unsigned copies) const {
     const unsigned size =
         info_.kind == abi::kernel_kind::range ? range_block()[axis] : known_local_size(tuned_, axis);
-    return {axis, copies, items_may_move_ && size % copies == 0 ? size : 0};
+    return {axis, copies, items_may_move_ && size % copies == 0, size};
   }
 
   void add(StringRef name, ArrayRef<spread> spreads, work least_gain) {
     recipe &made = recipes_.emplace_back(recipe{name, tuned_, to_vector<2>(spreads), {}, least_gain});
-    if (spreads.front().consecutive_in && settings_.enabled("alignment"))
+    for (const spread &along : spreads)
+      if (along.consecutive && along.group_size == 0)
+        made.facts.push_back({abi::fact::kind::local_multiple_of, along.axis, along.copies});
+    if (spreads.front().consecutive && settings_.enabled("alignment"))
       add_aligned_arrays(made.facts, info_);
-    const bool needs_block = info_.dimensions == 1 || spreads.size() > 1 || spreads.front().consecutive_in;
+    const bool needs_block = info_.dimensions == 1 || spreads.size() > 1 || spreads.front().consecutive;
     if (info_.kind == abi::kernel_kind::range && needs_block)
       made.block = range_block();
   }

@@ -19,6 +19,8 @@ constexpr double library_call_cost = 12, division_cost = 8;
 constexpr double trips_of_a_loop = 16;
 
 double arithmetic_cost(const Instruction &instruction) {
+  if (instruction.getType()->isIntegerTy(1) && !isa<CmpInst>(instruction)) // A comparison can combine flags.
+    return 0;
   if (isa<PHINode, FreezeInst, TruncInst, ZExtInst, SExtInst, AllocaInst>(instruction))
     return 0;
   if (const auto *address = dyn_cast<GetElementPtrInst>(&instruction))

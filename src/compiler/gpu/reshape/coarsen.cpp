@@ -162,7 +162,7 @@ const test_pass step("coarsen", [](Module &module, StringRef parameter) {
   for (const StringRef text : split(parameter, ';')) {
     spread &along = spreads.emplace_back(spread{static_cast<unsigned>(spreads.size()), 2});
     text.split('/').first.getAsInteger(10, along.copies);
-    text.split('/').second.getAsInteger(10, along.consecutive_in);
+    along.consecutive = !text.split('/').second.getAsInteger(10, along.group_size);
   }
   inspector launch(module);
   if (Function *entry = module.getFunction("kernel");

@@ -11,9 +11,10 @@ namespace falx::compiler::gpu {
 struct spread {
   unsigned axis;
   unsigned copies;
-  /// If not 0, a thread takes consecutive items, and this is the size of the work-group, a multiple of
-  /// `copies`. Otherwise it takes the same item of each work-group.
-  unsigned consecutive_in = 0;
+  /// A thread takes consecutive items, and the work-group's size is a multiple of `copies`. Otherwise it
+  /// takes the same item of each work-group.
+  bool consecutive = false;
+  unsigned group_size = 0; ///< Zero if only the launch knows it.
 };
 
 /// The product of the copies.

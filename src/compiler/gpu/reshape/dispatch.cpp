@@ -53,7 +53,7 @@ Function *copy_for_one_item(Function &entry, ArrayRef<spread> spreads) {
   for (const auto &[index, along] : enumerate(spreads)) {
     Argument *position = copy->getArg(entry_parameters + 2 * index);
     replace_all(calls_along(*copy, primitive::group_id, along.axis), position);
-    if (along.consecutive_in)
+    if (along.consecutive)
       replace_all(calls_along(*copy, primitive::local_id, along.axis), std::next(position));
   }
   return copy;
@@ -76,7 +76,9 @@ Value *dispatch::read(primitive which, unsigned axis) {
   CallInst *call = builder_.CreateCall(declare(*entry_.getParent(), which), builder_.getInt32(axis));
   const auto *along = find_if(spreads_, [&](const spread &each) { return each.axis == axis; });
   const std::uint64_t groups = group_limits_[along - spreads_.begin()];
-  std::uint64_t limit = which == primitive::local_id ? along->consecutive_in : groups;
+  std::uint64_t limit = which == primitive::local_id || which == primitive::local_size ? 0 : groups;
+  if (which == primitive::local_id)
+    limit = along->group_size;
   if (which == primitive::group_id)
     limit = spreads_.size() == 1 || along != &spreads_.back() ? groups / along->copies + along->copies
                                                               : abi::coarse_block_limit;
@@ -98,31 +100,55 @@ dispatch::position dispatch::first_position(const spread &along) {
   Value *copies = builder_.getInt32(along.copies);
   Value *group = builder_.CreateMul(read(primitive::group_id, along.axis), copies, "", true, true);
   Value *thread = read(primitive::local_id, along.axis);
-  if (!along.consecutive_in)
+  if (!along.consecutive)
     return {group, thread};
-  Value *threads_per_group = builder_.getInt32(along.consecutive_in / along.copies);
-  return {builder_.CreateAdd(group, builder_.CreateUDiv(thread, threads_per_group), "", true, true),
-          builder_.CreateMul(builder_.CreateURem(thread, threads_per_group), copies, "", true, true)};
+  Value *threads_per_group = builder_.CreateExactUDiv(group_size(along), copies);
+  if (along.group_size != 0)
+    return {builder_.CreateAdd(group, builder_.CreateUDiv(thread, threads_per_group), "", true, true),
+            builder_.CreateMul(builder_.CreateURem(thread, threads_per_group), copies, "", true, true)};
+
+  // The quotient is so small that comparisons find it sooner than a division.
+  Value *later = builder_.getInt32(0);
+  for (const unsigned passed : seq(1U, along.copies)) {
+    Value *is_past =
+        builder_.CreateICmpUGE(thread, builder_.CreateMul(threads_per_group, builder_.getInt32(passed)));
+    later = builder_.CreateAdd(later, builder_.CreateZExt(is_past, later->getType()), "", true, true);
+  }
+  Value *in_group = builder_.CreateSub(thread, builder_.CreateMul(later, threads_per_group), "", true, true);
+  return {builder_.CreateAdd(group, later, "", true, true),
+          builder_.CreateMul(builder_.CreateAnd(in_group, abi::max_group_size / along.copies - 1), copies, "",
+                             true, true)};
+}
+
+/// Of a spread of consecutive items, in a form that shows it to be a multiple of the copies.
+Value *dispatch::group_size(const spread &along) {
+  if (along.group_size != 0)
+    return builder_.getInt32(along.group_size);
+  return builder_.CreateAnd(read(primitive::local_size, along.axis), 2 * abi::max_group_size - along.copies);
 }
 
 SmallVector<Instruction *, 2> dispatch::take_first_item() {
-  SmallVector<SmallVector<CallBase *>, 2> group_ids, local_ids;
+  SmallVector<SmallVector<CallBase *>, 2> group_ids, local_ids, local_sizes;
   for (const spread &along : spreads_) {
     group_ids.push_back(calls_along(entry_, primitive::group_id, along.axis));
+    local_sizes.push_back(calls_along(entry_, primitive::local_size, along.axis));
     local_ids.push_back(calls_along(entry_, primitive::local_id, along.axis));
   }
   builder_.SetInsertPoint(entry_.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
   add_expectation(builder_, is_full());
   SmallVector<position, 2> first;
-  for (const spread &along : spreads_)
+  for (const auto &[along, sizes] : zip(spreads_, local_sizes)) {
     first.push_back(first_position(along));
+    if (along.consecutive)
+      replace_all(sizes, group_size(along));
+  }
 
   SmallVector<Instruction *, 2> ids;
   for (const auto &[along, at, groups, locals] : zip(spreads_, first, group_ids, local_ids)) {
     replace_all(groups, at.group);
-    if (along.consecutive_in)
+    if (along.consecutive)
       replace_all(locals, at.local);
-    ids.push_back(cast<Instruction>(along.consecutive_in ? at.local : at.group));
+    ids.push_back(cast<Instruction>(along.consecutive ? at.local : at.group));
   }
   return ids;
 }
@@ -172,7 +198,7 @@ BasicBlock *dispatch::run_items_in_turn() {
   Value *rest = item;
   for (const auto &[along, own_group] : zip(spreads_, left_over)) {
     position at = first_position(along);
-    Value *&id = along.consecutive_in ? at.local : at.group;
+    Value *&id = along.consecutive ? at.local : at.group;
     id = builder_.CreateAdd(id, builder_.CreateURem(rest, builder_.getInt32(along.copies)));
     rest = builder_.CreateUDiv(rest, builder_.getInt32(along.copies));
     arguments.push_back(builder_.CreateSelect(has_all, at.group, own_group));

@@ -29,6 +29,7 @@ private:
   llvm::Value *read(primitive which, unsigned axis);
   llvm::Value *full_blocks(const spread &along);
   llvm::Value *is_full();
+  llvm::Value *group_size(const spread &along);
   position first_position(const spread &along);
   llvm::SmallVector<llvm::Value *, 2> left_over_group();
 

@@ -19,6 +19,7 @@
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/PatternMatch.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 using namespace llvm;
@@ -27,8 +28,20 @@ using namespace llvm::PatternMatch;
 namespace falx::compiler::gpu {
 namespace {
 
-constexpr StringLiteral expectation_name = "falx_expect";
+constexpr StringLiteral expectation_name = "falx_expect", freeze_name = "falx_freeze";
 constexpr unsigned largest_test = 64; ///< In instructions.
+
+/// A test may be poison for an item that would never have made it. LLVM would move a `freeze` up to the ids,
+/// where it hides how addresses relate, so a call stands in for it until the optimiser is done.
+Value *freeze_later(IRBuilderBase &builder, Value *test) {
+  FunctionCallee callee = builder.GetInsertBlock()->getModule()->getOrInsertFunction(
+      freeze_name, test->getType(), test->getType());
+  auto &declaration = *cast<Function>(callee.getCallee());
+  declaration.setDoesNotAccessMemory();
+  declaration.setDoesNotThrow();
+  declaration.setWillReturn();
+  return builder.CreateCall(callee, test);
+}
 
 bool is_place_query(const Value &value) {
   return is_contained({primitive::group_id, primitive::group_count, primitive::local_id,
@@ -170,7 +183,7 @@ private:
     } else if (nothing_visible_before(test)) {
       IRBuilder<> builder(&test);
       Value *copy = builder.Insert(test.clone());
-      add_expectation(builder, answer ? copy : builder.CreateNot(copy));
+      add_expectation(builder, freeze_later(builder, answer ? copy : builder.CreateNot(copy)));
     } else {
       return;
     }
@@ -189,7 +202,7 @@ private:
     Value *copy = compute_at_start(condition);
     Value *holds = answer ? copy : start_.CreateNot(copy);
     launch_.expect(holds);
-    add_expectation(start_, holds);
+    add_expectation(start_, freeze_later(start_, holds));
   }
 
   Value *compute_at_start(Value *value) {
@@ -223,13 +236,20 @@ void add_expectation(IRBuilderBase &builder, Value *condition) {
   FunctionCallee callee = builder.GetInsertBlock()->getModule()->getOrInsertFunction(
       expectation_name, builder.getVoidTy(), builder.getInt1Ty());
   cast<Function>(callee.getCallee())->setOnlyAccessesInaccessibleMemory();
-  // Out of its place, the test may be poison for an item that would never have made it.
-  builder.CreateCall(callee, builder.CreateFreeze(condition));
+  builder.CreateCall(callee, condition);
 }
 
 bool is_expectation(const Instruction &instruction) {
   const auto *call = dyn_cast<CallBase>(&instruction);
   return call && call->getCalledOperand()->getName() == expectation_name;
+}
+
+void freeze_expectations(Module &module) {
+  Function *stand_in = module.getFunction(freeze_name);
+  while (stand_in && !stand_in->use_empty()) {
+    auto *call = cast<CallInst>(stand_in->user_back());
+    ReplaceInstWithInst(call, new FreezeInst(call->getArgOperand(0)));
+  }
 }
 
 bool strides_over_launch(const Loop &loop) {

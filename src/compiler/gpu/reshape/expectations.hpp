@@ -12,6 +12,9 @@ namespace falx::compiler::gpu {
 /// the original code.
 void expect_interior(llvm::Function &entry, inspector &launch);
 
+/// Must follow, once the optimiser is done.
+void freeze_expectations(llvm::Module &module);
+
 /// Whether the loop steps over the whole launch. Most launches of such a kernel are as large as its data, so
 /// the loop is expected to make one trip.
 bool strides_over_launch(const llvm::Loop &loop);

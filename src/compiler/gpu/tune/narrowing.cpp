@@ -5,12 +5,14 @@
 // SYCL's ids are `size_t`, and the facts of a launch make them small. This runs last, because LLVM's own
 // passes prefer the wide form.
 #include "gpu/tune/steps.hpp"
+#include "kernel/primitive.hpp"
 #include "support/test_pass.hpp"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Support/KnownBits.h>
 
@@ -80,10 +82,41 @@ private:
   DenseMap<const Value *, ConstantRange> ranges_;
 };
 
+Value *without_resizing(Value *value) {
+  return isa<ZExtInst, TruncInst>(value) ? cast<Instruction>(value)->getOperand(0) : value;
+}
+
 const test_pass step("narrowing",
                      [](Module &module, StringRef) { narrow_arithmetic(*module.getFunction("kernel")); });
 
 } // namespace
+
+// Where the size of a work-group is not known, neither factor of `group * size` shows that the product is
+// small.
+void bound_global_ids(Function &entry, ArrayRef<abi::fact> facts) {
+  for (Instruction &product : make_early_inc_range(instructions(entry))) {
+    if (product.getOpcode() != Instruction::Mul ||
+        !(product.getType()->isIntegerTy(32) || product.getType()->isIntegerTy(64)))
+      continue;
+    Value *groups = without_resizing(product.getOperand(0)), *size = without_resizing(product.getOperand(1));
+    if (called_primitive(*groups) == primitive::local_size)
+      std::swap(groups, size);
+    const std::optional<primitive> counted = called_primitive(*groups);
+    if (called_primitive(*size) != primitive::local_size ||
+        (counted != primitive::group_id && counted != primitive::group_count))
+      continue;
+    const std::uint64_t axis = constant_operand(*cast<CallBase>(size), 0);
+    const auto *extent = find_if(facts, [&](const abi::fact &known) {
+      return known.what == abi::fact::kind::extent_below && known.index == axis;
+    });
+    if (extent == facts.end() || constant_operand(*cast<CallBase>(groups), 0) != axis)
+      continue;
+    IRBuilder<> builder(&product);
+    Value *small = builder.CreateMul(builder.CreateTrunc(groups, size->getType()), size, "", true, true);
+    Value *bounded = builder.CreateBinaryIntrinsic(Intrinsic::umin, small, builder.getInt32(extent->value));
+    product.replaceAllUsesWith(builder.CreateZExt(bounded, product.getType(), "", /*IsNonNeg=*/true));
+  }
+}
 
 void narrow_arithmetic(Function &entry) {
   narrower worker(entry.getDataLayout());

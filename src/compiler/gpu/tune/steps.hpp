@@ -10,6 +10,8 @@ namespace falx::compiler::gpu {
 
 /// aliasing.cpp. Needs the fact `distinct_allocations` if there are several pointer slots.
 void separate_allocations(llvm::Function &entry, llvm::ArrayRef<abi::slot> slots);
+/// narrowing.cpp. Needs the facts `extent_below` among `facts`.
+void bound_global_ids(llvm::Function &entry, llvm::ArrayRef<abi::fact> facts);
 /// rows.cpp. For a thread that has `items` consecutive items. Returns the facts that it has assumed.
 std::vector<abi::fact> align_rows(llvm::Function &entry, llvm::ArrayRef<abi::slot> slots, unsigned items);
 /// addresses.cpp
