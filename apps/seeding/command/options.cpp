@@ -56,8 +56,12 @@ std::string hyphenated(std::string name) {
 }
 
 void add_parameters(CLI::App &app, config &c) {
+  const auto is_given = [](const std::string &value) -> std::string { // CLI11 would take nothing for zero.
+    return value.empty() ? "it has no value" : "";
+  };
 #define ADD_PARAMETER(type, name, value, meaning)                                                            \
   app.add_option("--" + hyphenated(#name), c.name, meaning)                                                  \
+      ->check(is_given)                                                                                      \
       ->capture_default_str()                                                                                \
       ->group("Parameters, in mm, GeV, radians and tesla");
   SEEDING_PARAMETERS(ADD_PARAMETER)

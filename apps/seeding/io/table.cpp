@@ -92,7 +92,7 @@ table::table(const std::string &path, const std::vector<std::string_view> &requi
 
 std::vector<std::string_view> table::try_header(std::string_view line,
                                                 const std::vector<std::string_view> &required) {
-  split(line.substr(line.starts_with('#') ? 1 : 0), /*with_quotes=*/true);
+  split_quoted(line.substr(line.starts_with('#') ? 1 : 0));
   while (!fields_.empty() && fields_.back().empty())
     fields_.pop_back();
   titles_.assign(fields_.begin(), fields_.end());
@@ -132,29 +132,43 @@ std::optional<std::size_t> table::find_area(std::string_view name) const {
   return found;
 }
 
-std::string_view table::split(std::string_view line, bool with_quotes) {
+void table::add_field(std::string_view field) {
+  if (!field.empty() || delimiter_ != ' ') // Spaces align columns, so several count as one.
+    fields_.push_back(trimmed(field));
+}
+
+void table::split_plain(std::string_view line) {
   fields_.clear();
-  boost::escaped_list_separator<char> separator("", std::string(1, delimiter_), with_quotes ? "\"" : "");
+  for (std::size_t start = 0, end = 0; start <= line.size(); start = end + 1) {
+    end = std::min(line.find(delimiter_, start), line.size());
+    add_field(line.substr(start, end - start));
+  }
+}
+
+std::string_view table::split_quoted(std::string_view line) {
+  fields_.clear();
+  boost::escaped_list_separator<char> separator("", std::string(1, delimiter_), "\"");
   uncopied_field ignored;
   std::string_view last;
   for (auto start = line.begin(), next = start; separator(next, line.end(), ignored); start = next) {
     const std::string_view field(start, next - (next != start && next[-1] == delimiter_));
     last = field.empty() ? last : field;
-    if (!field.empty() || delimiter_ != ' ') // Spaces align columns, so several count as one.
-      fields_.push_back(trimmed(field));
+    add_field(field);
   }
   return last;
 }
 
 void table::split_row(std::string_view line) {
-  const std::string_view last = split(line, /*with_quotes=*/true);
+  // Events seldom have quotes, and reading one takes half as many instructions again if Boost splits every
+  // row.
+  if (line.find('"') == line.npos)
+    return split_plain(line);
+  const std::string_view last = split_quoted(line);
   if (!has_odd_quotes(line))
     return;
   // A quote after the start of a field, as in 3" pipe, opens nothing, and must not swallow the next row.
-  if (!trimmed(last.substr(0, last.find('"'))).empty()) {
-    split(line, /*with_quotes=*/false);
-    return;
-  }
+  if (!trimmed(last.substr(0, last.find('"'))).empty())
+    return split_plain(line);
   const std::string opened = std::to_string(lines_.line_number());
   joined_ = line;
   for (bool open = true; open; open = !has_odd_quotes(line)) {
@@ -162,7 +176,7 @@ void table::split_row(std::string_view line) {
       lines_.fail("the quote opened on line " + opened + " is not closed");
     joined_.append(" ").append(line);
   }
-  split(joined_, /*with_quotes=*/true);
+  split_quoted(joined_);
 }
 
 void table::skip(std::string_view line) {

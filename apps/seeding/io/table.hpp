@@ -32,8 +32,10 @@ public:
   [[noreturn]] void fail(std::size_t column, const std::string &cause) const;
 
 private:
+  void add_field(std::string_view field);
+  void split_plain(std::string_view line);
   /// Returns the last field that is not empty, as written.
-  std::string_view split(std::string_view line, bool with_quotes);
+  std::string_view split_quoted(std::string_view line);
   void skip(std::string_view line);
   void split_row(std::string_view line);
   /// Takes `line` for the header, and returns the columns that it lacks.
