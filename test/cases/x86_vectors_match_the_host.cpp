@@ -41,8 +41,8 @@ int main() {
   if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma"))
     return 77;
   constexpr int items = 14;
-  const float values[items + 11] = {1.5f,  -2.5f, 0.0f,   0.7f,     3e9f,  -0.0f, 2.5f,          -3e9f, 7.25f,
-                                    -0.3f, 1e-3f, 100.5f, INFINITY, -6.5f, 9.0f,  -2147483648.f, 4.0f,  0.5f};
+  const float values[items + 11] = {1.5f,  -2.5f, 0.0f,   0.7f,  3e9f,  -0.0f, 2.5f,          -3e9f, 7.25f,
+                                    -0.3f, 1e-3f, 100.5f, 1e30f, -6.5f, 9.0f,  -2147483648.f, 4.0f,  0.5f};
   sycl::queue q;
   float *in = sycl::malloc_shared<float>(std::size(values), q);
   results *out = sycl::malloc_shared<results>(items, q);

@@ -122,10 +122,14 @@ TEST(seeding, a_bottom_may_have_any_number_of_triplets) {
 
 TEST(seeding, a_dense_bundle_gives_the_same_seeds_in_every_mode) {
   event bundle;
-  for (int i = 0; i < 40; ++i)
-    for (const position &hit : track({40, 70, 110, 125}, 2, 0.1 + i % 13 * 1e-5, i % 11 * 1e-4).hits)
-      bundle.hits.push_back(hit);
-  EXPECT_GT(seeds_of(bundle).size(), 40U);
+  for (int i = 0; i < 20; ++i) {
+    // Every track gives two tops, and a few give a bottom and a middle too.
+    const event hits = track({40, 70, 110, 125}, 2, 0.1 + i % 13 * 1e-5, i % 11 * 1e-4);
+    bundle.hits.insert(bundle.hits.end(), hits.hits.begin() + (i < 3 ? 0 : 2), hits.hits.end());
+  }
+  const std::vector<seed> seeds = seeds_of(bundle);
+  ASSERT_FALSE(seeds.empty());
+  EXPECT_NEAR(seeds.front().weight, 400, 1); // An inner top, and one confirmation by the other layer.
 }
 
 TEST(seeding, events_without_seeds_are_no_error) {
