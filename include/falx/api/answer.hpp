@@ -43,6 +43,7 @@ template <class T> struct answer_reader<std::vector<T>> {
       return std::vector<T>(given.texts.begin(), given.texts.end());
     } else {
       std::vector<T> values;
+      values.reserve(given.numbers.count);
       for (const std::uint64_t number : given.numbers)
         values.push_back(answer_reader<T>::from_number(number));
       return values;

@@ -102,7 +102,8 @@ FALX_HD inline std::uint64_t
     group_id(int axis) noexcept {FALX_EITHER(cuda::along(blockIdx, axis), group_id(axis))}
 FALX_HD inline std::uint64_t
     group_count(int axis) noexcept {FALX_EITHER(cuda::along(gridDim, axis), group_count(axis))}
-FALX_HD inline std::uint64_t global_offset([[maybe_unused]] int axis) noexcept {FALX_EITHER(0, global_offset(axis))}
+FALX_HD inline std::uint64_t
+    global_offset([[maybe_unused]] int axis) noexcept {FALX_EITHER(0, global_offset(axis))}
 
 FALX_HD inline std::uint32_t lane() noexcept {FALX_EITHER(cuda::lane(), lane())}
 FALX_HD inline std::uint32_t sub_group_id() noexcept {

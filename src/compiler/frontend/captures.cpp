@@ -157,8 +157,9 @@ private:
 
   hazard hazard_in(QualType whole) {
     const QualType type = compiler_.getASTContext().getBaseElementType(whole);
-    const CXXRecordDecl *record = type->getAsCXXRecordDecl();
-    if (!record || !(record = record->getDefinition()) || record->isTriviallyCopyable())
+    const CXXRecordDecl *declared = type->getAsCXXRecordDecl();
+    const CXXRecordDecl *record = declared ? declared->getDefinition() : nullptr;
+    if (!record || record->isTriviallyCopyable())
       return {};
     if (const auto known = hazards_.find(record); known != hazards_.end())
       return known->second;

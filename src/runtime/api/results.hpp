@@ -31,6 +31,7 @@ template <class T> answer number(T value) { return {.number = to_number(value)};
 
 template <std::ranges::range Range> answer numbers(const Range &values) {
   std::vector<std::uint64_t> all;
+  all.reserve(std::ranges::size(values));
   for (const auto &value : values)
     all.push_back(to_number(value));
   return {.numbers = list_of(std::move(all))};
