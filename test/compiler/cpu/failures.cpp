@@ -4,7 +4,7 @@
 // DEFINE: %{break} = env FALX_STRICT= falx++ -O2 --falx-targets=cpu --falx-report %s -Xclang -mllvm -Xclang
 // RUN: rm -rf %t.dump
 // RUN: %{break} -falx-sabotage=one.extract/simplify:fatal,two.cpu/simplify:error,three.fast/normalise:crash,widen:invalid \
-// RUN:   -Xclang -mllvm -Xclang -falx-dump=%t.dump -o %t 2>&1 | FileCheck %s
+// RUN:   --falx-dump=%t.dump -o %t 2>&1 | FileCheck %s
 // RUN: env FALX_DEVICE=cpu %t
 // CHECK-DAG: warning: Falx failed in the step 'simplify' of one.extract, for the kernel one (sabotage), so only
 // CHECK-DAG: one: cpu: portable code
@@ -30,7 +30,7 @@
 // RUN: env FALX_DEVICE=cpu %t
 // ALL: warning: Falx failed in the step 'inline' of failures.device, for all kernels
 //
-// RUN: not %{break} -falx-sabotage=isolate:invalid -Xclang -mllvm -Xclang -falx-strict -c -o %t.o 2>&1 | \
+// RUN: not %{break} -falx-sabotage=isolate:invalid --falx-strict -c -o %t.o 2>&1 | \
 // RUN:   FileCheck %s --check-prefix=STRICT
 // STRICT: error: Falx failed in the step 'isolate'
 #include <sycl/sycl.hpp>
