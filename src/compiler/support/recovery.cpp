@@ -104,7 +104,7 @@ std::optional<std::string> run_recoverably(LLVMContext &context, function_ref<vo
     context.setDiagnosticHandler(std::unique_ptr<DiagnosticHandler>(filter));
   }
   const void *trace = SavePrettyStackState();
-  sys::MemoryBlock stack = make_stack();
+  const sys::MemoryBlock stack = make_stack();
 
   CrashRecoveryContext recovery;
   const bool finished = recovery.RunSafely([&] { run_innermost_on(stack); });
@@ -114,7 +114,7 @@ std::optional<std::string> run_recoverably(LLVMContext &context, function_ref<vo
     context.setDiagnosticHandler(std::move(filter->outer));
   innermost = outer;
   if (finished) {
-    sys::Memory::releaseMappedMemory(stack);
+    const sys::OwningMemoryBlock unmapped_on_return(stack);
     return std::nullopt;
   }
   if (current.error.empty() && recovery.RetCode > first_signal_code)
