@@ -129,23 +129,6 @@ TEST(switches, fold_groups) {
   });
 }
 
-TEST(switches, tiny) {
-  expect_switch("tiny", [] {
-    sycl::queue queue(cpu());
-    static thread_local bool is_submitting = false;
-    bool ran_inside = false;
-    const auto look = [seen = &ran_inside] { *seen = *seen || is_submitting; };
-    kernel_code<std::remove_const_t<decltype(look)>>::compiled.has_loops = false;
-    for (int n = 0; n < 1000; ++n) {
-      is_submitting = true;
-      const sycl::event done = launch(queue, look);
-      is_submitting = false;
-      done.wait();
-    }
-    return ran_inside;
-  });
-}
-
 TEST(switches, huge_pages) {
   expect_switch("huge-pages", [] {
     const sycl::queue queue(cpu());
@@ -176,7 +159,24 @@ TEST(switches, spin) {
   });
 }
 
-#ifndef FALX_SANITIZED // A sanitizer has its own allocator.
+#ifndef FALX_SANITIZED // Under a sanitizer no kernel is tiny, and the allocator is its own.
+TEST(switches, tiny) {
+  expect_switch("tiny", [] {
+    sycl::queue queue(cpu());
+    static thread_local bool is_submitting = false;
+    bool ran_inside = false;
+    const auto look = [seen = &ran_inside] { *seen = *seen || is_submitting; };
+    kernel_code<std::remove_const_t<decltype(look)>>::compiled.has_loops = false;
+    for (int n = 0; n < 1000; ++n) {
+      is_submitting = true;
+      const sycl::event done = launch(queue, look);
+      is_submitting = false;
+      done.wait();
+    }
+    return ran_inside;
+  });
+}
+
 TEST(switches, packing) {
   expect_switch("packing", [] {
     sycl::queue queue(cpu(), in_order);
