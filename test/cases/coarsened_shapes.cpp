@@ -151,12 +151,11 @@ void stencil_with_border(problem &p) {
 }
 
 /// Every work-group fills its tile alike.
-void all_pairs_in_tiles(problem &p) {
-  constexpr int size = 32;
+template <class Size> void all_pairs_in_tiles(problem &p, Size size) {
   const int count = p.rows * p.columns, others = p.depth / size * size + size;
   p.queue.submit([&](sycl::handler &handler) {
-    const sycl::local_accessor<int> staged(size, handler);
-    const sycl::nd_range<1> grid((count + size - 1) / size * size, size);
+    const sycl::local_accessor<int> staged(int{size}, handler);
+    const sycl::nd_range<1> grid((count + size - 1) / size * size, int{size});
     handler.parallel_for(grid, [=, a = p.a, b = p.b, out = p.out](sycl::nd_item<1> item) {
       const int i = item.get_global_id(0), own = i < count ? a[i] : 0;
       int sum = 0;
@@ -221,7 +220,9 @@ int main(int argc, char ** /*argv*/) {
     blur_with_edges(p, std::integral_constant<int, 2>());
     blur_with_edges(p, argc);
     stencil_with_border(p);
-    all_pairs_in_tiles(p);
+    all_pairs_in_tiles(p, std::integral_constant<int, 32>());
+    for (const int size : {32, 24})
+      all_pairs_in_tiles(p, size * argc);
     for (const int share : {4, 11})
       stride_over_launch(p, p.rows * p.columns / share + 1);
     wrong += p.wrong;

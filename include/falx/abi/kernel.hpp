@@ -77,7 +77,8 @@ struct variant {
   /// GPU: a block does the work of this many work-groups along each axis. At most two are above 1.
   std::uint8_t groups_per_block[axes] = {1, 1, 1};
   std::uint8_t local_copies; ///< GPU: how many times a block needs the memory of the local accessors.
-  /// GPU: blocks of one axis cut the row of work-groups along axis 0, whatever the size of those.
+  /// GPU: blocks of one axis cut the row of work-groups along axis 0, whatever the size of those. With a
+  /// `block`, a work-group must be one sub-group.
   bool regroups;
   /// GPU: the cost model's estimate for one item, beside the uncoarsened kernel.
   std::uint8_t work_percent = 100;

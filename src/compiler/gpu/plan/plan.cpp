@@ -145,7 +145,9 @@ std::optional<recipe> plan_regrouping(Function &entry, const kernel_info &info, 
   for (const unsigned axis : seq(info.dimensions))
     size *= known_local_size(tuned, axis);
   made.block = {static_cast<std::uint16_t>(stacked_groups * lanes), 1, 1};
-  return size == lanes ? std::optional(made) : std::nullopt;
+  // Where only the launch knows the size, few launches will have this one.
+  const bool is_worth_trying = size == 0 && entry.getInstructionCount() <= largest_to_coarsen;
+  return size == lanes || is_worth_trying ? std::optional(made) : std::nullopt;
 }
 
 } // namespace

@@ -11,7 +11,6 @@
 
 #include "gpu/interface/entry.hpp"
 #include "kernel/primitive.hpp"
-#include "support/test_pass.hpp"
 
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -87,10 +86,6 @@ private:
   unsigned dimensions_;
   IRBuilder<> builder_;
 };
-
-const test_pass step("regroup", [](Module &module, StringRef) {
-  deal_out_items(*module.getFunction("kernel"), {6, 0});
-});
 
 } // namespace
 

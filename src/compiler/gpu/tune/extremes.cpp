@@ -6,7 +6,6 @@
 // as good as a load.
 #include "gpu/interface/entry.hpp"
 #include "gpu/tune/steps.hpp"
-#include "support/test_pass.hpp"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -49,9 +48,6 @@ void look_first(AtomicRMWInst &update, CmpInst::Predicate improves) {
   result->addIncoming(old, old->getParent());
   result->addIncoming(&update, update.getParent());
 }
-
-const test_pass step("extremes",
-                     [](Module &module, StringRef) { filter_extremes(*module.getFunction("kernel")); });
 
 } // namespace
 

@@ -1,12 +1,11 @@
 // Keeps a small private array in registers even where its index is known only at run time.
 //
-//   x = a[i]      becomes    x = i == 0 ? a0 : i == 1 ? a1 : a2
+//   x = a[i]      becomes    x = i & 2 ? a2 : i & 1 ? a1 : a0
 //   a[i] = x      becomes    a0 = i == 0 ? x : a0;  a1 = i == 1 ? x : a1;  a2 = i == 2 ? x : a2
 //
 // In memory, an access whose lanes have different indices takes a transaction for each of them, and one such
 // access sends all the others to memory too. Here every index becomes a constant, and SROA does the rest.
 #include "gpu/tune/steps.hpp"
-#include "support/test_pass.hpp"
 
 #include <llvm/Analysis/Utils/Local.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -68,33 +67,44 @@ Value *offset_in_array(IRBuilderBase &builder, Value *address) {
   return offset;
 }
 
+/// Halves the candidates once for each bit of the index.
+Value *select_by_bits(IRBuilderBase &builder, SmallVector<Value *> candidates, Value *index) {
+  for (unsigned bit = 1; candidates.size() > 1; bit *= 2) {
+    Value *is_odd = builder.CreateIsNotNull(builder.CreateAnd(index, bit));
+    SmallVector<Value *> halved;
+    for (std::size_t even = 0; even < candidates.size(); even += 2)
+      halved.push_back(even + 1 == candidates.size()
+                           ? candidates[even]
+                           : builder.CreateSelect(is_odd, candidates[even + 1], candidates[even]));
+    candidates = std::move(halved);
+  }
+  return candidates.front();
+}
+
 void choose_among_elements(AllocaInst &array, std::uint64_t size, const indexed_access &access) {
   IRBuilder<> builder(access.instruction);
   Type *type = getLoadStoreType(access.instruction);
-  Value *offset = offset_in_array(builder, getLoadStorePointerOperand(access.instruction));
-  Value *result = nullptr;
+  Value *address = getLoadStorePointerOperand(access.instruction);
+  Value *index = builder.CreateUDiv(offset_in_array(builder, address), builder.getInt32(access.stride));
+  SmallVector<Value *> elements;
   for (std::uint64_t at = access.first; at + array.getDataLayout().getTypeStoreSize(type) <= size;
        at += access.stride) {
     Value *element = builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), &array, at);
     const Align alignment = commonAlignment(array.getAlign(), at);
-    Value *is_meant = builder.CreateICmpEQ(offset, builder.getInt32(at));
     Value *old = builder.CreateAlignedLoad(type, element, alignment);
-    if (auto *store = dyn_cast<StoreInst>(access.instruction))
+    if (auto *store = dyn_cast<StoreInst>(access.instruction)) {
+      Value *is_meant = builder.CreateICmpEQ(index, builder.getInt32(elements.size()));
       builder.CreateAlignedStore(builder.CreateSelect(is_meant, store->getValueOperand(), old), element,
                                  alignment);
-    else
-      result = result ? builder.CreateSelect(is_meant, old, result) : old;
+    }
+    elements.push_back(old);
   }
   if (isa<LoadInst>(access.instruction))
-    access.instruction->replaceAllUsesWith(result ? result : PoisonValue::get(type));
-  Value *address = getLoadStorePointerOperand(access.instruction);
+    access.instruction->replaceAllUsesWith(elements.empty() ? PoisonValue::get(type)
+                                                            : select_by_bits(builder, elements, index));
   access.instruction->eraseFromParent();
   RecursivelyDeleteTriviallyDeadInstructions(address);
 }
-
-const test_pass step("private-arrays-in-registers", [](Module &module, StringRef) {
-  index_arrays_by_selecting(*module.getFunction("kernel"));
-});
 
 } // namespace
 

@@ -41,7 +41,8 @@ void regroup(grid &shape, const abi::geometry &launch, const abi::variant &code,
   threads = cover(row, spread_over_units(item_count(launch), threads, target));
   shape.block = {code.block[0] != 0 ? code.block[0] : threads, 1, 1};
   shape.blocks[0] = divide_up(row, shape.block[0]);
-  shape.is_possible = row + shape.block[0] <= INT32_MAX;
+  shape.is_possible =
+      row + shape.block[0] <= INT32_MAX && (code.block[0] == 0 || group_size(launch) == target.lanes());
 }
 
 /// The items in a work-group of a hierarchical kernel.
