@@ -4,33 +4,33 @@
 #include <sycl/khr/split_headers/version.hpp>
 
 // What kernels use.
-#include <falx/device/atomic.hpp>
-#include <falx/device/bit_cast.hpp>
-#include <falx/device/builtins.hpp>
-#include <falx/device/device_copyable.hpp>
-#include <falx/device/functional.hpp>
-#include <falx/device/group_algorithms.hpp>
-#include <falx/device/half.hpp>
-#include <falx/device/marray.hpp>
-#include <falx/device/multi_ptr.hpp>
-#include <falx/device/nd_item.hpp>
-#include <falx/device/private_memory.hpp>
-#include <falx/device/scalars.hpp>
-#include <falx/device/span.hpp>
-#include <falx/device/vec.hpp>
+#include <falx/device/basics/bit_cast.hpp>
+#include <falx/device/basics/device_copyable.hpp>
+#include <falx/device/basics/span.hpp>
+#include <falx/device/builtins/all.hpp>
+#include <falx/device/collective/functional.hpp>
+#include <falx/device/groups/group_algorithms.hpp>
+#include <falx/device/groups/nd_item.hpp>
+#include <falx/device/groups/private_memory.hpp>
+#include <falx/device/memory/atomic.hpp>
+#include <falx/device/memory/multi_ptr.hpp>
+#include <falx/device/numbers/half.hpp>
+#include <falx/device/numbers/scalars.hpp>
+#include <falx/device/vector/marray.hpp>
+#include <falx/device/vector/vec.hpp>
 
 // What the host uses.
 #include <falx/api/bundle/functions.hpp>
+#include <falx/api/commands/queue.hpp>
+#include <falx/api/devices/selectors.hpp>
 #include <falx/api/image/image.hpp>
 #include <falx/api/interop.hpp>
 #include <falx/api/launch/launch.hpp>
+#include <falx/api/launch/reduction.hpp>
+#include <falx/api/launch/stream.hpp>
 #include <falx/api/memory/buffer.hpp>
-#include <falx/api/queue.hpp>
-#include <falx/api/reduction.hpp>
-#include <falx/api/selectors.hpp>
-#include <falx/api/stream.hpp>
-#include <falx/api/usm.hpp>
-#include <falx/api/usm_allocator.hpp>
+#include <falx/api/memory/usm.hpp>
+#include <falx/api/memory/usm_allocator.hpp>
 
 // Extensions.
 #include <falx/ext/cuda.hpp>

@@ -3,8 +3,8 @@
 
 #include "test_kernel.hpp"
 
-#include <falx/api/selectors.hpp>
-#include <falx/api/usm.hpp>
+#include <falx/api/devices/selectors.hpp>
+#include <falx/api/memory/usm.hpp>
 
 #include <gtest/gtest.h>
 

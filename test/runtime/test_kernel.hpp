@@ -4,8 +4,8 @@
 #include "mock_cuda.hpp"
 
 #include <falx/abi/runtime/kernels.hpp>
+#include <falx/api/commands/queue.hpp>
 #include <falx/api/memory/buffer.hpp>
-#include <falx/api/queue.hpp>
 
 namespace test {
 

@@ -2,9 +2,9 @@
 // A backend that the object is not of throws `errc::backend_mismatch`.
 #pragma once
 
-#include <falx/api/interop_handle.hpp>
+#include <falx/api/commands/interop_handle.hpp>
+#include <falx/api/commands/queue.hpp>
 #include <falx/api/memory/buffer.hpp>
-#include <falx/api/queue.hpp>
 
 namespace falx::detail {
 

@@ -2,7 +2,7 @@
 #include "api/results.hpp"
 #include "core/support/immortal.hpp"
 
-#include <falx/api/exception.hpp>
+#include <falx/api/basics/exception.hpp>
 
 #include <cstdarg>
 #include <cstdio>

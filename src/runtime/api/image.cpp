@@ -1,7 +1,7 @@
 // Reads, writes and samples the pixels of images on the host, by the rules of OpenCL.
 #include <falx/abi/runtime/images.hpp>
-#include <falx/api/exception.hpp>
-#include <falx/device/half.hpp>
+#include <falx/api/basics/exception.hpp>
+#include <falx/device/numbers/half.hpp>
 
 #include <algorithm>
 #include <array>

@@ -7,7 +7,7 @@
 #include "core/schedule/async_errors.hpp"
 #include "core/schedule/observer.hpp"
 
-#include <falx/api/queue.hpp>
+#include <falx/api/commands/queue.hpp>
 
 namespace falx::runtime {
 namespace {

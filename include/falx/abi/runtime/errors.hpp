@@ -59,7 +59,8 @@ public:
 
 namespace sycl {
 
-/// Its inline members are defined in api/exception.hpp, and those that need a context in api/context.hpp.
+/// Its inline members are defined in api/basics/exception.hpp, and those that need a context in
+/// api/devices/context.hpp.
 class FALX_EXPORT exception : public virtual std::exception {
 public:
   inline exception(std::error_code ec, const std::string &what_arg);

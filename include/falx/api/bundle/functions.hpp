@@ -1,8 +1,8 @@
 // Obtaining, joining, compiling and linking kernel bundles.
 #pragma once
 
+#include <falx/api/basics/property_list.hpp>
 #include <falx/api/bundle/kernel.hpp>
-#include <falx/api/property_list.hpp>
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <falx/api/bundle/kernel_bundle.hpp>
-#include <falx/device/range.hpp>
+#include <falx/device/index/range.hpp>
 
 #include <cstdint>
 #include <string>

@@ -3,8 +3,8 @@
 
 #include <falx/api/bundle/kernel_id.hpp>
 #include <falx/api/bundle/specialization.hpp>
-#include <falx/api/context.hpp>
-#include <falx/api/device.hpp>
+#include <falx/api/devices/context.hpp>
+#include <falx/api/devices/device.hpp>
 
 #include <vector>
 

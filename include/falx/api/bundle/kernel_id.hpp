@@ -2,7 +2,7 @@
 #pragma once
 
 #include <falx/abi/runtime/kernels.hpp>
-#include <falx/api/identity.hpp>
+#include <falx/api/basics/identity.hpp>
 #include <falx/primitives/descriptor.hpp>
 
 #include <cstdint>

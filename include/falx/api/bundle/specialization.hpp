@@ -1,8 +1,8 @@
 // Specialization constants on the host: the values that a command group or a bundle sets.
 #pragma once
 
-#include <falx/api/handler.hpp>
-#include <falx/device/kernel_handler.hpp>
+#include <falx/api/commands/handler.hpp>
+#include <falx/device/basics/kernel_handler.hpp>
 
 #include <cstdint>
 

@@ -3,7 +3,7 @@
 
 #include <falx/abi/runtime/images.hpp>
 #include <falx/api/memory/buffer_accessor.hpp>
-#include <falx/device/vec.hpp>
+#include <falx/device/vector/vec.hpp>
 
 namespace sycl {
 

@@ -1,7 +1,7 @@
 // Images. No device has `aspect::image`, so they serve host accessors and host tasks only.
 #pragma once
 
-#include <falx/api/identity.hpp>
+#include <falx/api/basics/identity.hpp>
 #include <falx/api/image/accessor.hpp>
 #include <falx/api/memory/properties.hpp>
 

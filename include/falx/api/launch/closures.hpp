@@ -5,9 +5,9 @@
 // program, so whatever can be shared lives elsewhere.
 #pragma once
 
-#include <falx/api/handler.hpp>
+#include <falx/api/commands/handler.hpp>
 #include <falx/api/launch/shape.hpp>
-#include <falx/device/nd_item.hpp>
+#include <falx/device/groups/nd_item.hpp>
 
 // Below -O3, GCC vectorises only loops whose length it knows.
 #if defined(__GNUC__) && !defined(__clang__) && !defined(__NVCOMPILER) && defined(__OPTIMIZE__) &&           \

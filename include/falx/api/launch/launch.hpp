@@ -2,10 +2,10 @@
 // sees which of their parts are constants.
 #pragma once
 
+#include <falx/api/commands/submit_kernel.hpp>
 #include <falx/api/launch/reducing_closures.hpp>
 #include <falx/api/launch/user_kernel.hpp>
 #include <falx/api/memory/local_accessor.hpp>
-#include <falx/api/submit_kernel.hpp>
 
 #include <tuple>
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <falx/abi/runtime/launch_shape.hpp>
-#include <falx/device/nd_range.hpp>
-#include <falx/device/place.hpp>
+#include <falx/device/basics/place.hpp>
+#include <falx/device/index/nd_range.hpp>
 
 #include <algorithm>
 

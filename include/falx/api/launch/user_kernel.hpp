@@ -3,9 +3,9 @@
 
 #include <falx/abi/runtime/kernels.hpp>
 #include <falx/api/bundle/specialization.hpp>
-#include <falx/device/device_copyable.hpp> // The plugin asks it about each capture.
-#include <falx/device/item.hpp>
-#include <falx/device/kernel_handler.hpp>
+#include <falx/device/basics/device_copyable.hpp> // The plugin asks it about each capture.
+#include <falx/device/basics/kernel_handler.hpp>
+#include <falx/device/index/item.hpp>
 #include <falx/primitives/call_kernel.hpp>
 
 #include <utility>

@@ -1,7 +1,7 @@
 // A typed view of storage whose copies and dependencies the runtime manages.
 #pragma once
 
-#include <falx/api/identity.hpp>
+#include <falx/api/basics/identity.hpp>
 #include <falx/api/memory/commands.hpp>
 #include <falx/api/memory/properties.hpp>
 

@@ -1,9 +1,9 @@
 // What `accessor` and `host_accessor` share: their constructors, and the tags that deduce their types.
 #pragma once
 
-#include <falx/api/handler.hpp>
+#include <falx/api/commands/handler.hpp>
 #include <falx/api/memory/buffer_region.hpp>
-#include <falx/device/atomic_elements.hpp>
+#include <falx/device/memory/atomic_elements.hpp>
 
 namespace falx::detail {
 

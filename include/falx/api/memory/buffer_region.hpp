@@ -3,7 +3,7 @@
 
 #include <falx/abi/runtime/command_group.hpp>
 #include <falx/api/memory/storage.hpp>
-#include <falx/device/elements.hpp>
+#include <falx/device/memory/elements.hpp>
 #include <falx/primitives/primitives.hpp>
 
 #include <cstdint>

@@ -1,9 +1,9 @@
 // Accessors to a work-group's local memory.
 #pragma once
 
-#include <falx/api/handler.hpp>
-#include <falx/api/property_list.hpp>
-#include <falx/device/atomic_elements.hpp>
+#include <falx/api/basics/property_list.hpp>
+#include <falx/api/commands/handler.hpp>
+#include <falx/device/memory/atomic_elements.hpp>
 #include <falx/primitives/primitives.hpp>
 
 #include <cstdint>

@@ -1,8 +1,8 @@
 // The properties of buffers, and those of images, which differ only in name.
 #pragma once
 
-#include <falx/api/context.hpp>
-#include <falx/api/property_list.hpp>
+#include <falx/api/basics/property_list.hpp>
+#include <falx/api/devices/context.hpp>
 
 #include <mutex>
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <falx/abi/runtime/storage.hpp>
-#include <falx/api/exception.hpp>
-#include <falx/api/property_list.hpp>
+#include <falx/api/basics/exception.hpp>
+#include <falx/api/basics/property_list.hpp>
 
 #include <algorithm>
 #include <cstddef>

@@ -7,9 +7,9 @@
 // call of a program's own `mix` or `rotate` on integers.
 #pragma once
 
-#include <falx/device/half.hpp>
-#include <falx/device/marray.hpp>
-#include <falx/device/vec.hpp>
+#include <falx/device/numbers/half.hpp>
+#include <falx/device/vector/marray.hpp>
+#include <falx/device/vector/vec.hpp>
 
 namespace falx::detail::builtin {
 

@@ -1,7 +1,7 @@
 // The math functions, with their native and half-precision forms.
 #pragma once
 
-#include <falx/device/address_space.hpp>
+#include <falx/device/basics/address_space.hpp>
 #include <falx/device/builtins/lift.hpp>
 #include <falx/device/builtins/scalar_math.hpp>
 

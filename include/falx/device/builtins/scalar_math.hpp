@@ -1,7 +1,7 @@
 // The math functions that SYCL adds to C's, on single numbers, with OpenCL's results for special values.
 #pragma once
 
-#include <falx/device/bit_cast.hpp>
+#include <falx/device/basics/bit_cast.hpp>
 #include <falx/device/vector/convert.hpp>
 #include <falx/primitives/math.hpp>
 

@@ -4,8 +4,8 @@
 // a CPU and one `shfl` on a GPU.
 #pragma once
 
-#include <falx/device/functional.hpp>
-#include <falx/device/place.hpp>
+#include <falx/device/basics/place.hpp>
+#include <falx/device/collective/functional.hpp>
 
 namespace falx::detail {
 

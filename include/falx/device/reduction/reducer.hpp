@@ -1,7 +1,7 @@
 // What a kernel gets for each of its reductions.
 #pragma once
 
-#include <falx/device/access.hpp>
+#include <falx/device/basics/access.hpp>
 #include <falx/device/reduction/algebra.hpp>
 
 namespace sycl {

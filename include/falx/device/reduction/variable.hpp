@@ -6,7 +6,7 @@
 // thread that does all their work.
 #pragma once
 
-#include <falx/device/atomic_ref.hpp>
+#include <falx/device/memory/atomic_ref.hpp>
 #include <falx/device/reduction/algebra.hpp>
 
 namespace falx::detail {

@@ -1,8 +1,8 @@
 // Conversion of one number to another type under a rounding mode.
 #pragma once
 
-#include <falx/device/bit_cast.hpp>
-#include <falx/device/half.hpp>
+#include <falx/device/basics/bit_cast.hpp>
+#include <falx/device/numbers/half.hpp>
 #include <falx/device/vector/fwd.hpp>
 #include <falx/primitives/libm.hpp>
 

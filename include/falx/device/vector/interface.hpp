@@ -1,9 +1,9 @@
 // The members that `vec` and its swizzles have in common.
 #pragma once
 
-#include <falx/device/access.hpp>
-#include <falx/device/address_space.hpp>
-#include <falx/device/bit_cast.hpp>
+#include <falx/device/basics/access.hpp>
+#include <falx/device/basics/address_space.hpp>
+#include <falx/device/basics/bit_cast.hpp>
 #include <falx/device/vector/concatenate.hpp>
 #include <falx/device/vector/convert.hpp>
 #include <falx/device/vector/operators.hpp>

@@ -2,7 +2,7 @@
 // reaches both kinds in the same way, so both are pointers to global memory.
 #pragma once
 
-#include <falx/device/multi_ptr.hpp>
+#include <falx/device/memory/multi_ptr.hpp>
 
 namespace sycl::ext::intel {
 

@@ -1,7 +1,7 @@
 // sycl_khr_static_addrspace_cast and sycl_khr_dynamic_addrspace_cast.
 #pragma once
 
-#include <falx/device/multi_ptr.hpp>
+#include <falx/device/memory/multi_ptr.hpp>
 
 namespace sycl::khr {
 

@@ -1,8 +1,8 @@
 // sycl_khr_group_interface: one short interface to work-groups, sub-groups and single items.
 #pragma once
 
-#include <falx/device/group.hpp>
-#include <falx/device/sub_group.hpp>
+#include <falx/device/groups/group.hpp>
+#include <falx/device/groups/sub_group.hpp>
 
 #if __cplusplus >= 202302L && __has_include(<mdspan>)
 #include <mdspan>

@@ -1,7 +1,7 @@
 // sycl_khr_max_work_group_queries: how many work-groups one launch may have.
 #pragma once
 
-#include <falx/api/info.hpp>
+#include <falx/api/basics/info.hpp>
 
 namespace sycl::khr::info::device {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <falx/api/launch/shape.hpp>
-#include <falx/device/nd_item.hpp>
+#include <falx/device/groups/nd_item.hpp>
 
 namespace falx::detail {
 

@@ -1,7 +1,7 @@
 // sycl_ext_oneapi_bfloat16: the upper half of a float, as a number.
 #pragma once
 
-#include <falx/device/half.hpp>
+#include <falx/device/numbers/half.hpp>
 
 #include <cstdint>
 #include <limits>

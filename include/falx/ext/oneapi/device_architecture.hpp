@@ -2,7 +2,7 @@
 // is missing, and so its feature macro is not defined.
 #pragma once
 
-#include <falx/api/device.hpp>
+#include <falx/api/devices/device.hpp>
 
 namespace sycl::ext::oneapi::experimental {
 

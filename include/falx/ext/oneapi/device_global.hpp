@@ -2,8 +2,8 @@
 // The CPU's copy is the object itself. Its properties are hints for FPGAs, and change nothing here.
 #pragma once
 
-#include <falx/api/queue.hpp>
-#include <falx/device/multi_ptr.hpp>
+#include <falx/api/commands/queue.hpp>
+#include <falx/device/memory/multi_ptr.hpp>
 #include <falx/ext/oneapi/properties.hpp>
 #include <falx/primitives/descriptor.hpp>
 

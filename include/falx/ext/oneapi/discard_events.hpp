@@ -2,7 +2,7 @@
 // here, so they stay valid.
 #pragma once
 
-#include <falx/api/property_list.hpp>
+#include <falx/api/basics/property_list.hpp>
 
 namespace sycl::ext::oneapi::property::queue {
 

@@ -1,8 +1,8 @@
 // sycl_ext_oneapi_enqueue_functions: free functions that submit a command and return no event.
 #pragma once
 
+#include <falx/api/commands/queue.hpp>
 #include <falx/api/launch/launch.hpp>
-#include <falx/api/queue.hpp>
 #include <falx/ext/oneapi/work_group_scratch_memory.hpp>
 
 namespace falx::detail {

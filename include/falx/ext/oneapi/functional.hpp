@@ -1,7 +1,7 @@
 // oneAPI's names for SYCL's function objects.
 #pragma once
 
-#include <falx/device/functional.hpp>
+#include <falx/device/collective/functional.hpp>
 
 namespace sycl::ext::oneapi {
 

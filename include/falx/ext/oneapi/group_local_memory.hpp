@@ -2,7 +2,7 @@
 // stands for one object, as a `__shared__` declaration does in CUDA.
 #pragma once
 
-#include <falx/device/group.hpp>
+#include <falx/device/groups/group.hpp>
 #include <falx/primitives/symbol_key.hpp>
 
 #include <new>

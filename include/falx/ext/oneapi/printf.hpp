@@ -1,7 +1,7 @@
 // oneAPI's `printf`, which is C's: kernels may call that too.
 #pragma once
 
-#include <falx/device/narrow_float.hpp>
+#include <falx/device/numbers/narrow_float.hpp>
 
 #include <cstdio>
 

@@ -1,7 +1,7 @@
 // sycl_ext_oneapi_profiling_tag: a time stamp on a queue that does not pay for profiling every command.
 #pragma once
 
-#include <falx/api/queue.hpp>
+#include <falx/api/commands/queue.hpp>
 
 namespace sycl::ext::oneapi::experimental {
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <falx/device/builtins/integer.hpp>
-#include <falx/device/marray.hpp>
-#include <falx/device/sub_group.hpp>
+#include <falx/device/groups/sub_group.hpp>
+#include <falx/device/vector/marray.hpp>
 
 namespace sycl::ext::oneapi {
 

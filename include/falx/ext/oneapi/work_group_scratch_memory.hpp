@@ -2,7 +2,7 @@
 // of the kernel can ask for, as with `extern __shared__` in CUDA.
 #pragma once
 
-#include <falx/api/handler.hpp>
+#include <falx/api/commands/handler.hpp>
 #include <falx/ext/oneapi/properties.hpp>
 #include <falx/primitives/primitives.hpp>
 

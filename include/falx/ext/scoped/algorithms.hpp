@@ -1,7 +1,7 @@
 // Group algorithms over the private memory of a scoped group's logical items.
 #pragma once
 
-#include <falx/device/group_algorithms.hpp>
+#include <falx/device/groups/group_algorithms.hpp>
 #include <falx/ext/scoped/memory_environment.hpp>
 
 namespace falx::detail {

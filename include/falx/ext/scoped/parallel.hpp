@@ -2,8 +2,8 @@
 // support on a GPU. This file launches one as an nd_range kernel.
 #pragma once
 
+#include <falx/api/commands/queue.hpp>
 #include <falx/api/launch/launch.hpp>
-#include <falx/api/queue.hpp>
 #include <falx/ext/scoped/algorithms.hpp>
 
 namespace falx::detail {

@@ -4,7 +4,7 @@
 // physical item does the work of a whole work-group with loops, so no barrier needs a fiber.
 #pragma once
 
-#include <falx/device/group_functions.hpp>
+#include <falx/device/groups/group_functions.hpp>
 #include <falx/primitives/item_scope.hpp>
 
 namespace falx::detail {

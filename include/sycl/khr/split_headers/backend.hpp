@@ -1,5 +1,5 @@
 // One of the headers of sycl_khr_split_headers.
 #pragma once
 
-#include <falx/api/interop_handle.hpp>
+#include <falx/api/commands/interop_handle.hpp>
 #include <sycl/khr/split_headers/version.hpp>

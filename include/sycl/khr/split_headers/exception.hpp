@@ -1,5 +1,5 @@
 // One of the headers of sycl_khr_split_headers.
 #pragma once
 
-#include <falx/api/exception.hpp>
+#include <falx/api/basics/exception.hpp>
 #include <sycl/khr/split_headers/version.hpp>

@@ -1,5 +1,5 @@
 // One of the headers of sycl_khr_split_headers.
 #pragma once
 
-#include <falx/device/builtins.hpp>
+#include <falx/device/builtins/all.hpp>
 #include <sycl/khr/split_headers/version.hpp>

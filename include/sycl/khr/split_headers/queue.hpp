@@ -1,6 +1,6 @@
 // One of the headers of sycl_khr_split_headers.
 #pragma once
 
+#include <falx/api/commands/queue.hpp>
 #include <falx/api/launch/launch.hpp>
-#include <falx/api/queue.hpp>
 #include <sycl/khr/split_headers/version.hpp>

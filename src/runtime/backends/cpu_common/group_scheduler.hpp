@@ -8,7 +8,7 @@
 
 #include "backends/cpu_common/fiber.hpp"
 
-#include <falx/device/place.hpp>
+#include <falx/device/basics/place.hpp>
 
 #include <array>
 #include <optional>

@@ -3,7 +3,7 @@
 #include "core/support/settings.hpp"
 #include "core/support/threads.hpp"
 
-#include <falx/device/place.hpp>
+#include <falx/device/basics/place.hpp>
 
 #include <algorithm>
 #include <charconv>

@@ -3,7 +3,7 @@
 #include "core/support/settings.hpp"
 #include "core/support/threads.hpp"
 
-#include <falx/api/exception.hpp>
+#include <falx/api/basics/exception.hpp>
 
 #include <dlfcn.h>
 

@@ -8,8 +8,8 @@
 #include "core/devices/kernel_queries.hpp"
 
 #include <falx/abi/kernel.hpp>
-#include <falx/api/aspect.hpp>
-#include <falx/api/exception.hpp>
+#include <falx/api/basics/aspect.hpp>
+#include <falx/api/basics/exception.hpp>
 
 #include <array>
 #include <chrono>

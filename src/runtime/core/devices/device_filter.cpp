@@ -2,7 +2,7 @@
 
 #include "core/support/settings.hpp"
 
-#include <falx/api/exception.hpp>
+#include <falx/api/basics/exception.hpp>
 
 #include <algorithm>
 #include <cctype>

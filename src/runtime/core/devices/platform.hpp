@@ -4,7 +4,7 @@
 #include "core/devices/backend.hpp"
 
 #include <falx/abi/runtime/devices.hpp>
-#include <falx/api/property_list.hpp>
+#include <falx/api/basics/property_list.hpp>
 
 #include <atomic>
 #include <span>

@@ -4,7 +4,7 @@
 #include "core/support/arithmetic.hpp"
 #include "core/support/settings.hpp"
 
-#include <falx/api/exception.hpp>
+#include <falx/api/basics/exception.hpp>
 
 #include <algorithm>
 #include <atomic>

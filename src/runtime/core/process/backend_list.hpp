@@ -4,7 +4,7 @@
 #include "core/devices/backend.hpp"
 #include "core/devices/device_filter.hpp"
 
-#include <falx/api/backend.hpp>
+#include <falx/api/basics/backend.hpp>
 
 namespace falx::runtime {
 

@@ -6,7 +6,7 @@
 
 #include "core/schedule/event.hpp"
 
-#include <falx/api/exception.hpp>
+#include <falx/api/basics/exception.hpp>
 
 namespace falx::runtime {
 

@@ -7,7 +7,7 @@
 
 #include "core/schedule/packing.hpp"
 
-#include <falx/api/property_list.hpp>
+#include <falx/api/basics/property_list.hpp>
 
 #include <atomic>
 #include <mutex>

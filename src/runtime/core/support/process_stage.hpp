@@ -1,7 +1,7 @@
 // Where the process is in its life, which core/process decides and all layers heed.
 #pragma once
 
-#include <falx/api/exception.hpp>
+#include <falx/api/basics/exception.hpp>
 
 #include <atomic>
 

@@ -1,7 +1,7 @@
 #include "core/support/settings.hpp"
 
 #include <falx/abi/switches.hpp>
-#include <falx/api/exception.hpp>
+#include <falx/api/basics/exception.hpp>
 
 #include <algorithm>
 #include <cstdlib>

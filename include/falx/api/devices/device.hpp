@@ -1,0 +1,93 @@
+// A device, and how one is chosen.
+#pragma once
+
+#include <falx/api/basics/backend.hpp>
+#include <falx/api/basics/identity.hpp>
+#include <falx/api/basics/info.hpp>
+
+#include <functional>
+
+namespace falx::detail {
+
+template <class Selector>
+using if_selector = std::enable_if_t<std::is_invocable_r_v<int, const Selector &, const sycl::device &>, int>;
+
+template <class Device, class Selector> runtime::device_state &select_device(const Selector &selector) {
+  const Selector *address = &selector; // That of a function is no `void *`, but that of this pointer is.
+  return runtime::select_device(
+      [](const void *erased, runtime::device_state &state) -> int {
+        const auto device = refer_to<Device>(state);
+        return (**static_cast<const Selector *const *>(erased))(device);
+      },
+      &address);
+}
+
+} // namespace falx::detail
+
+namespace sycl {
+
+class device : falx::detail::compared_by_identity<device> {
+  template <info::partition_property Given, info::partition_property Wanted>
+  using partition_if = std::enable_if_t<Given == Wanted, std::vector<device>>;
+
+public:
+  device() : state_(&falx::runtime::default_device()) {}
+  template <class Selector, falx::detail::if_selector<Selector> = 0>
+  explicit device(const Selector &selector) : state_(&falx::detail::select_device<device>(selector)) {}
+
+  backend get_backend() const noexcept {
+    return falx::runtime::backend_of(falx::runtime::platform_of(*state_));
+  }
+  inline platform get_platform() const;
+
+  bool is_cpu() const { return has(aspect::cpu); }
+  bool is_gpu() const { return has(aspect::gpu); }
+  bool is_accelerator() const { return has(aspect::accelerator); }
+  bool has(aspect asp) const { return falx::runtime::has_aspect(*state_, asp); }
+  bool has_extension(const std::string &extension) const {
+    return falx::runtime::has_extension(*state_, extension.c_str());
+  }
+
+  template <class Param> FALX_PER_LIBRARY typename Param::return_type get_info() const {
+    return falx::detail::ask<Param>(*state_);
+  }
+  template <class Param> FALX_PER_LIBRARY typename Param::return_type get_backend_info() const {
+    return get_info<Param>();
+  }
+
+  template <info::partition_property Prop>
+  FALX_PER_LIBRARY partition_if<Prop, info::partition_property::partition_equally>
+  create_sub_devices(std::size_t count) const {
+    return divide(Prop, {&count, 1}, info::partition_affinity_domain::not_applicable);
+  }
+  template <info::partition_property Prop>
+  partition_if<Prop, info::partition_property::partition_by_counts>
+  create_sub_devices(const std::vector<std::size_t> &counts) const {
+    return divide(Prop, {counts.data(), counts.size()}, info::partition_affinity_domain::not_applicable);
+  }
+  template <info::partition_property Prop>
+  FALX_PER_LIBRARY partition_if<Prop, info::partition_property::partition_by_affinity_domain>
+  create_sub_devices(info::partition_affinity_domain domain) const {
+    return divide(Prop, {}, domain);
+  }
+
+  FALX_PER_LIBRARY static std::vector<device> get_devices(info::device_type type = info::device_type::all) {
+    return falx::detail::refer_to_all<device>(falx::runtime::find_devices(nullptr, type));
+  }
+
+private:
+  friend struct falx::detail::access;
+  explicit device(falx::runtime::device_state *state) noexcept : state_(state) {}
+
+  FALX_PER_LIBRARY std::vector<device> divide(info::partition_property how,
+                                              falx::runtime::view<std::size_t> counts,
+                                              info::partition_affinity_domain domain) const {
+    return falx::detail::refer_to_all<device>(falx::runtime::make_sub_devices(*state_, how, counts, domain));
+  }
+
+  falx::runtime::device_state *state_;
+};
+
+} // namespace sycl
+
+template <> struct std::hash<sycl::device> : falx::detail::hashed_by_identity<sycl::device> {};
