@@ -28,8 +28,9 @@ std::byte *locate_shared(thread &self, word address, std::size_t bytes, access u
   if (index >= self.shared->size() || (*self.shared)[index].empty())
     bad_access(fault::kind::illegal_address, bytes, address, "is outside every shared variable");
   ++self.grid->done.shared_accesses;
-  if (self.lease != 0 && --self.lease == 0)
+  if (self.lease == 1)
     self.state = thread::status::interrupted;
+  self.lease -= self.lease != 0 ? 1 : 0;
   std::vector<std::byte> &memory = (*self.shared)[index];
   const word start = self.grid->request.code.home->shared_variables[index].start;
   return locate_in(memory, memory.size() - slack, "shared", address - start, bytes, use);
