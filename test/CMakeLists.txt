@@ -59,7 +59,8 @@ function(falx_add_program way name)
   falx_add_test(${name}_${way})
   set_tests_properties(${name}_${way} PROPERTIES ENVIRONMENT "${arg_ENVIRONMENT}")
   if(arg_ON_MOCK AND NOT way STREQUAL "library")
-    falx_add_mock_test(${name}_${way} $<TARGET_FILE:${name}_${way}>)
+    set(runs_O0 --once) # The optimised build tries the variants.
+    falx_add_mock_test(${name}_${way} ${runs_${way}} $<TARGET_FILE:${name}_${way}>)
     set_tests_properties(${name}_${way}_on_mock PROPERTIES ENVIRONMENT "${arg_ENVIRONMENT}")
   endif()
   if(NOT way STREQUAL fastest_way) # Tools need only one command for each source.

@@ -156,14 +156,14 @@ def nd_range_kernel(k: Kernel, shape: Shape, size: int) -> str:
     )
     slot = k.pick("l", "size - 1 - l", f"(l + {k.pick('group', 'group', 'few')} * {k.number(1, 40)}) % size")
     scope = Scope(k, local=Local.USE_OWN if k.has_local_memory else Local.NOTHING)
+    item = f"sycl::nd_item<{k.dimensions}> it"
     fill = "for (u32 i = 0; i < 4; ++i) mine[i] = g * 7 + i;" if k.has_local_memory else ""
     height = f"it.get_local_range({last - 1})" if last > 0 else "1"
     return "\n".join([
         f"shared? sycl::local_accessor<u32> shared({4 * items}, h);",
         f"scratch? sycl::local_accessor<u32> scratch({items}, h);",
         f"first_tile? sycl::local_accessor<u32> first_tile({items}, h), second_tile({items}, h);",
-        f"h.parallel_for(sycl::nd_range(whole, local), {variable}"
-        f"[=](sycl::nd_item<{k.dimensions}> it{reducer}) {attribute} {{",
+        f"h.parallel_for(sycl::nd_range(whole, local), {variable}[=]({item}{reducer}) {attribute} {{",
         ids(k, "it.get_global_linear_id()", "it.get_local_linear_id()", "it.get_global_id({})", "it.get_local_id({})"),
         "group? const u32 group = it.get_group_linear_id();",
         "common? u32 common = group + few;",
