@@ -1,7 +1,7 @@
 // The work of the plugin on one translation unit.
 #pragma once
 
-#include "extract/descriptors.hpp"
+#include "extract/host/descriptors.hpp"
 #include "kernel/kernel.hpp"
 #include "support/options.hpp"
 

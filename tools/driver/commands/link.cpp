@@ -70,7 +70,7 @@ int finish_kernels(words command, const request &asked, const toolchain &tools, 
 int link(words command, const request &asked, const toolchain &tools) {
   if (tools.chosen_flow != flow::compiler || asked.has_flag("-###"))
     become(shorten(command));
-  // Objects with open kernels warn a linker that sees this symbol; see extract/external.cpp.
+  // Objects with open kernels warn a linker that sees this symbol; see extract/isolate/external.cpp.
   command.emplace_back("-Wl,--wrap=falx_open_kernel");
   const std::string program = asked.output().value_or("a.out");
   if (asked.has_flag("-r") || program == "-" || (fs::exists(program) && !fs::is_regular_file(program)))

@@ -1,8 +1,8 @@
 // The linker concatenates the sections of all objects, so each is a sequence of records: a header, then
 // bitcode padded to the header's alignment.
-#include "extract/external.hpp"
+#include "extract/isolate/external.hpp"
 
-#include "extract/flatten.hpp"
+#include "extract/isolate/flatten.hpp"
 #include "support/copy.hpp"
 #include "support/options.hpp"
 

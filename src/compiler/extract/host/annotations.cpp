@@ -1,4 +1,4 @@
-#include "extract/annotations.hpp"
+#include "extract/host/annotations.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Constants.h>

@@ -5,13 +5,12 @@
 //   std::__throw_out_of_range(...)                 becomes a trap;
 //   falx::primitive::barrier()                     becomes @falx.barrier();
 //   sqrtf(x), which may write errno                becomes @llvm.sqrt.f32(x).
-#include "extract/device_module.hpp"
+#include "extract/adapt/device_module.hpp"
 
-#include "extract/atomics.hpp"
-#include "extract/instrumentation.hpp"
-#include "extract/names.hpp"
-#include "extract/strict_math.hpp"
-#include "extract/x86_vectors.hpp"
+#include "extract/adapt/instrumentation.hpp"
+#include "extract/adapt/strict_math.hpp"
+#include "extract/adapt/x86_vectors.hpp"
+#include "extract/host/names.hpp"
 #include "kernel/c_library.hpp"
 #include "kernel/inline_ptx.hpp"
 #include "kernel/kernel.hpp"

@@ -1,6 +1,6 @@
-#include "extract/atomics.hpp"
+#include "extract/isolate/atomics.hpp"
 
-#include "extract/names.hpp"
+#include "extract/host/names.hpp"
 #include "kernel/primitive.hpp"
 
 #include <falx/abi/operations.hpp>
@@ -96,12 +96,6 @@ Value *lower(CallInst &call, StringRef name) {
 }
 
 } // namespace
-
-bool is_atomic_primitive(const Value &function) {
-  static constexpr StringLiteral names[] = {"fence", "atomic_load", "atomic_store", "atomic_update",
-                                            "atomic_compare_exchange"};
-  return is_contained(names, primitive_name(function));
-}
 
 void lower_atomic_primitives(Function &entry) {
   for (Instruction &instruction : make_early_inc_range(instructions(entry))) {

@@ -1,4 +1,4 @@
-#include "extract/names.hpp"
+#include "extract/host/names.hpp"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/Value.h>
@@ -28,6 +28,12 @@ StringRef name_within(StringRef mangled, StringRef nested) {
 StringRef primitive_name(const Value &function) { return name_within(function.getName(), ""); }
 
 StringRef math_primitive_name(const Value &function) { return name_within(function.getName(), "4math"); }
+
+bool is_atomic_primitive(const Value &function) {
+  static constexpr StringLiteral names[] = {"fence", "atomic_load", "atomic_store", "atomic_update",
+                                            "atomic_compare_exchange"};
+  return is_contained(names, primitive_name(function));
+}
 
 std::string kernel_name(StringRef spelling) { return spelling.split("Name = ").second.drop_back().str(); }
 

@@ -1,4 +1,4 @@
-#include "extract/wide_conversions.hpp"
+#include "extract/isolate/wide_conversions.hpp"
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>

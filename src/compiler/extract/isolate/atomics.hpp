@@ -3,12 +3,9 @@
 
 namespace llvm {
 class Function;
-class Value;
 } // namespace llvm
 
 namespace falx::compiler::extract {
-
-bool is_atomic_primitive(const llvm::Value &function);
 
 /// Runs after inlining has made the operands constants. An order or scope that still is none becomes the
 /// strongest.

@@ -1,7 +1,7 @@
 // Finds the kernels of a translation unit.
 #pragma once
 
-#include "extract/annotations.hpp"
+#include "extract/host/annotations.hpp"
 #include "kernel/kernel.hpp"
 
 #include <vector>

@@ -2,9 +2,9 @@
 // further than the optimiser does: it assumes that no call and no store through another pointer changes the
 // memory that it is asked about, and it follows a function into its callers, and a result into the function
 // that returns it.
-#include "extract/launch_sites.hpp"
+#include "extract/host/launch_sites.hpp"
 
-#include "extract/names.hpp"
+#include "extract/host/names.hpp"
 #include "kernel/slots.hpp"
 
 #include <llvm/ADT/SetVector.h>

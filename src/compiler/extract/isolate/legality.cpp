@@ -1,8 +1,8 @@
 // The check runs after simplification, because many indirect calls and guarded throws disappear in it.
-#include "extract/legality.hpp"
+#include "extract/isolate/legality.hpp"
 
-#include "extract/atomics.hpp"
-#include "extract/device_module.hpp"
+#include "extract/adapt/device_module.hpp"
+#include "extract/host/names.hpp"
 #include "kernel/c_library.hpp"
 #include "kernel/primitive.hpp"
 #include "support/copy.hpp"

@@ -4,7 +4,7 @@
 //
 //   br i1 %fits, label %next, label %overflow, !nosanitize        =>    br label %next
 //   overflow: call void @__ubsan_handle_add_overflow_abort(...)
-#include "extract/instrumentation.hpp"
+#include "extract/adapt/instrumentation.hpp"
 
 #include <llvm/IR/AttributeMask.h>
 #include <llvm/IR/CFG.h>

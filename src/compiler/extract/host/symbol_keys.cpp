@@ -1,6 +1,6 @@
-#include "extract/symbol_keys.hpp"
+#include "extract/host/symbol_keys.hpp"
 
-#include "extract/names.hpp"
+#include "extract/host/names.hpp"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/Constants.h>

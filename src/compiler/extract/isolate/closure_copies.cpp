@@ -1,4 +1,4 @@
-#include "extract/closure_copies.hpp"
+#include "extract/isolate/closure_copies.hpp"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ValueTracking.h>

@@ -15,6 +15,8 @@ namespace falx::compiler::extract {
 llvm::StringRef primitive_name(const llvm::Value &function);
 /// Likewise for `falx::primitive::math::name`.
 llvm::StringRef math_primitive_name(const llvm::Value &function);
+/// Whether `function` is a fence or one of the atomic primitives.
+bool is_atomic_primitive(const llvm::Value &function);
 
 /// The name of a kernel, from the `spelling` in its descriptor.
 std::string kernel_name(llvm::StringRef spelling);

@@ -1,7 +1,7 @@
 // Separates what kernels reach from the host program.
 #pragma once
 
-#include "extract/annotations.hpp"
+#include "extract/host/annotations.hpp"
 #include "support/options.hpp"
 
 #include <memory>

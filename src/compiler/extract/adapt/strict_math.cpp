@@ -1,6 +1,6 @@
 //   call @llvm.experimental.constrained.fadd(%a, %b, !"round.dynamic", !"fpexcept.strict")    =>    fadd %a,
 //   %b
-#include "extract/strict_math.hpp"
+#include "extract/adapt/strict_math.hpp"
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>

@@ -5,10 +5,9 @@
 //   - `-fsanitize=safe-stack` keeps arrays on a second stack, of which a thread has one for all its fibers.
 //
 // A fiber's stack also ends at a guard page, which a large frame would step over unless it is probed.
-#include "extract/portable_code.hpp"
+#include "extract/host/portable_code.hpp"
 
-#include "extract/atomics.hpp"
-#include "extract/names.hpp"
+#include "extract/host/names.hpp"
 #include "kernel/kernel.hpp"
 #include "kernel/primitive.hpp"
 

@@ -4,9 +4,9 @@
 // user's call operator (see frontend/attributes.cpp), and each instance calls `primitive::ask` once for each
 // argument. They are read before any inlining, because those of a function that the kernel merely calls do
 // not count.
-#include "extract/descriptors.hpp"
+#include "extract/host/descriptors.hpp"
 
-#include "extract/names.hpp"
+#include "extract/host/names.hpp"
 
 #include <falx/abi/operations.hpp>
 

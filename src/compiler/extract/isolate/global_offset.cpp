@@ -1,6 +1,6 @@
-#include "extract/global_offset.hpp"
+#include "extract/isolate/global_offset.hpp"
 
-#include "extract/names.hpp"
+#include "extract/host/names.hpp"
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>

@@ -5,7 +5,7 @@
 //   @llvm.x86.sse.max.ps(%a, %b)    becomes    select (fcmp ogt %a, %b), %a, %b
 //
 // The results are the instructions' own, except that an estimate of a reciprocal becomes exact.
-#include "extract/x86_vectors.hpp"
+#include "extract/adapt/x86_vectors.hpp"
 
 #include "kernel/inline_ptx.hpp"
 
