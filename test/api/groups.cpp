@@ -79,7 +79,7 @@ TEST_F(groups, ItemsKnowTheirPlaceBeforeAndAfterABarrier) {
       check(sg.get_group_linear_id() * sg.get_max_local_range()[0] + sg.get_local_linear_id() == local);
       check(sg.get_local_linear_range() == (local < 32 ? 32 : 10));
       check(it.get_nd_range() == shape && khr::this_group<3>() == it.get_group());
-      check(khr::this_nd_item<3>().get_global_id() + shape.get_offset() == it.get_global_id());
+      check(khr::this_nd_item<3>().get_global_id() == it.get_global_id());
       check(khr::get_member_item(khr::work_group(it.get_group())).linear_id() == local);
       out[it.get_group_linear_id() * 42 + 41 - local] = shared[41 - local];
     });

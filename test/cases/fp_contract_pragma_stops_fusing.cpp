@@ -1,5 +1,6 @@
 // Under `#pragma clang fp contract(off)` or `#pragma STDC FP_CONTRACT OFF`, a kernel rounds a product before
-// it adds. builds: O2
+// it adds.
+// builds: O2
 #include <sycl/sycl.hpp>
 
 #include <cstdio>

@@ -1,5 +1,6 @@
 // `ext::intel::device_ptr` and `host_ptr` exist, with their feature macro, and work in a kernel marked
-// `kernel_args_restrict`. builds: O2
+// `kernel_args_restrict`.
+// builds: O2
 #include <sycl/sycl.hpp>
 
 #include <sycl/ext/intel/usm_pointers.hpp>

@@ -1,6 +1,7 @@
 // A launch compiles when its sizes reach it by reference, through several calls, from a function with many
-// parameters. builds: O2 Generic libraries have this shape. `noinline` stands in for functions that are too
+// parameters. Generic libraries have this shape. `noinline` stands in for functions that are too
 // large to inline.
+// builds: O2
 #include <sycl/sycl.hpp>
 
 #include <cstdio>

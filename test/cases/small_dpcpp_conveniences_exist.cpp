@@ -1,5 +1,6 @@
 // A backend can be printed, reference counts can be asked for, an nd_range has a default, and bfloat16 times
-// float is a bfloat16. builds: O2
+// float is a bfloat16.
+// builds: O2
 #include <sycl/sycl.hpp>
 
 #include <sycl/ext/oneapi/bfloat16.hpp>

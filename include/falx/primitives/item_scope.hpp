@@ -18,7 +18,9 @@ FALX_HD inline void leave_items() noexcept {}
 /// The barrier of a work-group that one thread runs. It costs no instruction, but keeps the compiler from
 /// moving an access across it on the ground that the memory is used with another type on the other side.
 FALX_HD inline void lone_barrier() noexcept {
-#if !defined(__CUDA_ARCH__) && !defined(__NVCOMPILER)
+#ifdef FALX_FLOW_NVCC
+  asm volatile("" ::: "memory");
+#else
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
 #endif
 }

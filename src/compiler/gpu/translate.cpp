@@ -137,7 +137,10 @@ private:
 translation translate_for(const family &vendor, const kernel &code, const options &settings,
                           bool specialise) {
   if (const std::optional<obstacle> found = find_obstacle(code, vendor)) {
-    diagnose(DS_Warning, code.info.name, *found->place, found->what + ", so it runs only on the CPU");
+    if (found->is_error)
+      diagnose(DS_Error, code.info.name, *found->place, found->what);
+    else
+      diagnose(DS_Warning, code.info.name, *found->place, found->what + ", so it runs only on the CPU");
     return {{}, "it " + found->what};
   }
 

@@ -7,15 +7,15 @@
 // DEFINE:   grep -o 'launch bump_[a-z]*' %t/log | uniq -c
 //
 // RUN: %{launches} | FileCheck %s --check-prefix=RACE
-// RACE: launch bump_fitted
-// RACE: launch bump_wide
-// RACE: launch bump_coarse
+// RACE-DAG: launch bump_wide
+// RACE-DAG: launch bump_coarse
+// RACE-DAG: launch bump_fitted
 // RUN: FileCheck %s --check-prefix=FILE < %t/cache/variants-1
 // FILE: {{^[0-9a-f]+ [a-z]+$}}
 //
 // What the file says is taken on trust, if that variant is valid.
 // RUN: sed -i 's/ .*/ coarse/' %t/cache/variants-1 && %{launches} | FileCheck %s --check-prefix=KNOWN
-// KNOWN: 20 launch bump_fitted
+// KNOWN: 20 launch bump_wide
 // KNOWN-NEXT: 280 launch bump_coarse
 //
 // A stale name, a damaged file and a folder that cannot be made each cost another contest.
@@ -25,9 +25,10 @@
 //
 // REDEFINE: %{setting} = FALX_DISABLE=timing
 // RUN: %{launches} | FileCheck %s --check-prefix=MODEL
-// MODEL: 300 launch bump_fitted
+// MODEL: 300 launch bump_wide
 // REDEFINE: %{setting} = FALX_DISABLE=coarsening
-// RUN: %{launches} | FileCheck %s --check-prefix=MODEL
+// RUN: %{launches} | FileCheck %s --check-prefix=PLAIN
+// PLAIN: 300 launch bump_fitted
 #include <sycl/sycl.hpp>
 
 #include <algorithm>

@@ -33,8 +33,6 @@ std::string obstacle_in(const Instruction &instruction) {
     return "has an array whose size is not a constant";
   if (touches(instruction, Type::X86_FP80TyID))
     return "computes in long double, which a GPU lacks (use double, and drop the L of a constant)";
-  if (touches(instruction, Type::FP128TyID))
-    return "computes in __float128, which a GPU lacks";
   return {};
 }
 
@@ -52,6 +50,10 @@ std::optional<obstacle> too_many_globals(const kernel &code) {
 } // namespace
 
 std::optional<obstacle> find_obstacle(const kernel &code, const family &vendor) {
+  for (const Instruction &instruction : instructions(*code.entry))
+    if (touches(instruction, Type::FP128TyID))
+      return obstacle{&instruction,
+                      "computes in __float128, which a GPU lacks (use double, or --falx-targets=cpu)", true};
   for (const Instruction &instruction : instructions(*code.entry))
     for (const std::string &what : {vendor.obstacle_in(instruction), obstacle_in(instruction)})
       if (!what.empty())

@@ -15,8 +15,8 @@ namespace falx::compiler::gpu {
 namespace {
 
 /// The assembler's strings cannot hold a double quote, even an escaped one.
-DIFile *quotable(DIBuilder &builder, const DIFile &file) {
-  std::string name = file.getFilename().str(), folder = file.getDirectory().str();
+DIFile *quotable(DIBuilder &builder, StringRef given_name, StringRef given_folder) {
+  std::string name = given_name.str(), folder = given_folder.str();
   std::ranges::replace(name, '"', '\'');
   std::ranges::replace(folder, '"', '\'');
   return builder.createFile(name, folder);
@@ -30,7 +30,7 @@ void keep_only_user_lines(Module &module) {
   module.setModuleFlag(Module::Warning, "Debug Info Version", DEBUG_METADATA_VERSION);
   DIBuilder builder(module);
   DICompileUnit *unit = builder.createCompileUnit(
-      dwarf::DW_LANG_C_plus_plus_14, builder.createFile(module.getName(), ""), "Falx",
+      dwarf::DW_LANG_C_plus_plus_14, quotable(builder, module.getName(), ""), "Falx",
       /*isOptimized=*/true, "", 0, "", DICompileUnit::DebugDirectivesOnly);
   for (Function &function : module) {
     if (!function.getSubprogram())
@@ -48,7 +48,8 @@ void keep_only_user_lines(Module &module) {
     for (const auto &[instruction, place] : places)
       instruction->setDebugLoc(
           place ? DILocation::get(module.getContext(), place->getLine(), place->getColumn(),
-                                  builder.createLexicalBlockFile(scope, quotable(builder, *place->getFile())))
+                                  builder.createLexicalBlockFile(
+                                      scope, quotable(builder, place->getFilename(), place->getDirectory())))
                 : DILocation::get(module.getContext(), 0, 0, scope));
   }
   builder.finalize();

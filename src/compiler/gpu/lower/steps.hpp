@@ -13,6 +13,7 @@ namespace falx::compiler::gpu {
 struct obstacle {
   const llvm::Instruction *place;
   std::string what;
+  bool is_error = false; ///< Otherwise the kernel is left to the CPU.
 };
 std::optional<obstacle> find_obstacle(const kernel &code, const family &vendor);
 
