@@ -61,16 +61,18 @@ def count_in_innermost_loops(listing: str) -> int:
 
 def kernels_in(ptx: Path, architecture: str, work: Path) -> list[Kernel]:
     report = run("ptxas", "-v", f"-arch={architecture}", ptx, "-o", work / "code")
-    listings = dict(re.findall(r"^\.text\.(\S+):(.*?)(?=^\.text\.|\Z)", run("nvdisasm", "-c", work / "code"), re.M | re.S))
+    code = run("nvdisasm", "-c", work / "code")
+    listings = dict(re.findall(r"(?ms)^\.text\.(\S+):(.*?)(?=^\.text\.|\Z)", code))
+    entries = re.findall(r"(?s)entry function '(\S+)'.*?(\d+) bytes stack.*?Used (\d+)", report)
     return [
         Kernel(
             name,
-            [code for code in re.findall(r"\*/\s+(?:@\S+ )?([A-Z][A-Z0-9]*)", listings[name]) if code != "NOP"],
+            [word for word in re.findall(r"\*/\s+(?:@\S+ )?([A-Z][A-Z0-9]*)", listings[name]) if word != "NOP"],
             count_in_innermost_loops(listings[name]),
             int(registers),
             int(stack),
         )
-        for name, stack, registers in re.findall(r"entry function '(\S+)'.*?(\d+) bytes stack.*?Used (\d+)", report, re.S)
+        for name, stack, registers in entries
     ]
 
 

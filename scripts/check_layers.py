@@ -7,6 +7,7 @@ may name no vendor, and every header needs #pragma once.
 
 import argparse
 import graphlib
+import itertools
 import re
 import sys
 from collections.abc import Iterator
@@ -56,9 +57,9 @@ def includes_of(file: Path, lines: list[str]) -> Iterator[Include]:
 
 def crossed_walls(include: Include) -> Iterator[str]:
     for inside, outside in WALLS:
-        if found := re.match(inside, str(include.file)):
-            if re.match(outside.replace(r"\1", found[1] or "") if found.groups() else outside, include.target):
-                yield f"{include.file}:{include.line}: may not include {include.target}"
+        found = re.match(inside, str(include.file))
+        if found and re.match(outside.replace(r"\1", "".join(found.groups(""))), include.target):
+            yield f"{include.file}:{include.line}: may not include {include.target}"
 
 
 def cycles(includes: list[Include]) -> Iterator[str]:
@@ -73,7 +74,7 @@ def cycles(includes: list[Include]) -> Iterator[str]:
             return
         except graphlib.CycleError as error:
             cycle = error.args[1]
-            steps = [reasons.pop((user, used)) for used, user in zip(cycle, cycle[1:])]
+            steps = [reasons.pop((user, used)) for used, user in itertools.pairwise(cycle)]
             yield "a cycle of folders:" + "".join(f"\n  {step.file}:{step.line}: {step.target}" for step in steps)
 
 

@@ -34,7 +34,7 @@ inline constexpr std::string_view compiler_switches[] = {"address-merging",
                                                          "pch",
                                                          "prefetching",
                                                          "recomputation",
-                                                         "register-arrays",
+
                                                          "regrouping",
                                                          "root-estimates",
                                                          "shuffled-accesses",

@@ -18,8 +18,7 @@ namespace falx::compiler::gpu {
 namespace {
 
 constexpr StringLiteral optimisation = "default<O3>,function(infer-address-spaces,infer-alignment)";
-constexpr StringLiteral tidying =
-    "function(sroa,early-cse<memssa>,instsimplify,loop-mssa(licm),adce),globaldce";
+constexpr StringLiteral tidying = "function(early-cse<memssa>,instsimplify,loop-mssa(licm),adce),globaldce";
 
 kernel copy_of(const kernel &code, const options &settings) {
   kernel copy = code.clone(settings.lineinfo);

@@ -163,8 +163,6 @@ std::optional<draft> draft_variant(kernel copy, const recipe &plan, const Module
 
 void finish_variant(Function &entry, draft &made, const target &gpu, const options &settings) {
   const bool general = made.result.facts.empty();
-  if (!general && settings.enabled("register-arrays"))
-    index_arrays_by_selecting(entry);
   if (!general && settings.enabled("filtered-extremes"))
     filter_extremes(entry);
   if (!general && settings.enabled("narrowing"))

@@ -1,13 +1,13 @@
 // Each optimisation of the GPU back end shows in the PTX, goes with its switch, and changes no result.
 // REQUIRES: cuda-toolkit
 // DEFINE: %{build} = rm -rf %t && falx++ -O2 --falx-targets=cuda:sm_90 --falx-keep=%t %s -o %t.program
-// DEFINE: %{ptx} = cat %t/scale.ptx %t/blur.ptx %t/rows.ptx %t/sum.ptx %t/swap.ptx %t/bins.ptx %t/least.ptx %t/items.ptx
+// DEFINE: %{ptx} = cat %t/scale.ptx %t/blur.ptx %t/rows.ptx %t/sum.ptx %t/swap.ptx %t/least.ptx %t/items.ptx
 // RUN: %{build} && %{ptx} | FileCheck %s --check-prefix=ON
 // RUN: on-mock-gpu --once %t.program > %t.results && on-mock-gpu %t.program
 // RUN: env FALX_DEVICE=cpu %t.program | diff - %t.results
 //
 // RUN: %{build} --falx-disable=address-merging,aliasing,alignment,consecutive-items,dividers,early-launch \
-// RUN:   --falx-disable=filtered-extremes,group-sharing,interior,local-arrays,narrowing,register-arrays \
+// RUN:   --falx-disable=filtered-extremes,group-sharing,interior,local-arrays,narrowing \
 // RUN:   --falx-disable=regrouping,tiling,unrolling
 // RUN: %{ptx} | FileCheck %s --check-prefix=OFF
 // RUN: %{ptx} | not grep -E '_(wide|tiled|paired|packed|regrouped)\(|griddepcontrol|falx_local_?[0-9]*\['
@@ -24,7 +24,6 @@ class blur;
 class rows;
 class sum;
 class swap;
-class bins;
 class least;
 class items;
 
@@ -101,20 +100,6 @@ int main(int argc, char ** /*argv*/) {
       sycl::group_barrier(item.get_group());
       out[item.get_global_id(0)] = local[31 - item.get_local_id(0)];
     });
-  });
-  print();
-
-  // ON-LABEL: .entry bins_{{tuned|fitted}}(
-  // ON-NOT: .local
-  // ON-LABEL: .entry bins_general(
-  // OFF-LABEL: .entry bins_fitted(
-  // OFF: st.local
-  q.parallel_for<bins>(side, [=](int i) {
-    int counts[8] = {};
-#pragma nounroll
-    for (int k = 0; k < side; ++k)
-      ++counts[in[i * side + k] & 7];
-    out[i] = counts[i & 7];
   });
   print();
 

@@ -15,8 +15,7 @@
 //
 // What the file says is taken on trust, if that variant is valid.
 // RUN: sed -i 's/ .*/ coarse/' %t/cache/variants-1 && %{launches} | FileCheck %s --check-prefix=KNOWN
-// KNOWN: 20 launch bump_wide
-// KNOWN-NEXT: 280 launch bump_coarse
+// KNOWN: 300 launch bump_coarse
 //
 // A stale name, a damaged file and a folder that cannot be made each cost another contest.
 // RUN: sed -i 's/ .*/ gone/' %t/cache/variants-1 && %{launches} | FileCheck %s --check-prefix=RACE
@@ -41,8 +40,7 @@ int main(int argc, char ** /*argv*/) {
   int *counts = sycl::malloc_host<int>(n, q);
   std::fill_n(counts, n, 0);
   for (int launch = 0; launch < launches; ++launch)
-    q.parallel_for<bump>(n, [=](int i) { ++counts[i]; });
-  q.wait();
+    q.parallel_for<bump>(n, [=](int i) { ++counts[i]; }).wait();
   // No launch was skipped or repeated.
   const bool right = std::count(counts, counts + n, launches) == n;
   sycl::free(counts, q);

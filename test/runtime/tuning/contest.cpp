@@ -15,7 +15,7 @@ constexpr double millisecond = 1e-3;
 struct outcome {
   double seconds = 0;
   int timed = 0;
-  std::size_t last = 0;
+  std::size_t leader = 0;
 };
 
 /// Each time is reported `lag` launches after its own.
@@ -30,12 +30,12 @@ outcome play(std::size_t variants, int launches, const std::function<double(std:
     const contest::turn turn = race.next();
     const double seconds = time_of(turn.variant, launch);
     result.seconds += seconds;
-    result.last = turn.variant;
     if (turn.is_timed) {
       ++result.timed;
       due.emplace_back(launch + lag, seconds);
     }
   }
+  result.leader = race.leader();
   return result;
 }
 
@@ -45,18 +45,19 @@ auto steady(std::vector<double> milliseconds) {
   };
 }
 
+// The model is far off here, and the fastest is tried last.
 TEST(contest, finds_the_fastest_at_little_cost) {
   for (const int lag : {0, 3}) {
     const outcome result = play(5, 1000, steady({1, 1.5, 0.8, 2, 0.6}), lag);
-    EXPECT_EQ(result.last, 4);
-    EXPECT_LT(result.seconds, 1.02 * 1000 * 0.6 * millisecond);
+    EXPECT_EQ(result.leader, 4);
+    EXPECT_LT(result.seconds, 1.03 * 1000 * 0.6 * millisecond);
     EXPECT_LT(result.timed, 30);
   }
 }
 
 TEST(contest, costs_little_when_the_model_is_right) {
   const outcome result = play(5, 20, steady({1, 1.4, 1.4, 1.4, 1.4}));
-  EXPECT_EQ(result.last, 0);
+  EXPECT_EQ(result.leader, 0);
   EXPECT_LT(result.seconds, 1.05 * 20 * millisecond);
 }
 
@@ -71,7 +72,7 @@ TEST(contest, is_not_misled_by_launches_that_differ_in_work) {
       const auto time_of = [&](std::size_t variant, int launch) {
         return (variant == 0 ? 1 : 1.3) * (launch % period == phase ? 0.2 : 1) * millisecond;
       };
-      EXPECT_EQ(play(2, 200, time_of).last, 0) << "period " << period << ", phase " << phase;
+      EXPECT_EQ(play(2, 200, time_of).leader, 0) << "period " << period << ", phase " << phase;
     }
 }
 

@@ -21,8 +21,6 @@ void unroll_strided_loops(llvm::Function &entry);
 
 // After that.
 
-/// private_arrays.cpp. SROA must follow.
-void index_arrays_by_selecting(llvm::Function &entry);
 /// extremes.cpp
 void filter_extremes(llvm::Function &entry);
 /// narrowing.cpp

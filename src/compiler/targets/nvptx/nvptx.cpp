@@ -141,6 +141,7 @@ class nvidia final : public gpu::family {
     }
     llvm::sort(architectures, std::greater<>());
     std::vector<std::unique_ptr<gpu::target>> targets;
+    targets.reserve(architectures.size());
     for (const unsigned architecture : architectures)
       targets.push_back(std::make_unique<nvidia_gpu>(architecture));
     return targets;

@@ -1,5 +1,6 @@
 #include "backends/gpu_common/selection.hpp"
 
+#include "backends/gpu_common/tuning/winners.hpp"
 #include "core/kernels/facts.hpp"
 #include "core/support/arithmetic.hpp"
 #include "core/support/settings.hpp"
@@ -18,9 +19,6 @@ constexpr unsigned little_work_percent = 60;
 constexpr std::uint64_t fewest_threads_per_unit = 256, fewest_items_to_regroup = 256;
 /// With this many work-groups for each compute unit, the time to start them counts.
 constexpr std::uint64_t many_groups_per_unit = 64;
-
-/// A smaller launch may take no longer than timing it would, so its first few are left alone.
-constexpr std::uint64_t fewest_items_to_time_at_once = 1 << 19, untimed_small_launches = 20;
 
 std::string_view name_of(const abi::variant &code) {
   const std::string_view symbol = code.symbol;
@@ -49,6 +47,12 @@ selection::selection(device &target, const loaded_image &image)
       candidates_.push_back(variant.get());
   // The plain variants differ too little to repay a contest.
   is_timing_ = forced_.empty() && is_reshaped(candidates_.front()->code()) && enabled("timing");
+  if (is_timing_) {
+    const abi::variant &code = candidates_.front()->code();
+    code_and_device_ = std::hash<std::string_view>()({static_cast<const char *>(code.code), code.code_size});
+    boost::hash_combine(code_and_device_, target.specs.name);
+    read_winners();
+  }
 }
 
 bool selection::is_allowed(const abi::variant &code) const {
@@ -141,17 +145,13 @@ choice selection::by_model(const kernel_launch &launch) const {
 }
 
 selection::race *selection::race_for(const kernel_launch &launch, const choice &likely) {
-  const std::uint64_t items = item_count(launch.shape);
-  if (items < fewest_items_to_regroup)
+  if (item_count(launch.shape) < fewest_items_to_regroup)
     return nullptr;
   const std::uint64_t kind = class_of(launch, likely);
   const std::scoped_lock lock(mutex_);
-  if (classes_.size() == most_classes && !classes_.contains(kind))
-    return nullptr;
-  launch_class &alike = classes_[kind];
-  if (!alike.held && (items >= fewest_items_to_time_at_once || ++alike.launches > untimed_small_launches))
-    alike.held = make_race(launch, likely, kind);
-  return alike.held.get();
+  if (const auto found = races_.find(kind); found != races_.end())
+    return found->second.get();
+  return races_.size() < most_classes ? (races_[kind] = make_race(launch, likely, kind)).get() : nullptr;
 }
 
 std::unique_ptr<selection::race> selection::make_race(const kernel_launch &launch, const choice &likely,
@@ -166,15 +166,15 @@ std::unique_ptr<selection::race> selection::make_race(const kernel_launch &launc
     if (!reshaped) // The plain variants after it only assume less.
       break;
   }
-  std::vector<tuner::entrant> described;
-  for (const entry *variant : entrants)
-    described.push_back({name_of(variant->code()), static_cast<double>(variant->code().work_percent)});
+  std::vector<tuner::entrant> described(entrants.size());
+  std::ranges::transform(entrants, described.begin(), [](const entry *variant) {
+    return tuner::entrant{name_of(variant->code()), static_cast<double>(variant->code().work_percent)};
+  });
 
-  const abi::variant &code = likely.variant->code();
-  std::size_t key = std::hash<std::string_view>()({static_cast<const char *>(code.code), code.code_size});
-  boost::hash_combine(key, device_.specs.name);
+  std::size_t key = code_and_device_;
   boost::hash_combine(key, kind);
-  return std::unique_ptr<race>(new race{std::move(entrants), tuner(device_, std::move(described), key)});
+  const tuner::launch_size size{item_count(launch.shape), launch.kernel.compiled->has_loops != 0};
+  return std::make_unique<race>(std::move(entrants), device_, std::move(described), size, key);
 }
 
 void selection::launch_in_race(race &held, const kernel_launch &launch, const choice &likely, stream &target,

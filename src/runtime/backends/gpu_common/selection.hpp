@@ -38,6 +38,10 @@ public:
 private:
   /// The contest for one class of launch.
   struct race {
+    template <class... Arguments>
+    explicit race(std::vector<entry *> variants, Arguments &&...of_judge)
+        : entrants(std::move(variants)), judge(std::forward<Arguments>(of_judge)...) {}
+
     std::vector<entry *> entrants; ///< The cost model's choice first.
     tuner judge;
   };
@@ -61,13 +65,10 @@ private:
   const std::string forced_; ///< The one variant to use wherever it is valid, for comparing it with others.
   std::vector<entry *> candidates_;
   bool is_timing_;
+  std::size_t code_and_device_ = 0; ///< A hash of both.
 
   std::mutex mutex_;
-  struct launch_class {
-    std::uint64_t launches = 0;
-    std::unique_ptr<race> held;
-  };
-  std::unordered_map<std::uint64_t, launch_class> classes_;
+  std::unordered_map<std::uint64_t, std::unique_ptr<race>> races_; ///< By the class of launch.
 };
 
 } // namespace falx::runtime::gpu

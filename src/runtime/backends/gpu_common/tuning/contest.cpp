@@ -7,12 +7,13 @@
 namespace falx::runtime::gpu {
 namespace {
 
-/// A contest may cost this share of the kernel's time, counted over at least so many launches.
-constexpr double budget_share = 0.04;
-constexpr std::uint64_t fewest_launches = 20;
+/// A contest may cost this share of the time of the first launches, and that of each later one. There are few
+/// challengers, so the cost soon stops growing.
+constexpr double first_share = 0.04, later_share = 0.1;
 
 constexpr double timing_seconds = 3e-6;    ///< What two markers add to a launch.
 constexpr double loading_seconds = 100e-6; ///< About what a variant's first launch costs.
+constexpr double keeping_seconds = 300e-6; ///< The first timing, and writing the winner down.
 constexpr double usual_loss = 0.25;        ///< Of a challenger for which the model expects no worse.
 /// Below this, a launch's time is mostly the driver's, and no variant can change that.
 constexpr double shortest_seconds = 8e-6;
@@ -28,9 +29,9 @@ contest::contest(std::vector<double> work) : work_(std::move(work)), challengers
   is_over_ = challengers_.empty();
 }
 
-contest::turn contest::next() {
+contest::turn contest::next(bool is_hot) {
   // The first launch meets cold caches.
-  if (++launches_ > 1 && heat_.empty() && !is_over_)
+  if (++launches_ > 1 && is_hot && heat_.empty() && !is_over_)
     plan_heat();
   if (started_ < heat_.size())
     return {heat_[started_++], true};
@@ -44,8 +45,9 @@ void contest::plan_heat() {
     heat_ = {leader_};
     return;
   }
-  double credit = budget_share * first_seconds_ * static_cast<double>(std::max(launches_, fewest_launches)) -
-                  spent_ - 2 * timing_seconds;
+  const auto later_launches = static_cast<double>(launches_ - std::min(launches_, fewest_launches));
+  double credit = (first_share * fewest_launches + later_share * later_launches) * first_seconds_ - spent_ -
+                  keeping_seconds - 2 * timing_seconds;
   std::vector<std::size_t> heat = {leader_, leader_};
   for (const std::size_t challenger : challengers_) {
     // The model counts instructions, so it overrates the difference wherever memory sets the pace.
@@ -80,7 +82,8 @@ void contest::judge_heat() {
   if (leader_ == 0)
     first_seconds_ = least;
   for (std::size_t turn = 0; turn < heat_.size(); ++turn)
-    spent_ += timing_seconds + (heat_[turn] == leader_ ? least : times_[turn]) - first_seconds_;
+    spent_ +=
+        timing_seconds + (heat_[turn] == leader_ ? least : times_[turn] + loading_seconds) - first_seconds_;
 
   const std::optional<former_leader> former = std::exchange(former_, std::nullopt);
   if (former && most > former->seconds * (1 + least_lead)) {

@@ -19,6 +19,9 @@ namespace falx::runtime::gpu {
 
 class contest {
 public:
+  /// The cost of a contest is set against at least this many launches.
+  static constexpr std::uint64_t fewest_launches = 20;
+
   /// `work` is the cost model's estimate for each variant. The first is the model's choice.
   explicit contest(std::vector<double> work);
 
@@ -26,16 +29,15 @@ public:
     std::size_t variant;
     bool is_timed;
   };
-  /// What the next launch runs.
-  turn next();
+  /// What the next launch runs. Nothing is timed until the kernel `is_hot`.
+  turn next(bool is_hot = true);
 
   /// Takes the time of the oldest timed launch that has none yet.
   void report(double seconds);
-  /// Counts time that the contest has cost besides, such as that of loading a variant.
-  void charge(double seconds) { spent_ += seconds; }
 
   /// How many launches have gone by untimed because a heat still lacks times.
   unsigned launches_waiting() const { return launches_waiting_; }
+  bool has_raced() const { return challengers_.size() + 1 < work_.size(); }
   bool is_over() const { return is_over_; }
   std::size_t leader() const { return leader_; }
 

@@ -12,7 +12,10 @@ namespace {
 // launches past a heat waits for it, as it would for a full stream, while the device works on. That may cost
 // the host's own work, and a kernel may be waiting for the host, so both each wait and their sum are bounded.
 constexpr unsigned launches_in_hand = 2;
-constexpr std::uint64_t longest_wait_ns = 25'000'000, all_waits_ns = 100'000'000;
+constexpr std::uint64_t longest_wait_ns = 50'000'000, all_waits_ns = 100'000'000;
+
+// The first timing costs some 0.1 ms, so it waits for a sign that the launches take many times that.
+constexpr std::uint64_t hot_ns = 4'000'000, shortest_launch_ns = 3'000, most_items_per_ns = 400;
 
 std::vector<double> work_of(const std::vector<tuner::entrant> &entrants) {
   std::vector<double> work(entrants.size());
@@ -22,8 +25,8 @@ std::vector<double> work_of(const std::vector<tuner::entrant> &entrants) {
 
 } // namespace
 
-tuner::tuner(runtime::device &target, std::vector<entrant> entrants, std::uint64_t key)
-    : device_(target), entrants_(std::move(entrants)), key_(key), contest_(work_of(entrants_)),
+tuner::tuner(runtime::device &target, std::vector<entrant> entrants, launch_size size, std::uint64_t key)
+    : device_(target), entrants_(std::move(entrants)), size_(size), key_(key), contest_(work_of(entrants_)),
       patience_ns_(all_waits_ns) {
   if (contest_.is_over())
     winner_ = 0;
@@ -36,18 +39,24 @@ void tuner::launch(runtime::stream &target, const std::function<void(std::size_t
                    const std::function<void()> &run) {
   const std::scoped_lock lock(mutex_);
   collect_times();
-  const contest::turn turn = contest_.next();
-  const std::uint64_t before = now_ns();
+  const contest::turn turn = contest_.next(is_hot());
+
   prepare(turn.variant);
   if (!turn.is_timed)
     return run();
 
-  contest_.charge(1e-9 * static_cast<double>(now_ns() - before));
   sample next{take_marker(), take_marker()};
   target.record(*next.start);
   run();
   target.record(*next.end);
   samples_.push_back(std::move(next));
+}
+
+bool tuner::is_hot() {
+  const std::uint64_t least_launch_ns = std::max(shortest_launch_ns, size_.items / most_items_per_ns);
+  ++launches_;
+  return now_ns() - first_launch_ns_ > hot_ns || (size_.has_loops && launches_ > contest::fewest_launches) ||
+         std::max(launches_, contest::fewest_launches) * least_launch_ns > hot_ns;
 }
 
 void tuner::collect_times() {
@@ -61,7 +70,8 @@ void tuner::collect_times() {
   if (contest_.is_over() && !winner()) {
     winner_ = contest_.leader();
     spare_markers_.clear();
-    remember_winner(key_, entrants_[contest_.leader()].name);
+    if (contest_.has_raced())
+      remember_winner(key_, entrants_[contest_.leader()].name);
   }
 }
 

@@ -19,8 +19,13 @@ public:
     double work; ///< The cost model's estimate.
   };
 
+  struct launch_size {
+    std::uint64_t items;
+    bool has_loops; ///< Otherwise the items show roughly how long a launch takes.
+  };
+
   /// The first entrant is the cost model's choice. `key` is what the winner is remembered by.
-  tuner(runtime::device &target, std::vector<entrant> entrants, std::uint64_t key);
+  tuner(runtime::device &target, std::vector<entrant> entrants, launch_size size, std::uint64_t key);
 
   /// The index of the entrant that won, once one has.
   std::optional<std::size_t> winner() const {
@@ -40,16 +45,19 @@ private:
     std::unique_ptr<marker> start, end;
   };
 
+  bool is_hot();
   void collect_times();
   bool wait_for(marker &end);
   std::unique_ptr<marker> take_marker();
 
   runtime::device &device_;
   const std::vector<entrant> entrants_;
-  const std::uint64_t key_;
+  const launch_size size_;
+  const std::uint64_t key_, first_launch_ns_ = now_ns();
   std::atomic<std::size_t> winner_ = none;
 
   std::mutex mutex_; ///< Guards the rest.
+  std::uint64_t launches_ = 0;
   contest contest_;
   std::deque<sample> samples_;
   std::vector<std::unique_ptr<marker>> spare_markers_;

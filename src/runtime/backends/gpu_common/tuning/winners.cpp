@@ -33,7 +33,7 @@ bool is_small_file(const fs::path &file) {
   return fs::file_size(file, missing) <= largest_file;
 }
 
-std::unordered_map<std::uint64_t, std::string> read_winners() {
+std::unordered_map<std::uint64_t, std::string> read_file() {
   std::unordered_map<std::uint64_t, std::string> winners;
   if (!is_small_file(cache_file()))
     return winners;
@@ -44,13 +44,19 @@ std::unordered_map<std::uint64_t, std::string> read_winners() {
   return winners;
 }
 
+const std::unordered_map<std::uint64_t, std::string> &winners() {
+  // Never destroyed, because kernels may be launched at exit.
+  static const auto &known = *new std::unordered_map<std::uint64_t, std::string>(read_file());
+  return known;
+}
+
 } // namespace
 
+void read_winners() { winners(); }
+
 std::string known_winner(std::uint64_t key) {
-  // Never destroyed, because kernels may be launched at exit.
-  static const auto &winners = *new std::unordered_map<std::uint64_t, std::string>(read_winners());
-  const auto found = winners.find(key);
-  return found == winners.end() ? std::string() : found->second;
+  const auto found = winners().find(key);
+  return found == winners().end() ? std::string() : found->second;
 }
 
 void remember_winner(std::uint64_t key, std::string_view name) {
