@@ -56,7 +56,7 @@ int round_trip(int value) {
 }
 
 /// Whether a child that does this and exits succeeds. One that hangs is killed.
-bool succeeds_in_child(const std::function<bool()> &work) {
+[[maybe_unused]] bool succeeds_in_child(const std::function<bool()> &work) {
   const pid_t child = fork();
   if (child == 0) {
     alarm(60);

@@ -1,7 +1,7 @@
 // Each optimisation of the GPU back end shows in the PTX, goes with its switch, and changes no result.
 // REQUIRES: cuda-toolkit
 // DEFINE: %{build} = rm -rf %t && falx++ -O2 --falx-targets=cuda:sm_90 --falx-keep=%t %s -o %t.program
-// DEFINE: %{ptx} = cat %t/scale.ptx %t/blur.ptx %t/rows.ptx %t/sum.ptx %t/swap.ptx %t/least.ptx %t/items.ptx
+// DEFINE: %{ptx} = cat %t/scale.ptx %t/blur.ptx %t/rows.ptx %t/sum.ptx %t/swap.ptx %t/least.ptx %t/most.ptx %t/items.ptx
 // RUN: %{build} && %{ptx} | FileCheck %s --check-prefix=ON
 // RUN: on-mock-gpu --once %t.program > %t.results && on-mock-gpu %t.program
 // RUN: env FALX_DEVICE=cpu %t.program | diff - %t.results
@@ -25,6 +25,7 @@ class rows;
 class sum;
 class swap;
 class least;
+class most;
 class items;
 
 struct record {
@@ -108,6 +109,18 @@ int main(int argc, char ** /*argv*/) {
   // ON: atom{{.*}}.min
   q.parallel_for<least>(n, [=](int i) {
     sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::device>(*out).fetch_min(-in[i]);
+  });
+  print();
+
+  // A maximum of floats swaps only where it improves.
+  // ON-LABEL: .entry most_fitted(
+  // ON: ld.relaxed.gpu
+  // ON: bra
+  // ON: atom{{.*}}.cas
+  q.parallel_for<most>(n, [=](int i) {
+    float &largest = *reinterpret_cast<float *>(out + 1);
+    sycl::atomic_ref<float, sycl::memory_order::relaxed, sycl::memory_scope::device>(largest).fetch_max(
+        in[i]);
   });
   print();
 

@@ -12,7 +12,8 @@ namespace {
 constexpr unsigned most_terms = 24, deepest_expression = 24;
 
 void add_term(polynomial &sum, const product &factors, std::uint64_t coefficient) {
-  if ((sum[factors] += coefficient) == 0)
+  sum[factors] += coefficient;
+  if (sum[factors] == 0)
     sum.erase(factors);
 }
 

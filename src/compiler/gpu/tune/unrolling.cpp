@@ -52,7 +52,7 @@ bool loads_can_overlap(const Loop &loop) {
   for (const BasicBlock *block : loop.blocks())
     for (const Instruction &instruction : *block) {
       const auto *call = dyn_cast<CallBase>(&instruction);
-      const bool is_store = isa<StoreInst, AtomicRMWInst>(instruction);
+      const bool is_store = isa<StoreInst>(instruction);
       if ((instruction.mayHaveSideEffects() && !is_store) || (call && call->isConvergent()) ||
           ++size > largest_body)
         return false;

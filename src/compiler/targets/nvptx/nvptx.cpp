@@ -93,6 +93,8 @@ public:
   void lower_late(Function &entry) const override {
     retarget_inline_ptx(entry);
     allow_private_atomics(entry);
+    if (options::from_command_line().enabled("filtered-extremes"))
+      lower_float_extremes(entry);
     keep_subnormal_sums(entry);
     lower_atomics(entry);
   }

@@ -25,8 +25,9 @@ void link_libdevice(llvm::Module &module, llvm::StringRef path, unsigned archite
 void lower_printing(llvm::Function &entry);
 /// primitives.cpp
 void lower_primitives(llvm::Function &entry, unsigned architecture);
-/// exact_atomics.cpp
+/// software_atomics.cpp
 void allow_private_atomics(llvm::Function &entry);
+void lower_float_extremes(llvm::Function &entry);
 void keep_subnormal_sums(llvm::Function &entry);
 /// atomics.cpp
 void lower_atomics(llvm::Function &entry);

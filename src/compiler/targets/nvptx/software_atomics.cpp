@@ -1,9 +1,12 @@
-// Covers the two cases in which NVIDIA's atomic instructions do not do what C++ asks.
+// Covers the cases in which NVIDIA's atomic instructions do not do what C++ asks.
 //
 // They do not work on a thread's private memory. No other thread sees that, so plain code will do there.
 //
 // An addition of floats in global memory flushes subnormal numbers to zero. That cannot matter unless the
 // operand is tiny, so only a tiny one takes the slow way, by compare-and-swap.
+//
+// There is no minimum or maximum of floats. LLVM's loop for them always swaps, so a launch that meets at one
+// address takes quadratic time. Here only an item that improves on the old value swaps.
 #include "targets/nvptx/steps.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
@@ -57,31 +60,29 @@ void make_plain(Instruction &atomic) {
     cast<StoreInst>(atomic).setAtomic(AtomicOrdering::NotAtomic);
 }
 
-/// A relaxed sum that changes nothing, as with an operand of zero, needs no store.
-void add_by_exchange(AtomicRMWInst &sum) {
-  BasicBlock *before = sum.getParent(), *loop = SplitBlock(before, &sum), *after = SplitBlock(loop, &sum);
-  BasicBlock *exchange = BasicBlock::Create(sum.getContext(), "", sum.getFunction(), after);
+/// A relaxed update that changes nothing needs no store.
+void update_by_exchange(AtomicRMWInst &update) {
+  BasicBlock *loop = SplitBlock(update.getParent(), &update), *after = SplitBlock(loop, &update);
+  BasicBlock *exchange = BasicBlock::Create(update.getContext(), "", update.getFunction(), after);
   loop->getTerminator()->eraseFromParent();
   IRBuilder<> builder(loop);
-  builder.SetCurrentDebugLocation(sum.getDebugLoc());
-  LoadInst *bits = builder.CreateAlignedLoad(builder.getInt32Ty(), sum.getPointerOperand(), sum.getAlign());
-  bits->setAtomic(AtomicOrdering::Monotonic, sum.getSyncScopeID());
-  Value *old = builder.CreateBitCast(bits, sum.getType());
+  builder.SetCurrentDebugLocation(update.getDebugLoc());
+  Value *address = update.getPointerOperand();
+  LoadInst *bits = builder.CreateAlignedLoad(builder.getIntNTy(update.getType()->getScalarSizeInBits()),
+                                             address, update.getAlign());
+  bits->setAtomic(AtomicOrdering::Monotonic, update.getSyncScopeID());
+  Value *old = builder.CreateBitCast(bits, update.getType());
   Value *wanted = builder.CreateBitCast(
-      builder.CreateBinOp(sum.getOperation() == AtomicRMWInst::FAdd ? Instruction::FAdd : Instruction::FSub,
-                          old, sum.getValOperand()),
-      bits->getType());
-  Value *is_done = sum.getOrdering() == AtomicOrdering::Monotonic ? builder.CreateICmpEQ(bits, wanted)
-                                                                  : builder.getFalse();
-  builder.CreateCondBr(is_done, after, exchange);
+      buildAtomicRMWValue(update.getOperation(), builder, old, update.getValOperand()), bits->getType());
+  const bool is_relaxed = update.getOrdering() == AtomicOrdering::Monotonic;
+  builder.CreateCondBr(is_relaxed ? builder.CreateICmpEQ(bits, wanted) : builder.getFalse(), after, exchange);
 
   builder.SetInsertPoint(exchange);
-  Value *outcome =
-      builder.CreateAtomicCmpXchg(sum.getPointerOperand(), bits, wanted, sum.getAlign(), sum.getOrdering(),
-                                  AtomicOrdering::Monotonic, sum.getSyncScopeID());
+  Value *outcome = builder.CreateAtomicCmpXchg(address, bits, wanted, update.getAlign(), update.getOrdering(),
+                                               AtomicOrdering::Monotonic, update.getSyncScopeID());
   builder.CreateCondBr(builder.CreateExtractValue(outcome, 1), after, loop);
-  sum.replaceAllUsesWith(old);
-  sum.eraseFromParent();
+  update.replaceAllUsesWith(old);
+  update.eraseFromParent();
 }
 
 } // namespace
@@ -99,6 +100,13 @@ void allow_private_atomics(Function &entry) {
   }
 }
 
+void lower_float_extremes(Function &entry) {
+  for (Instruction *atomic : atomics_in(entry))
+    if (auto *update = dyn_cast<AtomicRMWInst>(atomic);
+        update && is_contained({AtomicRMWInst::FMin, AtomicRMWInst::FMax}, update->getOperation()))
+      update_by_exchange(*update);
+}
+
 void keep_subnormal_sums(Function &entry) {
   if (flushes_denormals(entry))
     return;
@@ -114,7 +122,7 @@ void keep_subnormal_sums(Function &entry) {
     Value *is_tiny =
         builder.CreateFCmpOLT(builder.CreateUnaryIntrinsic(Intrinsic::fabs, sum->getValOperand()),
                               ConstantFP::get(sum->getType(), least_safe_operand));
-    add_by_exchange(*cast<AtomicRMWInst>(copy_for_rare_case(*sum, is_tiny)));
+    update_by_exchange(*cast<AtomicRMWInst>(copy_for_rare_case(*sum, is_tiny)));
   }
 }
 
