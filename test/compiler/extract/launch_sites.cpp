@@ -25,6 +25,20 @@ void submit(sycl::queue &queue, int *data, unsigned count) {
   clear<class unknown>(queue, data, count, {count, count});
 }
 
+// A variable's first value is a guess only if nothing seems to change it.
+unsigned fixed_rows = 4, set_later = 4, set_elsewhere;
+
+void configure(unsigned rows) { set_later = rows; }
+
+void submit_with_variables(sycl::queue &queue, int *data, unsigned count) {
+  // CHECK-DAG: fixed: cpu: {{.*}}, for work-groups of 128
+  clear<class fixed>(queue, data, count, {fixed_rows, 32});
+  // CHECK-DAG: changed: cpu: {{.*}} with AVX-512{{$}}
+  clear<class changed>(queue, data, count, {set_later, set_later});
+  // CHECK-DAG: external: cpu: {{.*}} with AVX-512{{$}}
+  clear<class external>(queue, data, count, {set_elsewhere + 4, set_elsewhere + 32});
+}
+
 // The search ends in a recursive program.
 sycl::nd_range<1> halved(std::size_t size) {
   return size <= 64 ? sycl::nd_range<1>(size, size) : halved(halved(size / 2).get_local_range()[0] + 1);

@@ -14,6 +14,7 @@
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/GlobalStatus.h>
 
 using namespace llvm;
 
@@ -32,6 +33,16 @@ struct place {
   Value *base = nullptr;
   std::int64_t offset = 0;
 };
+
+/// A wrong guess leaves the kernel only its general variant, so a variable counts only if this file never
+/// writes it, and if it does not start as zero, which means that another file sets it.
+bool keeps_first_value(const GlobalVariable &global) {
+  if (!global.hasInitializer() || global.isConstant())
+    return global.hasInitializer();
+  GlobalStatus status;
+  return !global.getInitializer()->isNullValue() && !GlobalStatus::analyzeGlobal(&global, status) &&
+         status.StoredType <= GlobalStatus::InitializerStored;
+}
 
 class guesser {
 public:
@@ -185,7 +196,7 @@ private:
     if (!wanted.base)
       return nullptr;
     if (auto *global = dyn_cast<GlobalVariable>(wanted.base))
-      return global->hasInitializer() ? part_of(global->getInitializer(), wanted.offset, type) : nullptr;
+      return keeps_first_value(*global) ? part_of(global->getInitializer(), wanted.offset, type) : nullptr;
 
     SmallSetVector<Value *, 2> found;
     SmallPtrSet<const BasicBlock *, 8> visited;

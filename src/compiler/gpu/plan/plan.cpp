@@ -46,6 +46,10 @@ unsigned items_in_flight(Function &entry, const global_accesses &found) {
   return bytes <= 16 ? 4 : 2;
 }
 
+bool loads_eight_bytes(const Instruction *load) {
+  return isa<LoadInst>(load) && load->getDataLayout().getTypeStoreSize(load->getType()) >= 8;
+}
+
 /// The axes along which the kernel tells its work-groups apart.
 SmallVector<unsigned, abi::axes> axes_in_use(Function &entry, const kernel_info &info) {
   const auto ids =
@@ -79,7 +83,10 @@ public:
         add("wide", {consecutive(first, 4)}, is_short ? widens_accesses : shares_work);
     };
     // Without a loop, a kernel soon runs at the speed of memory, and then more threads serve it better.
-    if (!loops)
+    // Four items of 8 bytes need two wide accesses, which each use half of a line, so the model prefers
+    // `coarse`.
+    const bool wide_comes_last = !may_share && any_of(found_.loads, loads_eight_bytes);
+    if (!loops && !wide_comes_last)
       add_wide();
     if ((loops || found_.loads.size() >= fewest_loads_to_tile) && axes_.size() > 1 &&
         settings_.enabled("tiling")) {
@@ -94,6 +101,8 @@ public:
       add("deep", {{first, 4}}, shares_work);
     if (is_short || may_share)
       add("coarse", {{first, in_flight}}, is_short ? work{} : shares_work);
+    if (wide_comes_last)
+      add_wide();
     return std::move(recipes_);
   }
 
