@@ -1,5 +1,6 @@
 #include "gpu/variant.hpp"
 
+#include "gpu/interface/facts.hpp"
 #include "gpu/lower/steps.hpp"
 #include "gpu/reshape/regroup.hpp"
 #include "gpu/tune/steps.hpp"
@@ -16,11 +17,6 @@ namespace {
 
 constexpr StringLiteral merging =
     "function(sroa,instcombine<no-verify-fixpoint>,early-cse<memssa>,simplifycfg)";
-
-const abi::fact *find_fact(ArrayRef<abi::fact> facts, abi::fact::kind what) {
-  const auto *found = find_if(facts, [&](const abi::fact &known) { return known.what == what; });
-  return found == facts.end() ? nullptr : found;
-}
 
 class drafter {
 public:

@@ -3,6 +3,7 @@
 // Arrays of known size become variables of their own where they fit in the limit on such variables, so that
 // the optimiser and the assembler know that they do not overlap. All else is one array whose size the launch
 // gives: first the other `local_static` allocations, then the local accessors.
+#include "gpu/interface/facts.hpp"
 #include "gpu/lower/steps.hpp"
 #include "kernel/slots.hpp"
 
@@ -20,12 +21,6 @@ namespace {
 constexpr std::uint64_t widest_access = 16;
 /// Apart from the keys of the headers, which are small or hashes, and from those of hierarchy.cpp.
 constexpr std::uint64_t first_accessor_key = 1ULL << 62;
-
-const abi::fact *find_fact(ArrayRef<abi::fact> facts, abi::fact::kind what, unsigned index) {
-  const auto *found =
-      find_if(facts, [&](const abi::fact &known) { return known.what == what && known.index == index; });
-  return found == facts.end() ? nullptr : found;
-}
 
 /// Where a local accessor starts, if `address` is `local_base() + (slot << constant)` and the slot is known.
 std::optional<std::uint64_t> start_of_accessor(User &address, ArrayRef<abi::slot> slots,
@@ -62,7 +57,7 @@ struct local_array {
 } // namespace
 
 void name_local_accessors(Function &entry, ArrayRef<abi::slot> slots, ArrayRef<abi::fact> facts) {
-  const abi::fact *total = find_fact(facts, abi::fact::kind::local_bytes_equals, 0);
+  const abi::fact *total = find_fact(facts, abi::fact::kind::local_bytes_equals);
   const SmallVector<CallBase *> bases = calls_of(entry, primitive::local_base);
   std::map<std::uint64_t, SmallVector<Instruction *, 1>> starts;
   for (CallBase *base : bases)

@@ -1,5 +1,6 @@
 #include "gpu/plan/facts.hpp"
 
+#include "gpu/interface/facts.hpp"
 #include "kernel/primitive.hpp"
 #include "kernel/slots.hpp"
 
@@ -61,10 +62,6 @@ bool is_size(Function &entry, const abi::slot &slot) {
          });
 }
 
-bool has_fact(ArrayRef<abi::fact> facts, abi::fact::kind what, unsigned index) {
-  return any_of(facts, [&](const abi::fact &known) { return known.what == what && known.index == index; });
-}
-
 } // namespace
 
 global_accesses::global_accesses(Function &entry, ArrayRef<abi::slot> slots) : of_slot(slots.size()) {
@@ -102,7 +99,7 @@ std::vector<abi::fact> tuned_facts(Function &entry, const kernel_info &info, con
     const auto at = static_cast<std::uint32_t>(index);
     if (settings.enabled("alignment") && may_widen(found.of_slot[index]))
       facts.push_back({slot_multiple_of, at, widest_access});
-    else if (settings.enabled("narrowing") && !has_fact(facts, slot_equals, at) && is_size(entry, slot))
+    else if (settings.enabled("narrowing") && !find_fact(facts, slot_equals, at) && is_size(entry, slot))
       facts.push_back({slot_below, at, 1ULL << 31});
   }
   const auto pointers =
@@ -114,7 +111,7 @@ std::vector<abi::fact> tuned_facts(Function &entry, const kernel_info &info, con
 
 void add_aligned_arrays(std::vector<abi::fact> &facts, const kernel_info &info) {
   for (const std::uint32_t index : seq<std::uint32_t>(info.slots.size()))
-    if ((info.slots[index].roles & abi::slot::pointer) && !has_fact(facts, slot_multiple_of, index))
+    if ((info.slots[index].roles & abi::slot::pointer) && !find_fact(facts, slot_multiple_of, index))
       facts.push_back({slot_multiple_of, index, widest_access});
 }
 

@@ -4,6 +4,7 @@
 //
 // SYCL's ids are `size_t`, and the facts of a launch make them small. This runs last, because LLVM's own
 // passes prefer the wide form.
+#include "gpu/interface/facts.hpp"
 #include "gpu/tune/steps.hpp"
 #include "kernel/primitive.hpp"
 #include "support/test_pass.hpp"
@@ -106,10 +107,8 @@ void bound_global_ids(Function &entry, ArrayRef<abi::fact> facts) {
         (counted != primitive::group_id && counted != primitive::group_count))
       continue;
     const std::uint64_t axis = constant_operand(*cast<CallBase>(size), 0);
-    const auto *extent = find_if(facts, [&](const abi::fact &known) {
-      return known.what == abi::fact::kind::extent_below && known.index == axis;
-    });
-    if (extent == facts.end() || constant_operand(*cast<CallBase>(groups), 0) != axis)
+    const abi::fact *extent = find_fact(facts, abi::fact::kind::extent_below, axis);
+    if (!extent || constant_operand(*cast<CallBase>(groups), 0) != axis)
       continue;
     IRBuilder<> builder(&product);
     Value *small = builder.CreateMul(builder.CreateTrunc(groups, size->getType()), size, "", true, true);
