@@ -137,17 +137,21 @@ SmallVector<Instruction *, 2> dispatch::take_first_item() {
   builder_.SetInsertPoint(entry_.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
   add_expectation(builder_, is_full());
   SmallVector<position, 2> first;
-  for (const auto &[along, sizes] : zip(spreads_, local_sizes)) {
+  SmallVector<Value *, 2> known_sizes;
+  for (const spread &along : spreads_) {
     first.push_back(first_position(along));
-    if (along.consecutive)
-      replace_all(sizes, group_size(along));
+    known_sizes.push_back(along.consecutive ? group_size(along) : nullptr);
   }
 
+  // The builder may stand at one of the old calls, so none is erased until it has finished.
   SmallVector<Instruction *, 2> ids;
-  for (const auto &[along, at, groups, locals] : zip(spreads_, first, group_ids, local_ids)) {
+  for (const auto &[along, at, size, groups, locals, sizes] :
+       zip(spreads_, first, known_sizes, group_ids, local_ids, local_sizes)) {
     replace_all(groups, at.group);
-    if (along.consecutive)
+    if (along.consecutive) {
       replace_all(locals, at.local);
+      replace_all(sizes, size);
+    }
     ids.push_back(cast<Instruction>(along.consecutive ? at.local : at.group));
   }
   return ids;
