@@ -8,6 +8,9 @@
 
 namespace falx::compiler::gpu {
 
+/// In bytes. It is also the alignment that variants assume of pointers.
+inline constexpr std::uint64_t widest_access = 16;
+
 /// Null if there is no such fact of that slot or axis.
 inline const abi::fact *find_fact(llvm::ArrayRef<abi::fact> facts, abi::fact::kind what, unsigned index = 0) {
   const auto *found = llvm::find_if(

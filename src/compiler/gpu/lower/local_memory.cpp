@@ -18,7 +18,6 @@ using namespace llvm::PatternMatch;
 namespace falx::compiler::gpu {
 namespace {
 
-constexpr std::uint64_t widest_access = 16;
 /// Apart from the keys of the headers, which are small or hashes, and from those of hierarchy.cpp.
 constexpr std::uint64_t first_accessor_key = 1ULL << 62;
 

@@ -20,7 +20,6 @@ using enum abi::fact::kind;
 /// Leaves room for the items past the end of a range.
 constexpr std::uint64_t id_limit = (1ULL << 31) - (1U << 16);
 constexpr std::uint64_t grid_limit = 65536; ///< Along y and z.
-constexpr std::uint64_t widest_access = 16;
 
 bool loads_after_stores(const global_accesses &found) {
   return any_of(found.stores, [&](const Instruction *store) {

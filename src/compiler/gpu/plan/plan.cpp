@@ -73,11 +73,11 @@ public:
     const unsigned size = entry_.getInstructionCount();
     if (axes_.empty() || size > largest_to_share || (found_.loads.empty() && found_.stores.empty()))
       return {};
-    const bool may_share = found_.loads.size() >= 4 || any_of(found_.loads, is_in_loop);
+    const bool loops = any_of(found_.loads, is_in_loop);
+    const bool may_share = loops || found_.loads.size() >= 4;
     const bool is_short = size <= largest_to_coarsen;
     const unsigned first = axes_.front(), in_flight = items_in_flight(entry_, found_);
 
-    const bool loops = any_of(found_.loads, is_in_loop);
     const auto add_wide = [&] {
       if (consecutive(first, 4).consecutive && (is_short || may_share))
         add("wide", {consecutive(first, 4)}, is_short ? widens_accesses : shares_work);

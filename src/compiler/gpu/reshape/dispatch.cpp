@@ -76,9 +76,11 @@ Value *dispatch::read(primitive which, unsigned axis) {
   CallInst *call = builder_.CreateCall(declare(*entry_.getParent(), which), builder_.getInt32(axis));
   const auto *along = find_if(spreads_, [&](const spread &each) { return each.axis == axis; });
   const std::uint64_t groups = group_limits_[along - spreads_.begin()];
-  std::uint64_t limit = which == primitive::local_id || which == primitive::local_size ? 0 : groups;
+  std::uint64_t limit = 0; // None is known.
   if (which == primitive::local_id)
     limit = along->group_size;
+  if (which == primitive::group_count)
+    limit = groups;
   if (which == primitive::group_id)
     limit = spreads_.size() == 1 || along != &spreads_.back() ? groups / along->copies + along->copies
                                                               : abi::coarse_block_limit;

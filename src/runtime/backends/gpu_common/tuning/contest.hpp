@@ -35,6 +35,7 @@ public:
   /// Takes the time of the oldest timed launch that has none yet.
   void report(double seconds);
 
+  std::uint64_t launches() const { return launches_; }
   /// How many launches have gone by untimed because a heat still lacks times.
   unsigned launches_waiting() const { return launches_waiting_; }
   bool has_raced() const { return challengers_.size() + 1 < work_.size(); }

@@ -52,11 +52,11 @@ void tuner::launch(runtime::stream &target, const std::function<void(std::size_t
   samples_.push_back(std::move(next));
 }
 
-bool tuner::is_hot() {
+bool tuner::is_hot() const {
   const std::uint64_t least_launch_ns = std::max(shortest_launch_ns, size_.items / most_items_per_ns);
-  ++launches_;
-  return now_ns() - first_launch_ns_ > hot_ns || (size_.has_loops && launches_ > contest::fewest_launches) ||
-         std::max(launches_, contest::fewest_launches) * least_launch_ns > hot_ns;
+  const std::uint64_t launches = contest_.launches() + 1; // With the one being made.
+  return now_ns() - first_launch_ns_ > hot_ns || (size_.has_loops && launches > contest::fewest_launches) ||
+         std::max(launches, contest::fewest_launches) * least_launch_ns > hot_ns;
 }
 
 void tuner::collect_times() {

@@ -45,7 +45,7 @@ private:
     std::unique_ptr<marker> start, end;
   };
 
-  bool is_hot();
+  bool is_hot() const;
   void collect_times();
   bool wait_for(marker &end);
   std::unique_ptr<marker> take_marker();
@@ -57,7 +57,6 @@ private:
   std::atomic<std::size_t> winner_ = none;
 
   std::mutex mutex_; ///< Guards the rest.
-  std::uint64_t launches_ = 0;
   contest contest_;
   std::deque<sample> samples_;
   std::vector<std::unique_ptr<marker>> spare_markers_;
