@@ -69,6 +69,10 @@
 #include <falx/ext/scoped/parallel.hpp>
 #include <falx/ext/target.hpp>
 
+#ifdef SYCL_EXT_ONEAPI_BACKEND_LEVEL_ZERO
+#include <sycl/ext/oneapi/backend/level_zero.hpp>
+#endif
+
 // Existing programs use these without including them, because other implementations do.
 #include <algorithm>
 #include <array>

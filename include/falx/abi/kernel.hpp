@@ -51,7 +51,7 @@ enum class target : std::uint32_t {
                  ///< context.
   checker,       ///< The code is a `checked_entry`.
   spirv,         ///< Each variant is a module of its own.
-  opencl_kernel, ///< The code is a `cl_kernel` of the user's.
+  imported,      ///< The code stands for a kernel that the user has built with a driver.
 };
 
 /// The launches for which the cost model prefers a GPU variant that bets on one bottleneck. For the others,

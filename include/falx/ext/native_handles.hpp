@@ -11,10 +11,17 @@ struct _ze_device_handle_t;
 
 namespace falx::detail {
 
-template <>
-struct native_types<sycl::backend::ext_oneapi_level_zero, sycl::device> : both_ways<_ze_device_handle_t *> {};
-template <>
-struct native_types<sycl::backend::ext_oneapi_level_zero, sycl::context> : both_ways<_ze_context_handle_t *> {
+template <class Native> struct level_zero_handle : both_ways<Native> {
+  template <class Object> static Native get(const Object &object) {
+    return static_cast<Native>(runtime::native_of(sycl::backend::ext_oneapi_level_zero, state_of(object)));
+  }
 };
+
+template <>
+struct native_types<sycl::backend::ext_oneapi_level_zero, sycl::device>
+    : level_zero_handle<_ze_device_handle_t *> {};
+template <>
+struct native_types<sycl::backend::ext_oneapi_level_zero, sycl::context>
+    : level_zero_handle<_ze_context_handle_t *> {};
 
 } // namespace falx::detail

@@ -10,6 +10,12 @@ namespace falx::detail {
 /// Specialised, with the members `input` and `result`, for each class that a backend has a native type for.
 template <sycl::backend Backend, class SyclType> struct native_types {};
 
+/// Whether the backend's native types are more than one handle each. Its `native_types` then convert them,
+/// with the members `get` and `make`, and for a host task `get_in`.
+template <sycl::backend Backend>
+inline constexpr bool converts_own_types =
+    Backend == sycl::backend::opencl || Backend == sycl::backend::ext_oneapi_level_zero;
+
 template <class Native> struct both_ways {
   using input = Native;
   using result = Native;

@@ -1,6 +1,7 @@
 // A kernel in an executable bundle, and what can be asked about it.
 #pragma once
 
+#include <falx/abi/runtime/opencl.hpp>
 #include <falx/api/bundle/kernel_bundle.hpp>
 #include <falx/device/index/range.hpp>
 

@@ -9,7 +9,7 @@
 #include <falx/abi/runtime/command_group.hpp>
 #include <falx/abi/runtime/graphs.hpp>
 #include <falx/abi/runtime/kernels.hpp>
-#include <falx/abi/runtime/opencl.hpp>
+#include <falx/abi/runtime/spirv.hpp>
 #include <falx/api/basics/exception.hpp>
 #include <falx/api/commands/event.hpp>
 #include <falx/api/commands/graph_fwd.hpp>
@@ -186,7 +186,7 @@ public:
   FALX_PER_FLOW void parallel(range<Dimensions> num_work_groups, range<Dimensions> work_group_size,
                               Rest &&...rest);
 
-  // Only kernels that were imported from OpenCL are launched as objects.
+  // Only kernels that were imported from OpenCL or Level Zero are launched as objects.
   void single_task(const kernel &kernel_object);
   /// In a graph's node, ordinary arguments may stand between dynamic ones. The kernel has captured them.
   template <class T> void set_arg(int index, T &&arg) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <falx/abi/runtime/interop.hpp>
-#include <falx/abi/runtime/opencl.hpp>
 #include <falx/api/basics/backend.hpp>
 #include <falx/device/basics/access.hpp>
 #include <falx/device/basics/accessor_fwd.hpp>
@@ -44,8 +43,8 @@ public:
   backend_return_t<Backend, buffer<DataT, Dims>>
   get_native_mem(const accessor<DataT, Dims, Mode, Target, Placeholder> &acc) const {
     static_assert(Target == target::device, "only an accessor of target::device has native memory");
-    if constexpr (Backend == backend::opencl)
-      return {falx::runtime::opencl_object(*state_, requirement_of(acc))};
+    if constexpr (falx::detail::converts_own_types<Backend>)
+      return falx::detail::native_types<Backend, buffer<DataT, Dims>>::get_in(*state_, requirement_of(acc));
     else
       return falx::detail::from_handle<backend_return_t<Backend, buffer<DataT, Dims>>>(
           falx::runtime::native_memory(Backend, *state_, requirement_of(acc)));
@@ -53,8 +52,11 @@ public:
 
   /// Work left on the stream is finished before the command counts as complete.
   template <backend Backend> backend_return_t<Backend, queue> get_native_queue() const {
-    return falx::detail::from_handle<backend_return_t<Backend, queue>>(
-        falx::runtime::native_queue(Backend, *state_));
+    if constexpr (falx::detail::converts_own_types<Backend>)
+      return falx::detail::native_types<Backend, queue>::get_in(*state_);
+    else
+      return falx::detail::from_handle<backend_return_t<Backend, queue>>(
+          falx::runtime::native_queue(Backend, *state_));
   }
   template <backend Backend> backend_return_t<Backend, device> get_native_device() const {
     return falx::detail::from_handle<backend_return_t<Backend, device>>(

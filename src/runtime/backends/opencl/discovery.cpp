@@ -3,7 +3,7 @@
 #include "backends/opencl/device/device.hpp"
 #include "core/support/threads.hpp"
 
-#include <falx/abi/runtime/opencl.hpp>
+#include <falx/abi/runtime/spirv.hpp>
 
 namespace falx::runtime {
 namespace opencl {

@@ -162,7 +162,7 @@ gpu::image_fit opencl_device::fit_of(const abi::variant &code) const {
   const bool fits = code.runs_on == abi::target::spirv
                         ? code.architecture == abi::spirv::any_device ||
                               std::ranges::count(own_sub_group_sizes_, code.architecture) != 0
-                        : code.runs_on == abi::target::opencl_kernel;
+                        : code.runs_on == abi::target::imported;
   return fits ? gpu::image_fit::needs_compiling : gpu::image_fit::none;
 }
 

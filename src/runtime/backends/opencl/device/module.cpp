@@ -67,7 +67,7 @@ std::unique_ptr<gpu::module> load_module(opencl_device &device, const abi::kerne
     if (each.runs_on == abi::target::spirv)
       spirv::check_needs(kernel, each, device.specs);
   learn_stops(*kernel.compiled);
-  return std::make_unique<opencl_module>(device, kernel, code.runs_on == abi::target::opencl_kernel);
+  return std::make_unique<opencl_module>(device, kernel, code.runs_on == abi::target::imported);
 }
 
 } // namespace falx::runtime::opencl

@@ -5,6 +5,7 @@
 #include "core/devices/platform.hpp"
 
 #include <falx/abi/runtime/opencl.hpp>
+#include <falx/abi/runtime/spirv.hpp>
 
 namespace falx::runtime::opencl {
 

@@ -18,7 +18,7 @@ namespace {
 struct imported_kernel {
   explicit imported_kernel(cl_kernel users)
       : handle(users), name(query_text(cl.GetKernelInfo, users, CL_KERNEL_FUNCTION_NAME)) {
-    code.runs_on = abi::target::opencl_kernel;
+    code.runs_on = abi::target::imported;
     code.code = users;
     code.symbol = name.c_str();
     compiled.version = descriptor.version = abi::version;
