@@ -36,6 +36,7 @@
 #include <falx/ext/bindless/access.hpp>
 #include <falx/ext/bindless/memory.hpp>
 #include <falx/ext/cuda.hpp>
+#include <falx/ext/hip.hpp>
 #include <falx/ext/intel/device_info.hpp>
 #include <falx/ext/intel/usm_pointers.hpp>
 #include <falx/ext/khr/addrspace_cast.hpp>

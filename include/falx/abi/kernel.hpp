@@ -52,6 +52,7 @@ enum class target : std::uint32_t {
   checker,       ///< The code is a `checked_entry`.
   spirv,         ///< Each variant is a module of its own.
   imported,      ///< The code stands for a kernel that the user has built with a driver.
+  amdgpu,        ///< A code object for one of AMD's architectures.
 };
 
 /// The launches for which the cost model prefers a GPU variant that bets on one bottleneck. For the others,
@@ -72,7 +73,7 @@ struct variant {
   std::uint32_t fixed_bytes;
   std::uint32_t item_bytes;
 
-  std::uint32_t architecture; ///< GPU: the least compute capability, as in 75.
+  std::uint32_t architecture; ///< GPU: as its target numbers them, such as 75 for a compute capability.
   const char *symbol;         ///< The name of the entry, which a GPU finds in the image.
 
   launch_inspector inspect; ///< GPU: null if it would have nothing to do.

@@ -11,7 +11,8 @@ namespace falx::abi {
 
 inline constexpr int axes = 3;
 inline constexpr std::uint32_t default_sub_group_size = 32;
-inline constexpr std::uint32_t max_group_size = 1024; ///< On any device.
+inline constexpr std::uint32_t max_sub_group_size = 64; ///< On any device.
+inline constexpr std::uint32_t max_group_size = 1024;   ///< On any device.
 
 /// The start of a work-group's local memory has this alignment on every device.
 inline constexpr std::size_t local_memory_alignment = 128;

@@ -9,6 +9,8 @@ namespace falx {
 
 /// True in a kernel on an NVIDIA GPU; false on the CPU device and in host code.
 using primitive::on_cuda;
+/// The same for an AMD GPU.
+using primitive::on_hip;
 
 /// True in a kernel on any device; false in host code, host tasks included.
 FALX_HD inline bool is_device() noexcept {

@@ -23,6 +23,8 @@ FALX_HD inline bool in_image() noexcept;
 FALX_HD inline bool on_gpu() noexcept;
 /// True on an NVIDIA GPU. Only code that needs NVIDIA's instructions asks this.
 FALX_HD inline bool on_cuda() noexcept;
+/// True on an AMD GPU.
+FALX_HD inline bool on_hip() noexcept;
 /// True on a GPU whose architecture, as its vendor numbers them, is the constant `number` or later. A kernel
 /// gets an image for each side of each number that it asks about.
 FALX_HD inline bool architecture_at_least(std::uint32_t number) noexcept;
@@ -45,7 +47,7 @@ FALX_HD inline std::uint64_t global_offset(int axis) noexcept;
 
 FALX_HD inline std::uint32_t lane() noexcept;
 FALX_HD inline std::uint32_t sub_group_id() noexcept;
-/// The size of a full sub-group: a power of two, at most 32.
+/// The size of a full sub-group: a power of two, at most 32, or 64 where `on_hip` is true.
 FALX_HD inline std::uint32_t sub_group_width() noexcept;
 
 // Collectives. Every item of the group that has not returned must make the call. Barriers order memory
@@ -57,11 +59,14 @@ FALX_HD inline void sub_group_barrier() noexcept;
 template <class T> FALX_HD T shuffle(abi::shuffle_mode mode, T value, std::uint32_t operand) noexcept;
 /// Bit n is set if lane n exists and passed true.
 FALX_HD inline std::uint32_t ballot(bool vote) noexcept;
+/// Only in a sub-group of 64: the same for lane 32 + n. lane_mask.hpp puts the two together.
+FALX_HD inline std::uint32_t upper_ballot(bool vote) noexcept;
 /// Combines the values of all lanes that exist; `op` is neither `exchange` nor `subtract`.
 FALX_HD inline std::uint32_t sub_group_reduce(abi::operation op, std::uint32_t value) noexcept;
 
 // Collectives of some lanes of a sub-group. Bit n of `lanes` stands for lane n, and all of those must make
-// the same call with the same `lanes`, while the others may be anywhere.
+// the same call with the same `lanes`, while the others may be anywhere. A sub-group of 64 runs in step, so
+// its barrier and its shuffle ignore `lanes`, and a plain ballot replaces the other two.
 
 FALX_HD inline void barrier_among(std::uint32_t lanes) noexcept;
 template <class T> FALX_HD T shuffle_among(std::uint32_t lanes, T value, std::uint32_t source) noexcept;

@@ -97,6 +97,7 @@ FALX_HD inline bool on_gpu() noexcept {
   return in_image();
 }
 FALX_HD inline bool on_cuda() noexcept { return in_image(); }
+FALX_HD inline bool on_hip() noexcept { return false; }
 FALX_HD inline bool architecture_at_least(std::uint32_t number) noexcept {
   FALX_EITHER(cuda::architecture() >= number, architecture_at_least(number));
 }
@@ -145,6 +146,7 @@ template <class T> FALX_HD T shuffle_among(std::uint32_t lanes, T value, std::ui
 FALX_HD inline std::uint32_t ballot_among(std::uint32_t lanes, bool vote) noexcept {
   FALX_EITHER(__ballot_sync(lanes, vote) & lanes, ballot_among(lanes, vote));
 }
+FALX_HD inline std::uint32_t upper_ballot(bool /*vote*/) noexcept { return 0; }
 FALX_HD inline std::uint32_t present_lanes() noexcept { FALX_EITHER(__activemask(), present_lanes()); }
 
 FALX_HD inline std::byte *local_base() noexcept { FALX_EITHER(cuda::local_base(), local_base()) }

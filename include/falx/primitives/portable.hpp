@@ -105,6 +105,7 @@ namespace host {
 inline bool in_image() noexcept { return false; }
 inline bool on_gpu() noexcept { return false; }
 inline bool on_cuda() noexcept { return false; }
+inline bool on_hip() noexcept { return false; }
 inline bool architecture_at_least(std::uint32_t /*number*/) noexcept { return false; }
 
 // Only `run_item` asks for these, and it never runs here: the portable loops hand ids over as values.
@@ -131,6 +132,7 @@ template <class T> T shuffle(abi::shuffle_mode mode, T value, std::uint32_t oper
   return static_cast<T>(runtime::read_lane(value, portable::source_lane(mode, lane(), operand)));
 }
 inline std::uint32_t ballot(bool vote) noexcept { return runtime::ballot(vote); }
+inline std::uint32_t upper_ballot(bool /*vote*/) noexcept { return 0; }
 inline std::uint32_t sub_group_reduce(abi::operation op, std::uint32_t value) noexcept {
   return runtime::sub_group_reduce(op, value);
 }

@@ -29,6 +29,7 @@ struct signature {
 constexpr signature signatures[] = {
     {"on_gpu", "b", effect::none},
     {"on_cuda", "b", effect::none},
+    {"on_hip", "b", effect::none},
     {"architecture_at_least", "bi", effect::none},
     {"item_id", "li", effect::none},
     {"item_count", "li", effect::none},
@@ -43,6 +44,7 @@ constexpr signature signatures[] = {
     {"sub_group_barrier", "v", effect::barrier},
     {"shuffle", "oioi", effect::exchange},
     {"ballot", "ib", effect::exchange},
+    {"upper_ballot", "ib", effect::exchange},
     {"sub_group_reduce", "iii", effect::exchange},
     {"barrier_among", "vi", effect::barrier},
     {"shuffle_among", "oioi", effect::exchange},
@@ -102,7 +104,7 @@ ConstantRange range_of(primitive which) {
   };
   if (which == primitive::local_size)
     return from_to(1, abi::max_group_size + 1);
-  return from_to(0, which == primitive::lane ? abi::default_sub_group_size : abi::max_group_size);
+  return from_to(0, which == primitive::lane ? abi::max_sub_group_size : abi::max_group_size);
 }
 
 } // namespace
@@ -173,13 +175,16 @@ void replace_calls(Function &function, primitive which, function_ref<Value *(Cal
 }
 
 void settle_place(Function &function, ArrayRef<primitive> true_here, unsigned architecture) {
-  for (const primitive query : {primitive::on_gpu, primitive::on_cuda})
+  for (const primitive query : {primitive::on_gpu, primitive::on_cuda, primitive::on_hip})
     replace_calls(function, query, [&](CallBase &call) {
       return ConstantInt::getBool(call.getType(), is_contained(true_here, query));
     });
   replace_calls(function, primitive::architecture_at_least, [&](CallBase &call) {
     return ConstantInt::getBool(call.getType(), architecture >= constant_operand(call, 0));
   });
+  if (!is_contained(true_here, primitive::on_hip))
+    replace_calls(function, primitive::upper_ballot,
+                  [](CallBase &call) { return ConstantInt::get(call.getType(), 0); });
   if (architecture == 0) // The optimiser may have moved it out of the code for a GPU.
     replace_calls(function, primitive::local_address,
                   [](CallBase &call) { return PoisonValue::get(call.getType()); });

@@ -17,6 +17,7 @@ namespace falx::compiler {
 enum class primitive : std::uint8_t {
   on_gpu,                // i1 ()
   on_cuda,               // i1 ()
+  on_hip,                // i1 ()
   architecture_at_least, // i1 (i32 number)
   item_id,               // i64 (i32 axis)
   item_count,            // i64 (i32 axis)
@@ -31,6 +32,7 @@ enum class primitive : std::uint8_t {
   sub_group_barrier,     // void ()
   shuffle,               // T (i32 mode, T value, i32 operand), T = i32 or i64
   ballot,                // i32 (i1 vote)
+  upper_ballot,          // i32 (i1 vote)
   sub_group_reduce,      // i32 (i32 op, i32 value)
   barrier_among,         // void (i32 lanes)
   shuffle_among,         // T (i32 lanes, T value, i32 source)

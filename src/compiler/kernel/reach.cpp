@@ -24,11 +24,11 @@ namespace {
 
 abi::effects effects_of(primitive which) {
   using enum primitive;
-  if (is_contained({on_gpu, on_cuda, item_id, item_count, local_id, local_size, group_id, group_count},
-                   which))
+  if (is_contained(
+          {on_gpu, on_cuda, on_hip, item_id, item_count, local_id, local_size, group_id, group_count}, which))
     return abi::effects::elementwise;
   return is_contained({lane, sub_group_id, sub_group_width, barrier, sub_group_barrier, shuffle, ballot,
-                       sub_group_reduce, local_base, local_static, points_into, read_only},
+                       upper_ballot, sub_group_reduce, local_base, local_static, points_into, read_only},
                       which)
              ? abi::effects::traced
              : abi::effects::unknown;

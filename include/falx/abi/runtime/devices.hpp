@@ -42,6 +42,18 @@ enum class partition_affinity_domain : int {
 
 namespace falx::runtime {
 
+/// Says that the program has code for AMD's GPUs of these architectures, so that it looks for them. With
+/// none, it looks for all.
+FALX_EXPORT void expect_amdgpu(view<std::uint32_t> architectures) noexcept;
+
+#ifdef FALX_TARGET_HIP
+/// It comes before any global queue.
+[[gnu::constructor(101)]] static void announce_amdgpu() {
+  const std::uint32_t architectures[] = {FALX_TARGET_HIP};
+  expect_amdgpu({architectures, sizeof architectures / sizeof *architectures});
+}
+#endif
+
 /// Those of GPUs first.
 FALX_EXPORT list<platform_state *> all_platforms();
 FALX_EXPORT sycl::backend backend_of(const platform_state &platform) noexcept;

@@ -6,6 +6,7 @@
 
 #include <falx/device/basics/place.hpp>
 #include <falx/device/collective/functional.hpp>
+#include <falx/device/collective/lane_mask.hpp>
 
 namespace falx::detail {
 
@@ -65,10 +66,15 @@ template <class T> constexpr abi::operation native_operation(combiner which) {
   }
 }
 
+/// Whether a full sub-group has that lane.
+template <std::uint32_t Lane> FALX_HD inline bool has_lane() noexcept {
+  return Lane < 32 ? Lane < primitive::sub_group_width() : has_upper_lanes();
+}
+
 template <std::uint32_t Distance, class T, class Op> FALX_HD inline T butterfly(T value, const Op &op) {
-  if constexpr (Distance == 32)
+  if constexpr (Distance == abi::max_sub_group_size)
     return value;
-  else if (Distance >= primitive::sub_group_width())
+  else if (!has_lane<Distance>())
     return value;
   else
     return butterfly<2 * Distance, T>(op(value, shuffle<shuffle_mode::bit_xor>(value, Distance)), op);
@@ -95,10 +101,10 @@ template <class T, class Op> FALX_HD inline T reduce_lanes(T value, const Op &op
 
 /// Combines the values of all lanes up to and including the caller's.
 template <std::uint32_t Distance = 1, class T, class Op> FALX_HD inline T scan_lanes(T value, const Op &op) {
-  if constexpr (Distance == 32) {
+  if constexpr (Distance == abi::max_sub_group_size) {
     return value;
   } else {
-    if (Distance >= primitive::sub_group_width())
+    if (!has_lane<Distance>())
       return value;
     const T before = shuffle<shuffle_mode::minus>(value, Distance);
     return scan_lanes<2 * Distance, T>(primitive::lane() >= Distance ? T(op(before, value)) : value, op);

@@ -12,7 +12,7 @@ struct sub_group_team {
   FALX_HD static std::uint32_t rank() noexcept { return primitive::lane(); }
   FALX_HD static std::uint32_t size() noexcept { return sub_group_size(); }
   FALX_HD static void barrier() noexcept { primitive::sub_group_barrier(); }
-  FALX_HD static bool any(bool vote) noexcept { return primitive::ballot(vote) != 0; }
+  FALX_HD static bool any(bool vote) noexcept { return ayes(vote) != 0; }
 
   template <class T> FALX_HD static T broadcast(const T &value, std::uint32_t source) {
     return shuffle<shuffle_mode::index>(value, source);

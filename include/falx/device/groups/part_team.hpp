@@ -5,39 +5,32 @@
 
 namespace falx::detail {
 
-FALX_HD inline std::uint32_t count_lanes(std::uint32_t lanes) noexcept {
-#ifdef FALX_FLOW_NVCC
-  NV_IF_TARGET(NV_IS_DEVICE, (return __popc(lanes);))
-#endif
-  return __builtin_popcount(lanes);
-}
-
 /// Any lanes. Their ranks rise with their numbers.
 struct scattered_lanes {
   static constexpr std::uint32_t fixed_size = 0;
 
-  FALX_HD std::uint32_t mask() const noexcept { return lanes; }
+  FALX_HD lane_mask mask() const noexcept { return lanes; }
   FALX_HD std::uint32_t rank() const noexcept { return below(primitive::lane()); }
   FALX_HD std::uint32_t size() const noexcept { return count_lanes(lanes); }
   /// The highest lane with no more than `wanted` members below it.
   FALX_HD std::uint32_t lane_of(std::uint32_t wanted) const noexcept {
     std::uint32_t lane = 0;
-    for (std::uint32_t step = 16; step != 0; step /= 2)
+    for (std::uint32_t step = has_upper_lanes() ? 32 : 16; step != 0; step /= 2)
       lane += below(lane + step) <= wanted ? step : 0;
     return lane;
   }
   FALX_HD std::uint32_t below(std::uint32_t lane) const noexcept {
-    return count_lanes(lanes & ((1U << lane) - 1));
+    return count_lanes(lanes & ((lane_mask{1} << lane) - 1));
   }
 
-  std::uint32_t lanes;
+  lane_mask lanes;
 };
 
 /// The aligned run of `Size` lanes that the caller is in.
 template <std::uint32_t Size> struct adjacent_lanes {
   static constexpr std::uint32_t fixed_size = Size;
 
-  FALX_HD static std::uint32_t mask() noexcept { return ~0U >> (32 - Size) << lane_of(0); }
+  FALX_HD static lane_mask mask() noexcept { return first_lanes(Size) << lane_of(0); }
   FALX_HD static std::uint32_t rank() noexcept { return primitive::lane() % Size; }
   FALX_HD static std::uint32_t size() noexcept { return Size; }
   FALX_HD static std::uint32_t lane_of(std::uint32_t wanted) noexcept {
@@ -50,8 +43,8 @@ template <class Lanes> struct part_team : Lanes {
   using Lanes::rank;
   using Lanes::size;
 
-  FALX_HD void barrier() const noexcept { primitive::barrier_among(mask()); }
-  FALX_HD std::uint32_t ballot(bool vote) const noexcept { return primitive::ballot_among(mask(), vote); }
+  FALX_HD void barrier() const noexcept { primitive::barrier_among(lower_lanes(mask())); }
+  FALX_HD lane_mask ballot(bool vote) const noexcept { return ayes_among(mask(), vote); }
   FALX_HD bool any(bool vote) const noexcept { return ballot(vote) != 0; }
 
   /// Unlike that of a whole sub-group, it lets each lane name its own source.
@@ -60,7 +53,7 @@ template <class Lanes> struct part_team : Lanes {
     typename shuffled_words<T>::type words = {};
     __builtin_memcpy(words, &value, sizeof(T));
     for (auto &part : words)
-      part = primitive::shuffle_among(mask(), part, lane);
+      part = primitive::shuffle_among(lower_lanes(mask()), part, lane);
     __builtin_memcpy(static_cast<void *>(&value), words, sizeof(T));
     return value;
   }

@@ -139,7 +139,7 @@ template <class Sum, class D, class A, class B, class C>
 FALX_HD void multiply_in_memory(D &d, const A &a, const B &b, const C &c) {
   constexpr std::size_t each = A::count + B::count, bytes = each * sizeof(Sum) * max_group_size;
   constexpr std::uint64_t key = 0x6d6174726978;
-  void *const memory = primitive::sub_group_width() == warp_lanes
+  void *const memory = primitive::sub_group_width() >= warp_lanes
                            ? primitive::local_block<bytes / warp_lanes, 64, key>()
                            : primitive::local_block<bytes / fewest_lanes, 64, key>();
   Sum *const left = static_cast<Sum *>(memory) + primitive::sub_group_id() * each, *const right =

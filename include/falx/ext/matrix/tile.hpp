@@ -127,7 +127,8 @@ template <class T, use Use, std::size_t Rows, std::size_t Cols> struct tile {
   template <class Visit> FALX_HD FALX_INLINE static void for_each_dealt(const Visit &visit) {
     FALX_KEEP_LOOP
     for (unsigned slot = 0; slot * primitive::sub_group_width() < count; ++slot)
-      if (const unsigned index = dealt_index(slot); count % warp_lanes == 0 || index < count)
+      if (const unsigned index = dealt_index(slot);
+          count % primitive::sub_group_width() == 0 || index < count)
         visit(slot, position{index / columns, index % columns});
   }
 

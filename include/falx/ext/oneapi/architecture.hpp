@@ -6,7 +6,7 @@
 namespace sycl::ext::oneapi::experimental {
 
 // clang-format off
-/// That of an NVIDIA GPU is its compute capability.
+/// That of an NVIDIA GPU is its compute capability, and that of an AMD GPU is its name in hexadecimal.
 enum class architecture : std::uint64_t {
   unknown, x86_64, intel_cpu_spr, intel_cpu_gnr, intel_cpu_dmr,
 
@@ -37,13 +37,17 @@ enum class architecture : std::uint64_t {
   intel_gpu_12_71_4 = intel_gpu_mtl_h, intel_gpu_12_74_4 = intel_gpu_arl_h,
   intel_gpu_20_1_4 = intel_gpu_bmg_g21, intel_gpu_20_4_4 = intel_gpu_lnl_m,
 
-  amd_gpu_gfx700 = 2000, amd_gpu_gfx701, amd_gpu_gfx702, amd_gpu_gfx703, amd_gpu_gfx704, amd_gpu_gfx705,
-  amd_gpu_gfx801, amd_gpu_gfx802, amd_gpu_gfx803, amd_gpu_gfx805, amd_gpu_gfx810, amd_gpu_gfx900,
-  amd_gpu_gfx902, amd_gpu_gfx904, amd_gpu_gfx906, amd_gpu_gfx908, amd_gpu_gfx909, amd_gpu_gfx90a,
-  amd_gpu_gfx90c, amd_gpu_gfx940, amd_gpu_gfx941, amd_gpu_gfx942, amd_gpu_gfx1010, amd_gpu_gfx1011,
-  amd_gpu_gfx1012, amd_gpu_gfx1013, amd_gpu_gfx1030, amd_gpu_gfx1031, amd_gpu_gfx1032, amd_gpu_gfx1033,
-  amd_gpu_gfx1034, amd_gpu_gfx1035, amd_gpu_gfx1036, amd_gpu_gfx1100, amd_gpu_gfx1101, amd_gpu_gfx1102,
-  amd_gpu_gfx1103, amd_gpu_gfx1150, amd_gpu_gfx1151, amd_gpu_gfx1200, amd_gpu_gfx1201,
+  amd_gpu_gfx700 = 0x700, amd_gpu_gfx701 = 0x701, amd_gpu_gfx702 = 0x702, amd_gpu_gfx703 = 0x703,
+  amd_gpu_gfx704 = 0x704, amd_gpu_gfx705 = 0x705, amd_gpu_gfx801 = 0x801, amd_gpu_gfx802 = 0x802,
+  amd_gpu_gfx803 = 0x803, amd_gpu_gfx805 = 0x805, amd_gpu_gfx810 = 0x810, amd_gpu_gfx900 = 0x900,
+  amd_gpu_gfx902 = 0x902, amd_gpu_gfx904 = 0x904, amd_gpu_gfx906 = 0x906, amd_gpu_gfx908 = 0x908,
+  amd_gpu_gfx909 = 0x909, amd_gpu_gfx90a = 0x90a, amd_gpu_gfx90c = 0x90c, amd_gpu_gfx940 = 0x940,
+  amd_gpu_gfx941 = 0x941, amd_gpu_gfx942 = 0x942, amd_gpu_gfx950 = 0x950, amd_gpu_gfx1010 = 0x1010,
+  amd_gpu_gfx1011 = 0x1011, amd_gpu_gfx1012 = 0x1012, amd_gpu_gfx1013 = 0x1013, amd_gpu_gfx1030 = 0x1030,
+  amd_gpu_gfx1031 = 0x1031, amd_gpu_gfx1032 = 0x1032, amd_gpu_gfx1033 = 0x1033, amd_gpu_gfx1034 = 0x1034,
+  amd_gpu_gfx1035 = 0x1035, amd_gpu_gfx1036 = 0x1036, amd_gpu_gfx1100 = 0x1100, amd_gpu_gfx1101 = 0x1101,
+  amd_gpu_gfx1102 = 0x1102, amd_gpu_gfx1103 = 0x1103, amd_gpu_gfx1150 = 0x1150, amd_gpu_gfx1151 = 0x1151,
+  amd_gpu_gfx1200 = 0x1200, amd_gpu_gfx1201 = 0x1201,
 };
 // clang-format on
 
@@ -62,16 +66,17 @@ struct architectures {
 
 FALX_HD constexpr architectures family_of(sycl::ext::oneapi::experimental::arch_category category) {
   return category == decltype(category)::nvidia_gpu  ? architectures{50, 1000}
-         : category == decltype(category)::intel_gpu ? architectures{1000, 2000}
-                                                     : architectures{2000, 3000};
+         : category == decltype(category)::intel_gpu ? architectures{1000, 0x700}
+                                                     : architectures{0x700, 0x2000};
 }
 
 FALX_HD constexpr architectures family_of(sycl::ext::oneapi::experimental::architecture member) {
   const auto number = static_cast<std::uint32_t>(member);
-  return number == 0     ? architectures{0, 1}
-         : number < 50   ? architectures{1, 50}
-         : number < 1000 ? architectures{50, 1000}
-                         : architectures{number / 1000 * 1000, number / 1000 * 1000 + 1000};
+  return number == 0      ? architectures{0, 1}
+         : number < 50    ? architectures{1, 50}
+         : number < 1000  ? architectures{50, 1000}
+         : number < 0x700 ? architectures{1000, 0x700}
+                          : architectures{0x700, 0x2000};
 }
 
 template <std::uint32_t First, std::uint32_t End> FALX_HD bool runs_within() {
@@ -79,6 +84,9 @@ template <std::uint32_t First, std::uint32_t End> FALX_HD bool runs_within() {
   using sycl::ext::oneapi::experimental::architecture;
   if constexpr (family_of(arch_category::nvidia_gpu).contain(First))
     return primitive::on_cuda() && primitive::architecture_at_least(First) &&
+           !primitive::architecture_at_least(End);
+  else if constexpr (family_of(arch_category::amd_gpu).contain(First))
+    return primitive::on_hip() && primitive::architecture_at_least(First) &&
            !primitive::architecture_at_least(End);
   else
     return architectures{First, End}.contain(static_cast<std::uint64_t>(architecture::x86_64)) &&

@@ -48,10 +48,10 @@ inline constexpr bool is_lanes_v =
 template <class Parent> FALX_HD scattered_lanes lanes_alike(const Parent &parent, bool answer) {
   sycl::group_barrier(parent);
   if constexpr (std::is_same_v<Parent, sycl::sub_group>) {
-    const std::uint32_t ayes = primitive::ballot(answer);
-    return {answer ? ayes : ~ayes & ~0U >> (32 - parent.get_local_linear_range())};
+    const lane_mask ayes = detail::ayes(answer);
+    return {answer ? ayes : ~ayes & first_lanes(parent.get_local_linear_range())};
   } else {
-    const std::uint32_t ayes = access::state(parent).ballot(answer);
+    const lane_mask ayes = access::state(parent).ballot(answer);
     return {answer ? ayes : ~ayes & access::state(parent).mask()};
   }
 }
@@ -104,8 +104,8 @@ FALX_HD fragment<Parent> binary_partition(Parent parent, bool predicate) {
 
 template <std::size_t Size, class Parent, std::enable_if_t<falx::detail::is_lanes_v<Parent>, int> = 0>
 FALX_HD chunk<Size, Parent> chunked_partition(Parent parent) {
-  static_assert(Size != 0 && (Size & (Size - 1)) == 0 && Size <= 32,
-                "the size of a chunk is a power of two, up to 32");
+  static_assert(Size != 0 && (Size & (Size - 1)) == 0 && Size <= falx::abi::max_sub_group_size,
+                "the size of a chunk is a power of two, up to 64");
   static_assert(!std::is_base_of_v<falx::detail::lane_group<falx::detail::scattered_lanes>, Parent>,
                 "only a sub-group or a chunk can be cut into chunks");
   sycl::group_barrier(parent);
@@ -122,13 +122,13 @@ FALX_HD tangle<Parent> entangle(Parent /*parent*/) {
                    falx::runtime::fail(errc::kernel_not_supported,
                                        "no device has aspect::ext_oneapi_tangle; use binary_partition");)
   return falx::detail::access::make<tangle<Parent>>(
-      falx::detail::scattered_lanes{falx::primitive::present_lanes()}, 0, 1);
+      falx::detail::scattered_lanes{falx::detail::present_lanes()}, 0, 1);
 }
 
 namespace this_work_item {
 
 template <class Group = fragment<sycl::sub_group>> FALX_HD Group get_opportunistic_group() {
-  return falx::detail::access::make<Group>(falx::detail::scattered_lanes{falx::primitive::present_lanes()}, 0,
+  return falx::detail::access::make<Group>(falx::detail::scattered_lanes{falx::detail::present_lanes()}, 0,
                                            1);
 }
 

@@ -2,13 +2,14 @@
 #pragma once
 
 #include <falx/device/builtins/integer.hpp>
+#include <falx/device/collective/lane_mask.hpp>
 #include <falx/device/groups/sub_group.hpp>
 #include <falx/device/vector/marray.hpp>
 
 namespace sycl::ext::oneapi {
 
 struct sub_group_mask {
-  static constexpr std::size_t max_bits = 32;
+  static constexpr std::size_t max_bits = falx::abi::max_sub_group_size;
 
   class reference {
   public:
@@ -44,15 +45,21 @@ struct sub_group_mask {
   FALX_HD bool all() const { return count() == size(); }
   FALX_HD bool any() const { return bits_ != 0; }
   FALX_HD bool none() const { return bits_ == 0; }
-  FALX_HD std::uint32_t count() const { return sycl::popcount(bits_); }
+  FALX_HD std::uint32_t count() const { return falx::detail::count_lanes(bits_); }
   FALX_HD std::uint32_t size() const { return size_; }
   /// Each is `size()` if no bit is set.
-  FALX_HD id<1> find_low() const { return none() ? size() : sycl::ctz(bits_); }
-  FALX_HD id<1> find_high() const { return none() ? size() : 31 - sycl::clz(bits_); }
+  FALX_HD id<1> find_low() const {
+    return none() ? size() : falx::detail::has_upper_lanes() ? sycl::ctz(bits_) : sycl::ctz(lower_bits());
+  }
+  FALX_HD id<1> find_high() const {
+    return none()                            ? size()
+           : falx::detail::has_upper_lanes() ? 63 - sycl::clz(bits_)
+                                             : 31 - sycl::clz(lower_bits());
+  }
 
   template <class T, std::enable_if_t<std::is_integral_v<T>, int> = 0>
   FALX_HD void insert_bits(T bits, id<1> position = 0) {
-    const std::uint32_t field = moved_up(~std::uint64_t{0} >> (64 - 8 * sizeof(T)), position);
+    const std::uint64_t field = moved_up(~std::uint64_t{0} >> (64 - 8 * sizeof(T)), position);
     keep((bits_ & ~field) | (moved_up(static_cast<std::uint64_t>(bits), position) & field));
   }
   template <class T, std::size_t N> FALX_HD void insert_bits(const marray<T, N> &bits, id<1> position = 0) {
@@ -68,13 +75,13 @@ struct sub_group_mask {
       extract_bits(bits[i], position + 8 * sizeof(T) * i);
   }
 
-  FALX_HD void set() { keep(~0U); }
+  FALX_HD void set() { keep(~std::uint64_t{0}); }
   FALX_HD void set(id<1> index, bool value = true) {
     keep((bits_ & ~moved_up(1, index)) | moved_up(value, index));
   }
   FALX_HD void reset() { bits_ = 0; }
   FALX_HD void reset(id<1> index) { set(index, false); }
-  FALX_HD void reset_low() { bits_ &= bits_ - 1; }
+  FALX_HD void reset_low() { keep(bits_ & (bits_ - 1)); }
   FALX_HD void reset_high() { reset(find_high()); }
   FALX_HD void flip() { keep(~bits_); }
   FALX_HD void flip(id<1> index) { keep(bits_ ^ moved_up(1, index)); }
@@ -102,24 +109,25 @@ struct sub_group_mask {
   }
 
 private:
-  FALX_HD static std::uint32_t moved_up(std::uint64_t bits, std::size_t places) {
-    return places < max_bits ? static_cast<std::uint32_t>(bits << places) : 0;
+  FALX_HD std::uint32_t lower_bits() const { return falx::detail::lower_lanes(bits_); }
+  FALX_HD static std::uint64_t moved_up(std::uint64_t bits, std::size_t places) {
+    return places < max_bits ? bits << places : 0;
   }
 
   /// Bits beyond the size stay clear.
   FALX_HD sub_group_mask &keep(std::uint64_t bits) {
-    bits_ = static_cast<std::uint32_t>(bits & ((std::uint64_t{1} << size_) - 1));
+    bits_ = bits & falx::detail::first_lanes(size_);
     return *this;
   }
 
-  std::uint32_t bits_ = 0;
+  falx::detail::lane_mask bits_ = 0;
   std::uint32_t size_ = falx::primitive::sub_group_width();
 };
 
 template <class Group>
 FALX_HD std::enable_if_t<std::is_same_v<Group, sycl::sub_group>, sub_group_mask>
 group_ballot(Group /*g*/, bool predicate = true) {
-  return falx::primitive::ballot(predicate);
+  return falx::detail::ayes(predicate);
 }
 
 } // namespace sycl::ext::oneapi
