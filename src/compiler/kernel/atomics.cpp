@@ -7,6 +7,12 @@ using namespace llvm;
 
 namespace falx::compiler {
 
+bool may_await_others(const Instruction &instruction) {
+  const auto *update = dyn_cast<AtomicRMWInst>(&instruction);
+  return (isa<LoadInst>(instruction) && (instruction.isAtomic() || instruction.isVolatile())) ||
+         isa<AtomicCmpXchgInst>(instruction) || (update && update->getOperation() == AtomicRMWInst::Xchg);
+}
+
 void drop_atomicity(Instruction &atomic) {
   if (auto *update = dyn_cast<AtomicRMWInst>(&atomic))
     lowerAtomicRMWInst(update);

@@ -146,7 +146,9 @@ GlobalVariable *embedder::embed(const kernel &source, std::vector<variant> varia
   });
   std::vector<std::string> messages = source.module ? stop_messages(source) : std::vector<std::string>();
   if (source.module && source.module->getFunction("__assert_fail") &&
-      any_of(variants, [](const variant &each) { return each.layout.runs_on == abi::target::spirv; }))
+      any_of(variants, [](const variant &each) {
+        return is_contained({abi::target::spirv, abi::target::amdgpu}, each.layout.runs_on);
+      }))
     messages.emplace_back(failed_assertion);
   const auto stops = map_to_vector(messages, [&](StringRef message) {
     return record(abi::stop{key_of(message), nullptr}, {{offsetof(abi::stop, message), text(message)}});

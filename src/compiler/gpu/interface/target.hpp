@@ -34,11 +34,13 @@ struct capabilities {
   primitive vendor_query; ///< The primitive that is true on this target alone.
   unsigned lanes;         ///< In a sub-group.
   unsigned global_space, local_space;
-  unsigned local_variable_bytes;            ///< The most local memory that an entry may declare.
-  per_axis thread_id, block_size, block_id; ///< The intrinsics that read them, as 32-bit integers.
+  unsigned local_variable_bytes; ///< The most local memory that an entry may declare.
+  /// The intrinsics that read them, as 32-bit integers. Without one, `lower_primitives` gets `local_size`.
+  per_axis thread_id, block_size, block_id;
   llvm::Intrinsic::ID end_thread; ///< It works in any function, and no barrier waits for the thread.
   variant_set variants = variant_set::all;
   bool has_real_sums = false; ///< It can add floats, doubles and pairs of halves atomically.
+  bool stack_grows_up = false;
 };
 
 /// One architecture of one vendor. The steps are listed in the order in which gpu/translate.cpp takes them.
@@ -50,7 +52,7 @@ public:
   const capabilities offers;
 
   /// Gives host IR the GPU's triple and layout, in which every C++ type keeps its size and alignment.
-  void retarget(llvm::Module &module) const;
+  virtual void retarget(llvm::Module &module) const;
   /// Runs LLVM's passes with the GPU's costs, and unrolls about as eagerly as the vendors' compilers.
   void run(llvm::Module &module, llvm::StringRef pipeline) const;
 
@@ -74,6 +76,9 @@ public:
   virtual void emit(llvm::Module &module, const kernel_info &info, llvm::ArrayRef<variant *> variants) const;
   /// The same variants as machine code, or none if that is left to the driver.
   virtual std::vector<variant> assemble(llvm::ArrayRef<variant> variants) const = 0;
+
+protected:
+  llvm::TargetMachine &machine() const { return *machine_; }
 
 private:
   std::unique_ptr<llvm::TargetMachine> machine_;

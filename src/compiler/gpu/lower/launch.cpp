@@ -133,8 +133,10 @@ void lower_ids(Function &entry, const capabilities &gpu, bool in_pieces) {
   const auto axis_of = [](const CallBase &call) { return constant_operand(call, 0); };
   replace_calls(entry, primitive::local_id,
                 [&](CallBase &call) { return read_register(call, gpu.thread_id[axis_of(call)]); });
-  replace_calls(entry, primitive::local_size,
-                [&](CallBase &call) { return read_register(call, gpu.block_size[axis_of(call)]); });
+  replace_calls(entry, primitive::local_size, [&](CallBase &call) {
+    const Intrinsic::ID size = gpu.block_size[axis_of(call)];
+    return size ? read_register(call, size) : nullptr;
+  });
   replace_calls(entry, primitive::item_count,
                 [](CallBase &call) { return read_argument(call, offsetof(gpu_arguments, count)); });
   replace_calls(entry, primitive::group_count,

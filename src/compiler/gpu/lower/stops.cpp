@@ -6,6 +6,7 @@
 // makes the stack somewhat larger than `gpu_arguments::stack_bytes`, so the thread stops before it faults.
 #include "kernel/stops.hpp"
 #include "gpu/lower/steps.hpp"
+#include "kernel/atomics.hpp"
 #include "kernel/helpers.hpp"
 
 #include <falx/abi/gpu.hpp>
@@ -19,12 +20,13 @@ using namespace llvm;
 namespace falx::compiler::gpu {
 namespace {
 
-/// No stack is so large that the low half of an address would not do.
-Value *stack_pointer(IRBuilderBase &builder) {
-  return builder.CreatePtrToInt(builder.CreateStackSave(), builder.getInt32Ty());
+/// It falls with each call. No stack is so large that the low half of an address would not do.
+Value *stack_pointer(IRBuilderBase &builder, const capabilities &gpu) {
+  Value *address = builder.CreatePtrToInt(builder.CreateStackSave(), builder.getInt32Ty());
+  return gpu.stack_grows_up ? builder.CreateNeg(address) : address;
 }
 
-void guard_stacks(Module &module, ArrayRef<Function *> recursive) {
+void guard_stacks(Module &module, ArrayRef<Function *> recursive, const capabilities &gpu) {
   if (recursive.empty())
     return;
   IRBuilder<> builder(module.getContext());
@@ -32,7 +34,7 @@ void guard_stacks(Module &module, ArrayRef<Function *> recursive) {
       cast<Function>(module.getOrInsertFunction("falx.gpu.stack_floor", builder.getInt32Ty()).getCallee());
   for (Function *function : recursive) {
     builder.SetInsertPoint(&start_after_variables(*function));
-    Value *room = builder.CreateSub(stack_pointer(builder), builder.CreateCall(floor));
+    Value *room = builder.CreateSub(stack_pointer(builder, gpu), builder.CreateCall(floor));
     IRBuilder<> rare(SplitBlockAndInsertIfThen(builder.CreateIsNeg(room), builder.GetInsertPoint(),
                                                /*Unreachable=*/true,
                                                MDBuilder(module.getContext()).createUnlikelyBranchWeights()));
@@ -43,15 +45,9 @@ void guard_stacks(Module &module, ArrayRef<Function *> recursive) {
     auto *request = cast<Instruction>(user);
     builder.SetInsertPoint(request);
     Value *bytes = request_argument(builder, builder.getInt32Ty(), offsetof(abi::gpu_arguments, stack_bytes));
-    request->replaceAllUsesWith(builder.CreateSub(stack_pointer(builder), bytes));
+    request->replaceAllUsesWith(builder.CreateSub(stack_pointer(builder, gpu), bytes));
     request->eraseFromParent();
   }
-}
-
-bool may_await_others(const Instruction &instruction) {
-  const auto *update = dyn_cast<AtomicRMWInst>(&instruction);
-  return (isa<LoadInst>(instruction) && (instruction.isAtomic() || instruction.isVolatile())) ||
-         isa<AtomicCmpXchgInst>(instruction) || (update && update->getOperation() == AtomicRMWInst::Xchg);
 }
 
 void report(IRBuilderBase &builder, Value *cell, Value *key) {
@@ -80,7 +76,7 @@ Function &stop_function(Module &module, const capabilities &gpu) {
 } // namespace
 
 void lower_stops(Module &module, const capabilities &gpu) {
-  guard_stacks(module, recursive_functions(module));
+  guard_stacks(module, recursive_functions(module), gpu);
   const SmallVector<Function *> recursive = recursive_functions(module); // Guarding has replaced them.
   SmallVector<CallBase *> stops;
   bool may_hang = false;

@@ -2,11 +2,9 @@
 
 #include "kernel/c_library.hpp"
 #include "kernel/inline_ptx.hpp"
-#include "kernel/primitive.hpp"
 #include "targets/spirv/adapt/steps.hpp"
 
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/PatternMatch.h>
 
 using namespace llvm;
 
@@ -16,33 +14,7 @@ namespace {
 /// The drivers inline every call, and would take minutes over more.
 constexpr std::uint64_t most_instructions = 200'000;
 
-/// Whether `condition` cannot be `value` on a device that is not NVIDIA's.
-bool is_never(bool value, const Value *condition) {
-  using namespace PatternMatch;
-  const Value *left = nullptr, *right = nullptr;
-  if (match(condition, m_Not(m_Value(left))))
-    return is_never(!value, left);
-  if (value ? match(condition, m_LogicalAnd(m_Value(left), m_Value(right)))
-            : match(condition, m_LogicalOr(m_Value(left), m_Value(right))))
-    return is_never(value, left) || is_never(value, right);
-  return value && called_primitive(*condition) == primitive::on_cuda;
-}
-
 } // namespace
-
-bool obstacle_finder::can_run(const BasicBlock &block) {
-  SmallVector<const BasicBlock *> pending = {&block.getParent()->getEntryBlock()};
-  while (!pending.empty()) {
-    const BasicBlock *next = pending.pop_back_val();
-    if (!reached_.insert(next).second)
-      continue;
-    const auto *branch = dyn_cast<BranchInst>(next->getTerminator());
-    for (const auto [index, successor] : enumerate(successors(next)))
-      if (!branch || branch->isUnconditional() || !is_never(index == 0, branch->getCondition()))
-        pending.push_back(successor);
-  }
-  return reached_.contains(&block);
-}
 
 std::optional<std::uint64_t> obstacle_finder::size_when_inlined(const Function &function) {
   const auto [known, is_new] = sizes_.try_emplace(&function);
@@ -62,7 +34,7 @@ std::optional<std::uint64_t> obstacle_finder::size_when_inlined(const Function &
 
 std::string obstacle_finder::find_in_call(const CallBase &call) {
   if (is_inline_ptx(call))
-    return "uses FALX_PTX without a test of falx::on_cuda()";
+    return unguarded_ptx.str();
   const Function *callee = call.getCalledFunction();
   if (!callee)
     return {};
@@ -83,7 +55,7 @@ std::string obstacle_finder::find_in_call(const CallBase &call) {
 }
 
 std::string obstacle_finder::find(const Instruction &instruction) {
-  if (!can_run(*instruction.getParent()))
+  if (!reachable_.contains(*instruction.getParent()))
     return {};
   if (instruction.isAtomic() && !isa<FenceInst>(instruction))
     if (const std::uint64_t bits = instruction.getDataLayout().getTypeSizeInBits(instruction.getAccessType());

@@ -1,7 +1,8 @@
 // What a kernel may do on other devices, and OpenCL forbids or lacks.
 #pragma once
 
-#include <llvm/ADT/DenseSet.h>
+#include "kernel/inline_ptx.hpp"
+
 #include <llvm/IR/Function.h>
 
 #include <map>
@@ -17,11 +18,10 @@ public:
 
 private:
   std::string find_in_call(const llvm::CallBase &call);
-  bool can_run(const llvm::BasicBlock &block);
   /// Nothing if it recurses.
   std::optional<std::uint64_t> size_when_inlined(const llvm::Function &function);
 
-  llvm::DenseSet<const llvm::BasicBlock *> reached_;
+  blocks_off_cuda reachable_;
   std::map<const llvm::Function *, std::optional<std::uint64_t>> sizes_;
 };
 
