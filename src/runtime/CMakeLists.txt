@@ -27,7 +27,7 @@ if(FALX_NVTX_HEADERS)
     COMPILE_DEFINITIONS FALX_HAS_NVTX COMPILE_OPTIONS "-isystem${FALX_NVTX_HEADERS}")
 endif()
 # The loader calls into the first before any sanitizer has started, and the second reads memory that they guard.
-set_source_files_properties(core/support/core_mask.cpp backends/cuda/other_code.cpp PROPERTIES
+set_source_files_properties(core/support/core_mask.cpp backends/gpu_common/other_code.cpp PROPERTIES
   COMPILE_OPTIONS -fno-sanitize=all SKIP_PRECOMPILE_HEADERS ON)
 # Global queues and buffers outlive any dlclose, so the library is never unloaded.
 target_link_options(falx PRIVATE LINKER:-z,nodelete LINKER:--exclude-libs,ALL)

@@ -15,6 +15,13 @@ CUctx_st *context::handle() {
   return known;
 }
 
+CUstream_st *context::create_stream() {
+  const scope current(*this);
+  CUstream_st *made = nullptr;
+  check(driver.create_stream(&made, stream_non_blocking), "creating a stream");
+  return made;
+}
+
 CUctx_st *context::enter() {
   CUctx_st *wanted = handle(), *current = nullptr;
   check(driver.current_context(&current), "asking for the current context");

@@ -14,6 +14,8 @@ public:
   int device() const { return device_; }
   /// Retains the context on first use, which takes a good part of a second.
   CUctx_st *handle();
+  /// It does not synchronise with the default stream.
+  CUstream_st *create_stream();
 
   /// Makes the context current while it lives, then restores the thread's own, if it had one.
   class scope {

@@ -3,14 +3,11 @@
 #include "backends/cuda/hardware.hpp"
 #include "backends/cuda/marker.hpp"
 #include "backends/cuda/module.hpp"
-#include "backends/cuda/other_code.hpp"
 #include "backends/cuda/stream.hpp"
 #include "backends/cuda/textures.hpp"
-#include "core/support/settings.hpp"
+#include "backends/gpu_common/shared_memory.hpp"
 
 #include <falx/abi/targets/nvptx.hpp>
-
-#include <cstdio>
 
 namespace falx::runtime::cuda {
 namespace {
@@ -21,16 +18,6 @@ constexpr gpu::traits cuda_traits = {.largest_closure_parameter = abi::nvptx::la
                                      .allocation_alignment = 256,
                                      .allocation_granule = std::size_t{2} << 20,
                                      .variant_setting = "FALX_CUDA_VARIANT"};
-
-/// Without concurrent access, as under WSL, the host faults on any managed memory while any kernel runs.
-bool wants_managed_memory(int device) {
-  const std::string choice(setting("FALX_SHARED_MEMORY"));
-  if (!choice.empty() && choice != "managed" && choice != "pinned")
-    fail(sycl::errc::invalid, "FALX_SHARED_MEMORY is '%s'; the valid values are managed and pinned",
-         choice.c_str());
-  return choice.empty() ? query(device, device_attribute::concurrent_managed_access) != 0
-                        : choice == "managed";
-}
 
 device_specs describe(int device) {
   using enum device_attribute;
@@ -84,7 +71,7 @@ public:
   void free_to_driver(memory_kind kind, void *start) noexcept override;
   bool is_pageable(const void *address) override;
   std::uint64_t free_memory() override;
-  bool has_driver_to_itself() override { return !process_has_other_cuda_code(); }
+  bool has_driver_to_itself() override { return !driver_has_other_users(); }
 
   std::unique_ptr<stream> make_stream() override;
   std::unique_ptr<marker> make_marker(bool timed) override;
@@ -117,51 +104,30 @@ public:
   unsigned architecture() const { return architecture_; }
 
 private:
-  bool is_pinned(memory_kind kind) const;
-  bool may_manage(std::size_t bytes);
-
   context context_;
-  gpu_clock clock_{context_};
+  event_marker::clock clock_{context_};
   cuda_textures textures_{context_};
   unsigned architecture_ = 0;
-  bool shared_is_managed_;
-  std::once_flag explained_refusal_;
+  gpu::shared_memory shared_;
 };
 
 cuda_device::cuda_device(int handle)
-    : device(cuda_traits), context_(handle), shared_is_managed_(wants_managed_memory(handle)) {
+    : device(cuda_traits), context_(handle),
+      shared_(query(handle, device_attribute::concurrent_managed_access) != 0) {
   specs = describe(handle);
   architecture_ = 10 * query(handle, device_attribute::compute_capability_major) +
                   query(handle, device_attribute::compute_capability_minor);
-}
-
-bool cuda_device::is_pinned(memory_kind kind) const {
-  return kind == memory_kind::host || (kind == memory_kind::shared && !shared_is_managed_);
-}
-
-/// The driver grants more managed memory than the card has, and paging it can stall the whole GPU.
-bool cuda_device::may_manage(std::size_t bytes) {
-  const std::uint64_t available = free_memory();
-  if (bytes <= available || setting("FALX_OVERSUBSCRIBE") == "1")
-    return true;
-  std::call_once(explained_refusal_, [&] { // A null pointer cannot say that there is a remedy.
-    std::fprintf(stderr,
-                 "falx: malloc_shared returns null, because it asks for more than the %zu bytes that are "
-                 "free on %s; set FALX_OVERSUBSCRIBE=1 to let the driver page the memory\n",
-                 available, specs.name.c_str());
-  });
-  return false;
 }
 
 void *cuda_device::allocate_from_driver(memory_kind kind, std::size_t bytes) {
   const context::scope current(context_);
   void *start = nullptr;
   status result = status::out_of_memory;
-  if (is_pinned(kind))
+  if (shared_.is_pinned(kind))
     result = driver.allocate_host(&start, bytes, host_portable_and_mapped);
   else if (kind == memory_kind::device)
     result = driver.allocate_device(&start, bytes);
-  else if (may_manage(bytes))
+  else if (shared_.may_manage(*this, bytes))
     result = driver.allocate_managed(&start, bytes, managed_attach_global);
   // Nothing but the size can be the invalid value.
   if (result == status::out_of_memory || result == status::invalid_value)
@@ -173,7 +139,7 @@ void *cuda_device::allocate_from_driver(memory_kind kind, std::size_t bytes) {
 void cuda_device::free_to_driver(memory_kind kind, void *start) noexcept {
   // If this fails, the device is lost or the driver has shut down, and the memory went with it.
   const context::scope current(context_);
-  (is_pinned(kind) ? driver.free_host : driver.free_device)(start);
+  (shared_.is_pinned(kind) ? driver.free_host : driver.free_device)(start);
 }
 
 bool cuda_device::is_pageable(const void *address) {
@@ -190,7 +156,7 @@ std::uint64_t cuda_device::free_memory() {
 }
 
 std::unique_ptr<stream> cuda_device::make_stream() {
-  return std::make_unique<cuda_stream>(*this, context_, shared_is_managed_);
+  return std::make_unique<cuda_stream>(*this, context_, shared_.is_managed(), context_.create_stream());
 }
 
 std::unique_ptr<marker> cuda_device::make_marker(bool timed) {
@@ -222,13 +188,12 @@ bool cuda_device::owns_context(void *native) {
 std::unique_ptr<stream> cuda_device::adopt_stream(void *native) {
   auto *handle = static_cast<CUstream_st *>(native);
   if (reinterpret_cast<std::uintptr_t>(handle) == stream_per_thread)
-    fail(sycl::errc::invalid, "a queue cannot be made over the per-thread default stream, because several "
-                              "threads submit its commands; create a stream for it");
+    gpu::refuse_stream_per_thread();
   if (is_default(handle))
-    return std::make_unique<cuda_stream>(*this, context_, shared_is_managed_, handle);
+    return std::make_unique<cuda_stream>(*this, context_, shared_.is_managed(), handle);
   CUctx_st *owner = nullptr;
   check(driver.stream_context(handle, &owner), "asking for a stream's context");
-  return owns_context(owner) ? std::make_unique<cuda_stream>(*this, context_, shared_is_managed_, handle)
+  return owns_context(owner) ? std::make_unique<cuda_stream>(*this, context_, shared_.is_managed(), handle)
                              : nullptr;
 }
 

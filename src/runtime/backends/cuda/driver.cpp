@@ -1,5 +1,6 @@
 #include "backends/cuda/driver.hpp"
 
+#include "backends/gpu_common/other_code.hpp"
 #include "core/support/settings.hpp"
 #include "core/support/threads.hpp"
 
@@ -14,6 +15,7 @@ namespace {
 constexpr int oldest_driver = 11080;
 
 constexpr char driver_library[] = "libcuda.so.1";
+constexpr std::string_view rest_of_driver[] = {"libnvidia-"};
 
 std::string version_text(int version) {
   return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
@@ -23,7 +25,11 @@ std::string version_text(int version) {
 
 driver_functions driver;
 
-std::string_view driver_library_stem() { return {driver_library, sizeof driver_library - sizeof ".1"}; }
+bool driver_has_other_users() {
+  static constinit gpu::other_code users({driver_library, sizeof driver_library - sizeof ".1"},
+                                         rest_of_driver);
+  return users.is_present();
+}
 
 std::string load_driver() {
   void *library = dlopen(driver_library, RTLD_NOW | RTLD_NODELETE);

@@ -217,11 +217,10 @@ struct driver_functions {
 /// Filled in by `load_driver`, and constant afterwards.
 extern driver_functions driver;
 
-/// The name of the driver's library without its version. It is the only copy of that text in Falx.
-std::string_view driver_library_stem();
-
 /// Loads and initialises the driver. Returns what prevents that, or nothing.
 std::string load_driver();
+/// As `gpu::other_code::is_present`.
+bool driver_has_other_users();
 
 /// The newest CUDA that the driver supports, as in "13.0".
 std::string driver_version();

@@ -1,17 +1,13 @@
 #include "backends/cuda/provisions.hpp"
 
 #include "backends/cuda/driver.hpp"
-#include "backends/gpu_common/grid.hpp"
+#include "backends/gpu_common/provisions.hpp"
 #include "core/schedule/stops.hpp"
-#include "core/support/settings.hpp"
 
 #include <mutex>
 
 namespace falx::runtime::cuda {
 namespace {
-
-/// For the registers that the last function saves before it finds that the stack is full, and its callees.
-constexpr std::size_t spare_stack_bytes = 1024;
 
 constinit std::mutex limits_mutex;
 
@@ -26,9 +22,8 @@ status raise_limit(context_limit which, std::size_t bytes) {
 } // namespace
 
 void provide_for(const abi::compiled_kernel &kernel) {
-  if (const std::optional<unsigned> megabytes = number_setting("FALX_GPU_HEAP_MB", 1, 1U << 20))
-    check(raise_limit(context_limit::heap_bytes, std::size_t{*megabytes} << 20),
-          "making the heap that FALX_GPU_HEAP_MB asks for");
+  if (const std::optional<std::size_t> bytes = gpu::heap_bytes())
+    check(raise_limit(context_limit::heap_bytes, *bytes), "making the heap that FALX_GPU_HEAP_MB asks for");
   if (kernel.stop_count == 0)
     return;
   learn_stops(kernel);
@@ -40,14 +35,9 @@ void provide_for(const abi::compiled_kernel &kernel) {
 }
 
 void provide_stack(const abi::kernel_descriptor &kernel, std::uint32_t frame_bytes) {
-  const std::size_t bytes =
-      std::size_t{frame_bytes} + gpu::recursion_bytes() + kernel.compiled->helper_bytes + spare_stack_bytes;
+  const std::size_t bytes = gpu::stack_bytes(kernel, frame_bytes);
   if (const status result = raise_limit(context_limit::stack_bytes, bytes); result != status::success)
-    fail(
-        sycl::errc::memory_allocation,
-        "the kernel %s recurses, and the GPU cannot give each of its threads a stack of %zu bytes: %s; lower "
-        "FALX_GPU_STACK_KB",
-        display_name(kernel).c_str(), bytes, describe(result).c_str());
+    gpu::refuse_stack(kernel, bytes, describe(result));
 }
 
 } // namespace falx::runtime::cuda

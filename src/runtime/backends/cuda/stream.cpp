@@ -6,12 +6,6 @@
 
 namespace falx::runtime::cuda {
 
-cuda_stream::cuda_stream(gpu::device &device, context &owner, bool shared_is_managed)
-    : stream(device), context_(owner), shared_is_managed_(shared_is_managed) {
-  const context::scope current(context_);
-  check(driver.create_stream(&handle_, stream_non_blocking), "creating a stream");
-}
-
 void cuda_stream::launch_grid(const gpu::grid_call &call) {
   static constexpr early_launch::attribute start_early;
   CUfunc_st *function = static_cast<const cuda_function &>(call.entry).handle;
@@ -74,9 +68,7 @@ void cuda_stream::copy_rows(void *to, std::size_t to_pitch, const void *from, st
   if (result != status::invalid_value)
     return check(result, "copying rows of memory");
   // The driver refuses a pitch of 2 GiB, and within a device may refuse any that it has not chosen itself.
-  for (std::size_t row = 0; row < rows; ++row)
-    copy(static_cast<std::byte *>(to) + row * to_pitch,
-         static_cast<const std::byte *>(from) + row * from_pitch, row_bytes);
+  copy_row_by_row(to, to_pitch, from, from_pitch, row_bytes, rows);
 }
 
 void cuda_stream::fill_units(void *to, std::uint32_t value, std::size_t unit, std::size_t count) {

@@ -1,4 +1,4 @@
-// A stream is a CUDA stream that does not synchronise with the default one.
+// A stream is one of CUDA's, Falx's own or the user's.
 #pragma once
 
 #include "backends/cuda/context.hpp"
@@ -8,8 +8,6 @@ namespace falx::runtime::cuda {
 
 class cuda_stream final : public gpu::stream {
 public:
-  cuda_stream(gpu::device &device, context &owner, bool shared_is_managed);
-  /// Over a stream that the user made.
   cuda_stream(gpu::device &device, context &owner, bool shared_is_managed, CUstream_st *handle)
       : stream(device), context_(owner), shared_is_managed_(shared_is_managed), handle_(handle) {}
 

@@ -20,9 +20,11 @@ struct traits {
   std::size_t allocation_granule;          ///< The driver rounds a large allocation up to this.
   const char *variant_setting;             ///< The environment variable that forces one variant.
   std::uint32_t range_block_size = abi::range_block_size; ///< A power of two, for the plain variants.
-  bool gains_by_reshaping = true;       ///< Otherwise a reshaped variant runs only if it is forced.
-  bool limits_blocks_by_kernel = false; ///< Even the general variant may not take the largest block.
-  bool keeps_blocks_resident = true;    ///< `function::resident_blocks` is a promise, and no estimate.
+  bool gains_by_reshaping = true;          ///< Otherwise a reshaped variant runs only if it is forced.
+  bool limits_blocks_by_kernel = false;    ///< Even the general variant may not take the largest block.
+  bool keeps_blocks_resident = true;       ///< `function::resident_blocks` is a promise, and no estimate.
+  bool prefers_long_rows = false;          ///< A block of a range kernel takes as much of one row as it can.
+  bool has_image_for_each_variant = false; ///< Otherwise the variants for one architecture share theirs.
 };
 
 /// The driver's handle of one variant.
@@ -84,6 +86,8 @@ public:
                                              bool has_other_image) = 0;
   /// What `--falx-targets` calls this device.
   virtual std::string target_name() const = 0;
+  /// Where a kernel finds one of core's cells for stops, once an image that can stop has been loaded.
+  virtual std::uint64_t *address_of_stop_cell(std::uint64_t *cell) const { return cell; }
 
   std::uint32_t lanes() const { return static_cast<std::uint32_t>(specs.sub_group_sizes.front()); }
 

@@ -1,8 +1,8 @@
 #include "backends/gpu_common/grid.hpp"
 
+#include "backends/gpu_common/provisions.hpp"
 #include "core/schedule/stops.hpp"
 #include "core/support/arithmetic.hpp"
-#include "core/support/settings.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -20,8 +20,8 @@ std::uint32_t cover(std::uint64_t count, std::uint32_t limit) {
 std::array<std::uint32_t, abi::axes> range_block(const abi::geometry &shape, std::uint32_t threads,
                                                  const device &target) {
   // A sub-group takes a piece of a row, so its accesses coalesce; the rest of the block takes the
-  // neighbouring rows, which share cache lines and tend to branch alike. A CPU does best with long rows.
-  const std::uint32_t row = target.specs.aspects.contains(sycl::aspect::cpu) ? threads : target.lanes();
+  // neighbouring rows, which share cache lines and tend to branch alike.
+  const std::uint32_t row = target.traits.prefers_long_rows ? threads : target.lanes();
   std::array<std::uint32_t, abi::axes> block = {cover(shape.count[0], row), 1, 1};
   const auto room = [&](int axis) { return threads / (block[0] * block[1] * block[2] / block[axis]); };
   block[1] = cover(shape.count[1], room(1));
@@ -137,11 +137,6 @@ bool suits(const abi::variant &code, const kernel_launch &launch, const grid &sh
   abi::gpu_arguments arguments;
   std::uint64_t divisors[abi::gpu_arguments::max_dividers];
   return inspect(arguments, code, launch, shape, divisors);
-}
-
-std::uint32_t recursion_bytes() {
-  static const std::uint32_t bytes = number_setting("FALX_GPU_STACK_KB", 1, 500).value_or(8) << 10;
-  return bytes;
 }
 
 void fill_arguments(abi::gpu_arguments &arguments, const abi::variant &code, const kernel_launch &launch,

@@ -44,7 +44,4 @@ bool suits(const abi::variant &code, const kernel_launch &launch, const grid &sh
 void fill_arguments(abi::gpu_arguments &arguments, const abi::variant &code, const kernel_launch &launch,
                     const grid &shape);
 
-/// How much stack a thread may take by recursion. Throws if the user's setting is bad.
-std::uint32_t recursion_bytes();
-
 } // namespace falx::runtime::gpu

@@ -13,9 +13,9 @@ std::span<const abi::variant> variants_of(const abi::kernel_descriptor &kernel) 
   return {kernel.compiled->variants, kernel.compiled->variant_count};
 }
 
-bool in_same_image(const abi::variant &one, const abi::variant &other) {
-  const bool is_split = one.runs_on == abi::target::spirv && other.runs_on == one.runs_on;
-  return (is_split || one.code == other.code) && one.architecture == other.architecture;
+bool in_same_image(const device &target, const abi::variant &one, const abi::variant &other) {
+  return one.runs_on == other.runs_on && one.architecture == other.architecture &&
+         (target.traits.has_image_for_each_variant || one.code == other.code);
 }
 
 [[noreturn]] void refuse(const device &target, const abi::kernel_descriptor &kernel) {
@@ -35,7 +35,8 @@ std::vector<const abi::variant *> images_for(const device &target, const abi::ke
   // Images are listed newest first, and machine code before what it was made from.
   std::vector<const abi::variant *> images;
   for (const abi::variant &code : variants_of(kernel))
-    if (target.fit_of(code) != image_fit::none && (images.empty() || !in_same_image(*images.back(), code)))
+    if (target.fit_of(code) != image_fit::none &&
+        (images.empty() || !in_same_image(target, *images.back(), code)))
       images.push_back(&code);
   return images;
 }
@@ -78,7 +79,7 @@ loaded_image::loaded_image(device &target, const abi::kernel_descriptor &kernel)
   while (!(module_ = target.load_image(kernel, **first, first + 1 != images.end())))
     ++first;
   for (const abi::variant &code : variants_of(kernel))
-    if (in_same_image(code, **first))
+    if (in_same_image(target, code, **first))
       entries_.push_back(
           std::make_unique<entry>(target, *module_, code, kernel.kind == abi::kernel_kind::range));
 }

@@ -98,6 +98,8 @@ void kernel::run_grid(const choice &chosen, const kernel_launch &launch, void *c
   const grid &shape = chosen.shape;
   abi::gpu_arguments arguments; // Only what the entry reads is filled in, since this is a kilobyte.
   fill_arguments(arguments, chosen.variant->code(), launch, shape);
+  if (arguments.stop)
+    arguments.stop = device_.address_of_stop_cell(arguments.stop);
   std::ranges::copy(globals, arguments.globals);
 
   void *parameters[] = {closure_parameter, &arguments};

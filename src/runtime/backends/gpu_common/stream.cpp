@@ -54,6 +54,13 @@ void stream::copy(void *to, const void *from, std::size_t bytes) {
     copy_by_driver(to, from, bytes);
 }
 
+void stream::copy_row_by_row(void *to, std::size_t to_pitch, const void *from, std::size_t from_pitch,
+                             std::size_t row_bytes, std::size_t rows) {
+  for (std::size_t row = 0; row < rows; ++row)
+    copy(static_cast<std::byte *>(to) + row * to_pitch,
+         static_cast<const std::byte *>(from) + row * from_pitch, row_bytes);
+}
+
 void stream::fill(void *to, const void *pattern, std::size_t pattern_bytes, std::size_t count) {
   const std::size_t bytes = pattern_bytes * count;
   for (const std::size_t unit : {1, 2, 4})
@@ -74,6 +81,11 @@ void stream::fill_by_doubling(std::byte *to, const void *pattern, std::size_t pa
       step = done;
     copy(to + done, to, std::min(step, bytes - done));
   }
+}
+
+void refuse_stream_per_thread() {
+  fail(sycl::errc::invalid, "a queue cannot be made over the per-thread default stream, because several "
+                            "threads submit its commands; create a stream for it");
 }
 
 } // namespace falx::runtime::gpu

@@ -20,8 +20,8 @@ public:
 
   virtual void launch_grid(const grid_call &call) = 0;
   /// Null if the driver cannot make one.
-  virtual std::unique_ptr<graph> make_graph(std::span<const grid_call> calls) = 0;
-  virtual void launch_graph(graph &run) = 0;
+  virtual std::unique_ptr<graph> make_graph(std::span<const grid_call> /*calls*/) { return nullptr; }
+  virtual void launch_graph(graph & /*run*/) {}
   virtual void copy_by_driver(void *to, const void *from, std::size_t bytes) = 0;
   /// The same from ordinary memory that is valid only during the call.
   virtual void upload(void *to, const void *from, std::size_t bytes) { copy(to, from, bytes); }
@@ -39,6 +39,11 @@ public:
   /// Frees the memory once the work that is enqueued by now is done.
   virtual void release_closure(const staged_closure &closure) noexcept = 0;
 
+protected:
+  /// For a rectangle that the driver refuses.
+  void copy_row_by_row(void *to, std::size_t to_pitch, const void *from, std::size_t from_pitch,
+                       std::size_t row_bytes, std::size_t rows);
+
 private:
   void fill_by_doubling(std::byte *to, const void *pattern, std::size_t pattern_bytes, std::size_t bytes);
 
@@ -47,5 +52,8 @@ private:
   call_list collected_;
   replayer replayer_;
 };
+
+/// For a user who offers the driver's default stream of each thread as a queue's.
+[[noreturn]] void refuse_stream_per_thread();
 
 } // namespace falx::runtime::gpu

@@ -28,7 +28,9 @@ gpu::traits traits_of(cl_device_id device) {
               is_cpu(device) && has_large_groups ? abi::max_group_size : abi::range_block_size,
           .gains_by_reshaping = !is_cpu(device),
           .limits_blocks_by_kernel = !is_cpu(device),
-          .keeps_blocks_resident = false};
+          .keeps_blocks_resident = false,
+          .prefers_long_rows = is_cpu(device),
+          .has_image_for_each_variant = true};
 }
 
 abi::aspect_set aspects_of(cl_device_id device, bool has_usm) {
