@@ -38,6 +38,7 @@ It takes what clang++ takes, DPC++'s common -fsycl flags, and:
   --falx-strict          make an internal failure of the compiler an error, not a warning and slower code
   --falx-disable=LIST    leave out the named optimisations; 'pch' is the precompiled header
   --cuda-path=FOLDER     the CUDA toolkit
+  --rocm-path=FOLDER     ROCm, or its device libraries
   --help, --version
 )";
 

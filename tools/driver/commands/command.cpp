@@ -42,15 +42,19 @@ words plugin_option(const std::string &name, const std::string &value) {
   return {"-Xclang", "-mllvm", "-Xclang", "-falx-" + name + "=" + value};
 }
 
+std::string listed(const std::set<unsigned> &numbers) {
+  words texts;
+  for (const unsigned number : numbers)
+    texts.push_back(std::to_string(number));
+  return join(texts, ",");
+}
+
 words plugin_flags(const request &asked, const toolchain &tools) {
   words flags = {"-fpass-plugin=" + tools.home.plugin().string()};
   const auto option = [&](const std::string &name, const std::string &value) {
     if (!value.empty())
       append(flags, plugin_option(name, value));
   };
-  words architectures;
-  for (const unsigned number : tools.targets.cuda_architectures)
-    architectures.push_back(std::to_string(number));
   words disabled = asked.disabled;
   std::erase(disabled, precompiled_header_switch);
   if (forbids_contraction(asked))
@@ -58,12 +62,15 @@ words plugin_flags(const request &asked, const toolchain &tools) {
 
   option("cpu", tools.targets.cpu ? "true" : "false");
   option("cuda", tools.targets.cuda ? "true" : "false");
-  option("cuda-architectures", join(architectures, ","));
+  option("cuda-architectures", listed(tools.targets.cuda_architectures));
+  option("hip-architectures", listed(tools.targets.hip_architectures));
   option("spirv", tools.targets.spirv == demand::none    ? ""
                   : tools.targets.spirv == demand::named ? "named"
                                                          : "implied");
   option("libdevice", tools.toolkit.libdevice);
   option("ptxas", tools.toolkit.ptxas);
+  option("rocm-libraries", tools.rocm.libraries);
+  option("lld", tools.rocm.lld);
   option("devicelib", tools.home.device_libraries());
   option("keep", asked.keep);
   option("dump", asked.dump);
@@ -182,6 +189,10 @@ words language_flags(const request &asked, const toolchain &tools) {
     flags.emplace_back("-DFALX_TARGET_SPIRV");
   if (tools.targets.spirv == demand::named) // A program that sees it may need OpenCL's headers and library.
     flags.emplace_back("-DSYCL_BACKEND_OPENCL=1");
+  if (tools.targets.hip)
+    flags.push_back("-DFALX_TARGET_HIP=" + listed(tools.targets.hip_architectures));
+  if (asked.targets.hip && tools.targets.hip) // The same holds for HIP's.
+    flags.emplace_back("-DSYCL_EXT_ONEAPI_BACKEND_HIP=1");
   if (tools.chosen_flow == flow::nvcc)
     flags.emplace_back("-DFALX_FLOW_NVCC");
   if (asked.onemath)

@@ -120,6 +120,8 @@ private:
       result_.device_parse = device_parse_called(*mode);
     else if (const auto toolkit = after("--cuda-path=", flag))
       result_.cuda_path = *toolkit;
+    else if (matches(flag, "--rocm-path=* --rocm-device-lib-path=*"))
+      result_.rocm_path = flag.substr(flag.find('=') + 1);
     else if (flag == "--falx-pedantic")
       result_.pedantic = true;
     else if (flag == "--falx-check")

@@ -49,7 +49,7 @@ struct request {
   stage last_stage = stage::link;
   std::optional<flow> named_flow;
   target_set targets; ///< Empty if the user named none.
-  std::string compiler, cuda_path, keep, dump;
+  std::string compiler, cuda_path, rocm_path, keep, dump;
   std::string device_parse = "auto"; ///< Or `always`, or `never`.
   words disabled;
   std::optional<cuda_dialect> cuda;

@@ -1,6 +1,9 @@
 #include "driver/request/targets.hpp"
 
+#include "common/rocm.hpp"
 #include "common/text.hpp"
+
+#include <falx/abi/targets/amdgpu.hpp>
 
 #include <charconv>
 #include <stdexcept>
@@ -30,8 +33,12 @@ void target_set::add_falx_list(const std::string &list) {
       cuda = true;
       if (name != "cuda")
         add_cuda_architecture(after("cuda:", name).value_or(name));
+    } else if (matches(name, "hip hip:*") || (hip && name.starts_with("gfx"))) {
+      hip = true;
+      if (name != "hip")
+        add_hip_architecture(after("hip:", name).value_or(name));
     } else {
-      reject(name, "cpu, cuda, cuda:sm_XX and spirv");
+      reject(name, "cpu, cuda, cuda:sm_XX, hip, hip:gfxNNN and spirv");
     }
   }
 }
@@ -46,9 +53,13 @@ void target_set::add_dpcpp_list(const std::string &list) {
       cuda = true;
       if (const auto architecture = after("nvidia_gpu_", name))
         add_cuda_architecture(*architecture);
+    } else if (matches(name, "amdgcn amdgcn-amd-amdhsa* amd_gpu_*")) {
+      hip = true;
+      if (const auto architecture = after("amd_gpu_", name))
+        add_hip_architecture(*architecture);
     } else {
-      reject(name, "nvptx64-nvidia-cuda, nvidia_gpu_sm_XX, spir64, spir64_gen, intel_gpu_NAME, and for the "
-                   "CPU spir64_x86_64 and native_cpu");
+      reject(name, "nvptx64-nvidia-cuda, nvidia_gpu_sm_XX, amdgcn-amd-amdhsa, amd_gpu_gfxNNN, spir64, "
+                   "spir64_gen, intel_gpu_NAME, and for the CPU spir64_x86_64 and native_cpu");
     }
   }
 }
@@ -63,10 +74,12 @@ void target_set::add_adaptivecpp_list(const std::string &list) {
       for (std::size_t at = 0; (at = architectures.find("cc")) != std::string::npos;) // As nvc++ spells them.
         architectures.replace(at, 2, "sm_");
       add_falx_list("cuda" + architectures);
+    } else if (matches(name, "hip hip:* hip.* rocm rocm:*")) {
+      add_falx_list("cpu,hip" + name.substr(std::min(name.find(':'), name.size())));
     } else if (name == "spirv") {
       imply_spirv();
     } else if (name != "generic") { // That means whatever there is, like Falx's default.
-      reject(name, "omp, omp.library-only, cuda, cuda:sm_XX, cuda-nvcxx, spirv and generic");
+      reject(name, "omp, omp.library-only, cuda, cuda:sm_XX, cuda-nvcxx, hip, hip:gfxNNN, spirv and generic");
     }
   }
 }
@@ -80,7 +93,7 @@ bool target_set::add_architecture_flag(const std::string &flag) {
   if (!matches(flag, "--cuda-gpu-arch=* --offload-arch=*"))
     return false;
   for (const std::string &name : split(flag.substr(flag.find('=') + 1), ","))
-    add_cuda_architecture(name);
+    name.starts_with("gfx") ? add_hip_architecture(name) : add_cuda_architecture(name);
   return true;
 }
 
@@ -94,6 +107,18 @@ void target_set::add_cuda_architecture(const std::string &name) {
     throw std::runtime_error("there is no GPU architecture '" + name +
                              "'; Falx has NVIDIA's from sm_50 on, as in sm_90");
   cuda_architectures.insert(number);
+}
+
+/// Falx's code suits either setting of the features that may follow a colon.
+void target_set::add_hip_architecture(const std::string &name) {
+  words known;
+  for (const unsigned number : abi::amdgpu::architectures)
+    if (known.emplace_back(amd_architecture_name(number)) == name.substr(0, name.find(':'))) {
+      hip_architectures.insert(number);
+      return;
+    }
+  throw std::runtime_error("there is no GPU architecture '" + name + "'; of AMD's, Falx has " +
+                           join(known, ", "));
 }
 
 } // namespace falx::tools

@@ -2,7 +2,10 @@
 
 #include "common/process.hpp"
 
+#include <falx/abi/targets/amdgpu.hpp>
+
 #include <stdexcept>
+#include <utility>
 
 namespace falx::tools {
 namespace {
@@ -19,6 +22,30 @@ bool assembles(const fs::path &ptxas, const std::set<unsigned> &architectures) {
 
 bool is_called(const fs::path &program, std::string_view name) { return program.filename() == name; }
 
+/// An architecture alone asks for its target, unless other targets are named.
+bool needs_hip(const target_set &named) {
+  return named.hip || (named.empty() && !named.hip_architectures.empty());
+}
+
+/// Each architecture costs a whole translation. So by default there is code only for this machine's own GPUs.
+void choose_amd_gpus(const request &asked, toolchain &tools) {
+  std::set<unsigned> architectures = std::exchange(tools.targets.hip_architectures, {});
+  if (!asked.targets.hip && !asked.targets.empty())
+    return;
+  if (architectures.empty())
+    architectures = installed_amd_architectures();
+  if (architectures.empty() && asked.targets.hip)
+    architectures.insert(std::begin(abi::amdgpu::architectures), std::end(abi::amdgpu::architectures));
+  if (architectures.empty())
+    return;
+  tools.rocm = find_rocm(asked.rocm_path);
+  tools.targets.hip = tools.rocm.problem().empty();
+  if (tools.targets.hip)
+    tools.targets.hip_architectures = architectures;
+  else if (needs_hip(asked.targets))
+    throw std::runtime_error("the hip target cannot be compiled: " + tools.rocm.problem());
+}
+
 /// nvc++ works alone. nvcc needs a host compiler, which is any other that the user names.
 void choose_nvidia_compiler(const request &asked, toolchain &tools) {
   tools.chosen_flow = flow::nvcc;
@@ -32,9 +59,10 @@ void choose_nvidia_compiler(const request &asked, toolchain &tools) {
   tools.compiler = need(asked.compiler.empty() || names_nvcc ? "g++" : asked.compiler,
                         "name the compiler with --falx-cxx");
   tools.targets = asked.targets;
-  if (asked.targets.spirv == target_set::demand::named)
-    throw std::runtime_error(
-        "the nvcc flow has no spirv target; that needs the compiler flow, with clang 22 and Falx's plugin");
+  if (needs_hip(asked.targets) || asked.targets.spirv == target_set::demand::named)
+    throw std::runtime_error(std::string("the nvcc flow has no ") +
+                             (needs_hip(asked.targets) ? "hip" : "spirv") +
+                             " target; that needs the compiler flow, with clang 22 and Falx's plugin");
   if (is_called(asked.compiler, "nvc++"))
     return;
   const auto toolkit = find_cuda_toolkit(asked.cuda_path);
@@ -83,9 +111,11 @@ void choose_targets(const request &asked, toolchain &tools) {
   const bool needs_cuda =
       asked.targets.cuda || (asked.targets.empty() && !asked.targets.cuda_architectures.empty());
   if (tools.chosen_flow == flow::library) {
-    if (needs_cuda || asked.targets.spirv == target_set::demand::named)
+    if (needs_cuda || needs_hip(asked.targets) || asked.targets.spirv == target_set::demand::named)
       throw std::runtime_error(std::string("the library flow has only the cpu target; the ") +
-                               (needs_cuda ? "cuda" : "spirv") +
+                               (needs_cuda                 ? "cuda"
+                                : needs_hip(asked.targets) ? "hip"
+                                                           : "spirv") +
                                " target needs the compiler flow, with clang 22 and Falx's plugin");
     return;
   }
@@ -100,6 +130,7 @@ void choose_targets(const request &asked, toolchain &tools) {
     if (has_intel_gpu_driver())
       tools.targets.imply_spirv();
   }
+  choose_amd_gpus(asked, tools);
   if (!tools.targets.cuda)
     return;
   tools.toolkit = *toolkit;
@@ -117,6 +148,8 @@ words toolchain::translator_files() const {
       files.push_back(entry.path());
   if (targets.cuda)
     files.push_back(toolkit.libdevice);
+  if (targets.hip)
+    append(files, {rocm.libraries / "ocml.bc", rocm.libraries / "ockl.bc"});
   std::ranges::sort(files);
   return files;
 }

@@ -4,6 +4,7 @@
 #include "kernel/inline_ptx.hpp"
 #include "support/options.hpp"
 #include "support/scoped_option.hpp"
+#include "support/tool.hpp"
 #include "targets/nvptx/steps.hpp"
 
 #include <falx/abi/targets/nvptx.hpp>
@@ -70,6 +71,14 @@ std::unique_ptr<TargetMachine> machine_for(const generation &chosen) {
       TargetOptions(), std::nullopt, std::nullopt, CodeGenOptLevel::Aggressive));
 }
 
+std::string run_ptxas(StringRef ptx, unsigned architecture) {
+  const std::string choice = "-arch=sm_" + std::to_string(architecture);
+  SmallVector<StringRef> flags{choice};
+  if (ptx.contains("\t.loc\t"))
+    flags.push_back("-lineinfo");
+  return run_tool(ptxas, flags, ptx, "ptx");
+}
+
 class nvidia_gpu final : public gpu::target {
 public:
   explicit nvidia_gpu(unsigned architecture)
@@ -119,7 +128,7 @@ public:
   std::vector<variant> assemble(ArrayRef<variant> variants) const override {
     if (named_architectures.empty() || ptxas.empty())
       return {};
-    const std::string cubin = nvptx::assemble(variants.front().image, exact_architecture_, ptxas);
+    const std::string cubin = run_ptxas(variants.front().image, exact_architecture_);
     std::vector<variant> assembled;
     for (const variant &text : variants) {
       variant &code = assembled.emplace_back(variant{text.layout, text.facts, text.symbol, cubin,

@@ -41,7 +41,5 @@ void make_kernel(llvm::Function &entry, const kernel_info &info, llvm::ArrayRef<
 void trim_arguments(llvm::Function &entry);
 /// overlap.cpp. Returns whether the entry may now be launched early.
 bool wait_for_previous_kernel(llvm::Function &entry);
-/// assembler.cpp. Machine code for `ptx`. A failure of `ptxas` gives up the attempt, with its message.
-std::string assemble(llvm::StringRef ptx, unsigned architecture, llvm::StringRef ptxas);
 
 } // namespace falx::compiler::nvptx
