@@ -101,7 +101,7 @@ TEST(settings, that_hide_the_gpus_leave_the_driver_alone) {
 
 TEST(settings, that_make_no_sense_or_leave_no_device_are_explained) {
   const std::tuple<const char *, const char *, errc, const char *> cases[] = {
-      {"FALX_DEVICE", "gpu", errc::invalid, "FALX_DEVICE=gpu is not valid; the values are cuda, cuda:N, cpu"},
+      {"FALX_DEVICE", "gpu", errc::invalid, "FALX_DEVICE=gpu is not valid; the values are cuda, cuda:N, "},
       {"FALX_DEVICE", "cuda:-1", errc::invalid, "is not valid"},
       {"FALX_DEVICE", "cuda:2", errc::runtime, "has devices 0 to 1, all hidden by FALX_DEVICE=cuda:2"},
       {"ONEAPI_DEVICE_SELECTOR", "cuda", errc::invalid, "write terms such as"},

@@ -1,5 +1,6 @@
 // falx-info: lists the devices that a program would see and the tools that falx++ would use.
 #include "common/installation.hpp"
+#include "common/rocm.hpp"
 #include "common/text.hpp"
 
 #include <sycl/sycl.hpp>
@@ -68,9 +69,13 @@ section describe_setup() {
   const installation home = installation::of_this_program();
   const auto clang = home.has_plugin() ? find_clang() : std::nullopt;
   const auto toolkit = find_cuda_toolkit();
+  const rocm_tools rocm = find_rocm();
+  const bool has_amd_gpu = !installed_amd_architectures().empty();
   words targets = {"cpu"};
   if (clang && toolkit)
     targets.emplace_back("cuda");
+  if (clang && has_amd_gpu && rocm.problem().empty())
+    targets.emplace_back("hip");
   if (clang && has_intel_gpu_driver())
     targets.emplace_back("spirv");
   section facts = {
@@ -85,6 +90,10 @@ section describe_setup() {
     facts["cuda_toolkit"] = toolkit->root.string();
   if (toolkit && !toolkit->ptxas.empty())
     facts["ptxas"] = toolkit->ptxas.string();
+  if (!rocm.libraries.empty())
+    facts["rocm_libraries"] = rocm.libraries.string();
+  if (clang && !rocm.problem().empty())
+    facts["why_no_hip_code"] = rocm.problem();
   if (!clang)
     facts["why_no_gpu_code"] =
         home.has_plugin() ? "clang++-22 was not found" : "Falx was built without LLVM 22";
@@ -110,7 +119,9 @@ words missing_backends() {
 
 section gather() {
   runtime::expect_spirv();
+  runtime::expect_amdgpu({});
   section facts = describe_setup();
+  facts["untried"] = "the hip backend has never run on real hardware; scripts/test_gpu tests it on yours";
   const bool has_gpu = !sycl::device::get_devices(sycl::info::device_type::gpu).empty();
   if (const words missing = missing_backends(); !missing.empty() || !has_gpu)
     facts[has_gpu ? "why_no_more" : "why_no_gpu"] = join(missing, "; ");

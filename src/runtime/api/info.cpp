@@ -69,9 +69,11 @@ answer most_groups(const device_specs &specs) {
 
 answer architecture_of(const device_state &device) {
   unsigned major = 0, minor = 0;
-  if (device.platform.kind == sycl::backend::cuda) {
-    const std::string &version = device.specs.version; // As in "7.5".
-    const char *end = version.data() + version.size();
+  const std::string &version = device.specs.version; // As in "7.5" or "gfx90a".
+  const char *end = version.data() + version.size();
+  if (device.platform.kind == sycl::backend::ext_oneapi_hip) {
+    std::from_chars(version.data() + version.find_first_not_of("gfx"), end, minor, 16);
+  } else if (device.platform.kind == sycl::backend::cuda) {
     if (const char *dot = std::from_chars(version.data(), end, major).ptr; dot != end)
       std::from_chars(dot + 1, end, minor);
   }

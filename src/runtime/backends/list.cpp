@@ -2,6 +2,7 @@
 #include "backends/check/backend.hpp"
 #include "backends/cpu/backend.hpp"
 #include "backends/cuda/backend.hpp"
+#include "backends/hip/backend.hpp"
 #include "backends/opencl/backend.hpp"
 #include "core/process/backend_list.hpp"
 
@@ -12,6 +13,7 @@ constexpr backend_names cpu_names{"cpu", "cpu", {"opencl", "native_cpu"}};
 
 constexpr backend_entry backends[] = {
     {{"cuda", "gpu", {}}, sycl::backend::cuda, cuda::discover, cuda::attach_profiler},
+    {{"hip", "gpu", {}}, sycl::backend::ext_oneapi_hip, hip::discover, nullptr, hip::has_images},
     {cpu_names, sycl::backend::cpu, cpu::discover},
     {{"opencl", "*", {}}, sycl::backend::opencl, opencl::discover, nullptr, opencl::has_images},
 };

@@ -34,7 +34,8 @@ bool hip::has_images() {
 bool hip::has_images_for(std::uint32_t architecture) {
   auto &expected = immortal<expected_gpus>();
   const std::scoped_lock lock(expected.mutex);
-  return expected.are_all || expected.architectures.contains(architecture);
+  // With none expected, the user has named the backend, and each kernel will say what it lacks.
+  return expected.are_all || expected.architectures.empty() || expected.architectures.contains(architecture);
 }
 
 } // namespace falx::runtime
