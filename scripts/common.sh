@@ -90,6 +90,19 @@ obtain_opencl_driver() {
   echo "The tests of OpenCL are skipped, as micromamba is missing or cannot install intel-opencl-rt." >&2
 }
 
+# For the tests of HIP: ROCm's device libraries, and HIP's headers. They go into the build folder, where falx++ does
+# not look unless it is told to. Debian 12's libraries are too old, and conda-forge has no headers.
+obtain_rocm() {
+  [[ -d $build/rocm ]] || ! is_present clang++-22 && return 0
+  obtain optional lld-22=ld.lld-22
+  if is_present ld.lld-22 && is_present micromamba &&
+    micromamba create -y -q -p "$build/rocm" -c conda-forge --no-deps rocm-device-libs=6.4.3 >&2; then
+    (cd "$build/rocm" && apt-get download -qq libamdhip64-dev 2>/dev/null && dpkg -x libamdhip64-dev_*.deb .) || true
+  else
+    echo "The tests of HIP are skipped, as they need lld-22, and micromamba for rocm-device-libs." >&2
+  fi
+}
+
 # Configures the build folder if it is new or options are given for CMake.
 # shellcheck disable=SC2120 # Other scripts pass the options.
 configure() {

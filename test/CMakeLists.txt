@@ -9,6 +9,13 @@ endif()
 set(programs "${CMAKE_CURRENT_BINARY_DIR}/programs")
 set(kept "${CMAKE_CURRENT_BINARY_DIR}/kept")
 
+set(FALX_TEST_ROCM "")
+if(FALX_CLANG AND EXISTS "${PROJECT_BINARY_DIR}/rocm/lib/amdgcn") # scripts/test puts it there.
+  set(FALX_TEST_ROCM "${PROJECT_BINARY_DIR}/rocm")
+endif()
+set(FALX_HIP_TESTS "^api_groups$" CACHE STRING
+  "Matches the programs that also run on the mock of HIP. Each takes about twice as long to build")
+
 add_custom_target(falx_tests)
 add_custom_target(falx_device_tests) # Those that can run on a GPU.
 
@@ -26,6 +33,16 @@ endfunction()
 function(falx_add_mock_test name)
   add_test(NAME ${name}_on_mock COMMAND "${PROJECT_BINARY_DIR}/test/drivers/on-mock-gpu" ${ARGN})
   set_tests_properties(${name}_on_mock PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE ${skipped})
+endfunction()
+
+# Runs a program on the mock of HIP with waves of 64 and of 32, and appends what that needs to the list `flags`.
+function(falx_add_hip_tests name flags environment)
+  foreach(architecture gfx942 gfx1100)
+    falx_add_mock_test(${name}_${architecture} --hip ${architecture} $<TARGET_FILE:${name}>)
+    set_tests_properties(${name}_${architecture}_on_mock PROPERTIES ENVIRONMENT "${environment}")
+  endforeach()
+  set(${flags} ${${flags}} --offload-arch=gfx942,gfx1100 "--rocm-path=${FALX_TEST_ROCM}"
+      -Xclang -mllvm -Xclang -falx-hip-bitcode PARENT_SCOPE)
 endfunction()
 
 # Stands for a test that cannot be built or run, so that its absence is reported.
@@ -58,6 +75,9 @@ endfunction()
 function(falx_add_program way name)
   cmake_parse_arguments(PARSE_ARGV 2 arg ON_MOCK "" "FLAGS;ENVIRONMENT")
   add_executable(${name}_${way} ${arg_UNPARSED_ARGUMENTS})
+  if(FALX_TEST_ROCM AND arg_ON_MOCK AND way STREQUAL "O2" AND name MATCHES "${FALX_HIP_TESTS}")
+    falx_add_hip_tests(${name}_${way} arg_FLAGS "${arg_ENVIRONMENT}")
+  endif()
   falx_compile_as(${way} ${name}_${way} ${arg_FLAGS})
   falx_add_test(${name}_${way})
   set_tests_properties(${name}_${way} PROPERTIES ENVIRONMENT "${arg_ENVIRONMENT}")
@@ -137,7 +157,7 @@ if(FALX_CLANG)
   add_library(migration_support OBJECT EXCLUDE_FROM_ALL migrate/Inputs/support.cpp)
   falx_compile_as(O0 migration_support)
   add_dependencies(falx_tests migration_support)
-  foreach(suite abi check compiler cuda fuzz migrate opencl tools)
+  foreach(suite abi check compiler cuda fuzz hip migrate opencl tools)
     add_test(NAME lit_${suite} COMMAND "${FALX_LIT}" -v -j1 "${CMAKE_CURRENT_BINARY_DIR}/${suite}")
     set_tests_properties(lit_${suite} PROPERTIES TIMEOUT 1200 COST 1000)
   endforeach()

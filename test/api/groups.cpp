@@ -77,7 +77,9 @@ TEST_F(groups, ItemsKnowTheirPlaceBeforeAndAfterABarrier) {
       group_barrier(it.get_group(), memory_scope::device);
       const sub_group sg = it.get_sub_group();
       check(sg.get_group_linear_id() * sg.get_max_local_range()[0] + sg.get_local_linear_id() == local);
-      check(sg.get_local_linear_range() == (local < 32 ? 32 : 10));
+      const std::size_t width = sg.get_max_local_range()[0];
+      check(width == 32 || (width == 64 && falx::on_hip()));
+      check(sg.get_local_linear_range() == (local < 42 / width * width ? width : 42 % width));
       check(it.get_nd_range() == shape && khr::this_group<3>() == it.get_group());
       check(khr::this_nd_item<3>().get_global_id() == it.get_global_id());
       check(khr::get_member_item(khr::work_group(it.get_group())).linear_id() == local);

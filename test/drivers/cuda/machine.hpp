@@ -132,6 +132,8 @@ void free_in_heap(std::uintptr_t start);
 
 /// Null for pageable memory.
 const std::pair<std::byte *const, allocation> *find(const void *address);
+/// The memory around an address, if the GPU that is running may use it.
+ptx::region find_memory(std::uintptr_t address);
 /// A texture or a surface of the GPU that is running, or null.
 const ptx::image *find_image(std::uint64_t handle);
 

@@ -192,6 +192,17 @@ status cuCtxSetLimit(context_limit which, std::size_t bytes) {
   });
 }
 
+ptx::region mock_cuda::find_memory(std::uintptr_t address) {
+  for (const auto &[start, bytes] : state().registered)
+    if (address - start < bytes)
+      return {start, bytes};
+  const auto *found = find(reinterpret_cast<void *>(address));
+  if (!found || (found->second.kind == memory_kind::device && found->second.context->gpu != running_gpu() &&
+                 !state().contexts[running_gpu()].peers.contains(found->second.context->gpu)))
+    return {};
+  return {reinterpret_cast<std::uintptr_t>(found->first), found->second.bytes};
+}
+
 std::uintptr_t mock_cuda::allocate_in_heap(std::size_t bytes) {
   CUctx_st &context = state().contexts[running_gpu()];
   if (bytes == 0 || bytes > context.heap_bytes - context.used_heap_bytes)

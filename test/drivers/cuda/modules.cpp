@@ -50,17 +50,6 @@ error error_for(const ptx::fault &problem) {
   }
 }
 
-ptx::region find_memory(std::uintptr_t address) {
-  for (const auto &[start, bytes] : state().registered)
-    if (address - start < bytes)
-      return {start, bytes};
-  const auto *found = find(reinterpret_cast<void *>(address));
-  if (!found || (found->second.kind == memory_kind::device && found->second.context->gpu != running_gpu() &&
-                 !state().contexts[running_gpu()].peers.contains(found->second.context->gpu)))
-    return {};
-  return {reinterpret_cast<std::uintptr_t>(found->first), found->second.bytes};
-}
-
 std::string text_of(const ptx::extent &size) {
   return std::to_string(size[0]) + "x" + std::to_string(size[1]) + "x" + std::to_string(size[2]);
 }
