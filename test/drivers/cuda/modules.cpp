@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <numeric>
 
 using namespace mock_cuda;
 
@@ -81,6 +82,8 @@ void enqueue_ptx(const ptx::kernel &entry, const early_launch &call, void **para
   static const int seed = setting("MOCK_CUDA_SEED", 0);
   const std::uint32_t threads = call.block[0] * call.block[1] * call.block[2];
   require(threads <= entry.max_threads, "the block must be in the function's limit");
+  require(std::reduce(entry.parameter_bytes.begin(), entry.parameter_bytes.end()) <= 4096,
+          "the parameters may take 4 KiB together");
   ptx::launch request{.code = entry,
                       .grid = std::to_array(call.blocks),
                       .block = std::to_array(call.block),

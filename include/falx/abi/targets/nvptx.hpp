@@ -1,6 +1,8 @@
 // What the plugin, the nvcc flow and the CUDA backend must agree on about NVIDIA's GPUs.
 #pragma once
 
+#include <falx/abi/gpu.hpp>
+
 #include <cstdint>
 
 namespace falx::abi::nvptx {
@@ -9,6 +11,7 @@ namespace falx::abi::nvptx {
 inline constexpr unsigned oldest_architecture = 70;
 
 /// The parameters of an entry may take 4 KiB together, so a larger closure is passed by its address.
-inline constexpr std::uint32_t largest_closure_parameter = 3072;
+inline constexpr std::uint32_t largest_closure_parameter = 2560;
+static_assert(largest_closure_parameter + sizeof(gpu_arguments) <= 4096);
 
 } // namespace falx::abi::nvptx
