@@ -1,5 +1,5 @@
 // What a kernel writes to a device_global on the CPU does not become its first value on a GPU.
-// builds: O2
+// builds: O0 O2
 // device: gpu
 #include <sycl/sycl.hpp>
 

@@ -1,5 +1,6 @@
-// Two calls of group_local_memory give two objects, even when one macro makes both.
-// builds: O2
+// Two calls of group_local_memory give two objects, even when one macro makes both. So do two
+// variables on one line.
+// builds: O2 library
 #include <sycl/sycl.hpp>
 
 #include <cstdio>
@@ -19,8 +20,14 @@ int main() {
   q.parallel_for(sycl::nd_range<1>(n, size), [=](sycl::nd_item<1> item) {
      const int me = item.get_local_id(0);
      DECLARE_TILES(ones, thousands, item.get_group());
-     ones[me] = me;
-     thousands[me] = 1000 * me;
+     sycl::ext::oneapi::experimental::work_group_static<int> one, thousand;
+     if (me == 0) {
+       one = 1;
+       thousand = 1000;
+     }
+     sycl::group_barrier(item.get_group());
+     ones[me] = one * me;
+     thousands[me] = thousand * me;
      sycl::group_barrier(item.get_group());
      out[item.get_global_id(0)] = ones[size - 1 - me] + thousands[size - 1 - me];
    }).wait();

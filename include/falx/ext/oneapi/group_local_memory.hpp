@@ -3,16 +3,11 @@
 #pragma once
 
 #include <falx/device/groups/group.hpp>
+#include <falx/primitives/call_number.hpp>
 #include <falx/primitives/symbol_key.hpp>
 
 #include <new>
 #include <utility>
-
-#ifdef __clang__
-#define FALX_COLUMN __builtin_COLUMN()
-#else
-#define FALX_COLUMN 0 // GCC cannot tell, so there two objects of one type need a line each.
-#endif
 
 namespace falx::detail {
 
@@ -26,18 +21,16 @@ FALX_HD std::uint64_t hash_letters(const char *text, std::uint64_t sum,
 
 /// A number for a place in the source.
 template <std::size_t Letters = 192>
-FALX_HD std::uint64_t site_key(const char *file, std::uint64_t line, std::uint64_t column,
-                               std::uint64_t call) {
-  return hash_letters(file, line << 16 | column, std::make_index_sequence<Letters>()) + call;
+FALX_HD std::uint64_t site_key(const char *file, std::uint64_t line, std::uint64_t call) {
+  return hash_letters(file, line << 16, std::make_index_sequence<Letters>()) + call;
 }
 
 /// A work-group argument that notes where it was passed.
 struct group_at_site {
   template <int Dimensions>
   FALX_HD group_at_site(const sycl::group<Dimensions> & /*owner*/, const char *file = __builtin_FILE(),
-                        std::uint64_t line = __builtin_LINE(), std::uint64_t column = FALX_COLUMN,
-                        std::uint64_t call = primitive::call_key())
-      : key(site_key(file, line, column, call)) {}
+                        std::uint64_t line = __builtin_LINE(), std::uint64_t call = primitive::call_key())
+      : key(site_key(file, line, call)) {}
 
   std::uint64_t key;
 };
@@ -66,10 +59,10 @@ template <class T> FALX_HD local_object<T> *local_object_at([[maybe_unused]] std
 
 namespace sycl::ext::oneapi {
 
-template <class T, class... Args>
+template <class T, class... Args, int Call = FALX_CALL_NUMBER(T)>
 FALX_HD multi_ptr<T, access::address_space::local_space> group_local_memory(falx::detail::group_at_site g,
                                                                             Args &&...args) {
-  auto *object = falx::detail::local_object_at<T>(g.key);
+  auto *object = falx::detail::local_object_at<T>(g.key + Call);
   if (falx::detail::local_linear_id() == 0) {
     if constexpr (std::is_array_v<T> || !std::is_constructible_v<T, Args...>)
       ::new (static_cast<void *>(object)) falx::detail::local_object<T>{{static_cast<Args &&>(args)...}};
@@ -80,10 +73,10 @@ FALX_HD multi_ptr<T, access::address_space::local_space> group_local_memory(falx
   return multi_ptr<T, access::address_space::local_space>(&object->value);
 }
 
-template <class T>
+template <class T, int Call = FALX_CALL_NUMBER(T)>
 FALX_HD multi_ptr<T, access::address_space::local_space>
 group_local_memory_for_overwrite(falx::detail::group_at_site g) {
-  auto *object = falx::detail::local_object_at<T>(g.key);
+  auto *object = falx::detail::local_object_at<T>(g.key + Call);
   if constexpr (!std::is_trivially_default_constructible_v<T>) {
     if (falx::detail::local_linear_id() == 0)
       ::new (static_cast<void *>(object)) falx::detail::local_object<T>;

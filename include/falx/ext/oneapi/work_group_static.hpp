@@ -20,13 +20,13 @@ template <class T> class work_group_static final {
 public:
   /// A static variable is initialised as a constant, and is known by its name or its address. An automatic
   /// one must act as if it were static, and so is known by the place of its declaration.
+  template <class Series = T, int Call = FALX_CALL_NUMBER(Series)>
   FALX_HD constexpr work_group_static(nothing_given /*unused*/ = nothing_given(),
                                       std::uint64_t call = is_constant() ? 0 : falx::primitive::call_key(),
                                       const char *file = __builtin_FILE(),
-                                      std::uint64_t line = __builtin_LINE(),
-                                      std::uint64_t column = FALX_COLUMN) noexcept
+                                      std::uint64_t line = __builtin_LINE()) noexcept
       : key_(is_constant() ? falx::abi::unnumbered_variable
-                           : falx::detail::site_key(file, line, column, call)) {}
+                           : falx::detail::site_key(file, line, call + Call)) {}
   work_group_static(const work_group_static &) = delete;
   work_group_static &operator=(const work_group_static &) = delete;
 
