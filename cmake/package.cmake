@@ -21,6 +21,7 @@ falx_stand_in(AdaptiveCpp acpp ACPP_TARGETS acpp-rt)
 falx_stand_in(hipSYCL syclcc HIPSYCL_TARGETS hipSYCL-rt)
 configure_file("${templates}/stand-ins/icpx" ${stand_ins}/bin/icpx COPYONLY)
 configure_file("${templates}/stand-ins/icpx" ${stand_ins}/bin/dpcpp COPYONLY)
+configure_file("${templates}/stand-ins/icx" ${stand_ins}/bin/icx COPYONLY)
 configure_file("${templates}/stand-ins/sycl-ls" ${stand_ins}/bin/sycl-ls COPYONLY)
 configure_file("${templates}/stand-ins/IntelSYCLConfig.cmake" ${stand_ins}/lib/cmake/IntelSYCL/IntelSYCLConfig.cmake
   COPYONLY)

@@ -195,8 +195,7 @@ words language_flags(const request &asked, const toolchain &tools) {
     flags.emplace_back("-DSYCL_EXT_ONEAPI_BACKEND_HIP=1");
   if (tools.chosen_flow == flow::nvcc)
     flags.emplace_back("-DFALX_FLOW_NVCC");
-  if (asked.onemath)
-    append(flags, onemath_compile_flags(tools.home));
+  append(flags, onemath_compile_flags(tools.home, asked.onemath));
   if (asked.check)
     flags.emplace_back("-DFALX_CHECK");
   return flags;

@@ -6,7 +6,9 @@
 
 namespace falx::tools {
 
-words onemath_compile_flags(const installation &home);
+/// Builds count on oneAPI's set-up for oneMKL's headers. So `ONEMATH_ROOT` gives them even without a flag,
+/// but then after all others.
+words onemath_compile_flags(const installation &home, bool is_asked_for);
 words onemath_link_flags(const installation &home);
 
 } // namespace falx::tools

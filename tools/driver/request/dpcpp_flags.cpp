@@ -79,6 +79,11 @@ bool take_dpcpp_flag(const words &spelling, request &into) {
     std::fprintf(stderr, "falx++: warning: ignoring '%s': there is no such folder\n", flag.c_str());
     return true;
   }
+  if (matches(flag, "-fopenmp-targets=spir64* -fiopenmp-targets=spir64*")) {
+    std::fprintf(stderr, "falx++: warning: ignoring '%s': OpenMP's target regions will run on the host\n",
+                 flag.c_str());
+    return true;
+  }
   if (matches(flag, "-fsycl* -fno-sycl* -sycl-std=*"))
     throw std::runtime_error("Falx has nothing that corresponds to DPC++'s '" + flag + "'; leave it out");
   return false;

@@ -1,7 +1,10 @@
-// oneMKL's SYCL interface, as oneMath implements it. `falx++ -qmkl` puts this folder on the search path.
+// oneMKL's SYCL interface: what oneMath implements, and the commonest of what it lacks. `falx++` puts the
+// folder above this one on the search path.
 #pragma once
 
-#include <oneapi/math.hpp>
+#include <falx/mkl/dense.hpp>
+#include <falx/mkl/least_squares.hpp>
+#include <falx/mkl/sparse.hpp>
 
 namespace oneapi::math::blas {
 using namespace column_major; // oneMKL's default.
