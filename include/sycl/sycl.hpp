@@ -48,7 +48,6 @@
 #include <falx/ext/oneapi/bfloat16_math.hpp>
 #include <falx/ext/oneapi/device_architecture.hpp>
 #include <falx/ext/oneapi/device_global.hpp>
-#include <falx/ext/oneapi/discard_events.hpp>
 #include <falx/ext/oneapi/dot_accumulate.hpp>
 #include <falx/ext/oneapi/enqueue_functions.hpp>
 #include <falx/ext/oneapi/functional.hpp>
@@ -60,8 +59,10 @@
 #include <falx/ext/oneapi/launch_queries.hpp>
 #include <falx/ext/oneapi/ldg.hpp>
 #include <falx/ext/oneapi/non_uniform_groups.hpp>
+#include <falx/ext/oneapi/num_compute_units.hpp>
 #include <falx/ext/oneapi/printf.hpp>
 #include <falx/ext/oneapi/profiling_tag.hpp>
+#include <falx/ext/oneapi/queue_hints.hpp>
 #include <falx/ext/oneapi/reference_count.hpp>
 #include <falx/ext/oneapi/sub_group_mask.hpp>
 #include <falx/ext/oneapi/this_work_item.hpp>

@@ -26,6 +26,11 @@ enum class property_id : unsigned {
   graph_enable_native_recording,
   node_depends_on,
   node_all_leaves,
+  priority_low,
+  priority_normal,
+  priority_high,
+  immediate_command_list,
+  no_immediate_command_list,
 };
 
 struct property_set {
