@@ -79,6 +79,20 @@ int main() {
   if (*out != 1024 * 1023 / 2 + 102400)
     failures += std::printf("the sum after a stop is %d\n", *out);
 
+  // Others wait for the lock that the stopped item holds, in its own launch and in the next. A GPU traps.
+  if (q.get_device().is_cpu()) {
+    *out = 0;
+    for (int launch = 0; launch < 2; ++launch)
+      q.parallel_for(4096, [=](sycl::id<1> i) {
+         const sycl::atomic_ref<int, sycl::memory_order::acq_rel, sycl::memory_scope::device> lock(*out);
+         while (lock.exchange(1) != 0) {
+         }
+         out[1] = checked(int(i));
+         lock.store(0);
+       }).wait();
+    expect("not seventy");
+  }
+
   sycl::free(out, q);
   return failures != 0;
 }

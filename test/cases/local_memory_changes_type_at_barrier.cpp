@@ -1,4 +1,5 @@
-// Local memory can hold floats, then ints, then floats again, with barriers between, and no store is lost.
+// Local memory can hold floats, then ints, then floats again, with or without barriers between, and no store
+// is lost.
 // builds: O2
 #include <sycl/sycl.hpp>
 
@@ -29,6 +30,11 @@ int main(int argc, char **) {
        sycl::group_barrier(item.get_group());
        out[item.get_global_id(0)] = passed + int(floats[(me + 1) % size]);
      });
+   }).wait();
+  q.parallel_for(n, [=](std::size_t i) {
+     const int saved = out[i];
+     new (out + i + ints_at) float(7);
+     new (out + i) int(saved);
    }).wait();
   q.copy(out, got.data(), n).wait();
   sycl::free(out, q);

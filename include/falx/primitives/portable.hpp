@@ -144,7 +144,14 @@ template <class T> T shuffle_among(std::uint32_t lanes, T value, std::uint32_t s
 inline std::uint32_t ballot_among(std::uint32_t lanes, bool vote) noexcept {
   return runtime::exchange_among(lanes, vote, 0).nonzero_lanes;
 }
-inline std::uint32_t present_lanes() noexcept { return 1U << lane(); }
+/// An optimiser may merge the calls on two sides of a branch, unless the plugin forbids that.
+inline std::uint32_t present_lanes() noexcept {
+#ifdef FALX_FLOW_COMPILER
+  [[clang::nomerge]] return runtime::present_lanes();
+#else
+  return 1U << lane();
+#endif
+}
 
 inline std::byte *local_base() noexcept { return runtime::this_thread.local_memory; }
 inline void *local_static(std::size_t size, std::size_t alignment, std::uint64_t key) noexcept {

@@ -18,11 +18,14 @@
 #include "kernel/inline_ptx.hpp"
 #include "kernel/lane_sets.hpp"
 #include "kernel/primitive.hpp"
+#include "kernel/stops.hpp"
 #include "kernel/x86_extensions.hpp"
 #include "support/pipeline.hpp"
 #include "support/step.hpp"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -57,6 +60,15 @@ bool observes_sub_groups(Function &function) {
   using enum primitive;
   return calls(function,
                {lane, sub_group_id, sub_group_width, sub_group_barrier, shuffle, ballot, sub_group_reduce});
+}
+
+/// Code from CUDA makes an array `volatile` where it counts on the lanes of a warp to keep step.
+bool counts_on_lock_step(const kernel &code) {
+  return code.info.kind == abi::kernel_kind::nd_range &&
+         any_of(instructions(*code.entry), [](Instruction &each) {
+           return isa<StoreInst>(each) && each.isVolatile() &&
+                  !isa<AllocaInst>(getUnderlyingObject(getLoadStorePointerOperand(&each)));
+         });
 }
 
 bool cooperates(Function &function) {
@@ -100,12 +112,13 @@ public:
       });
     step("simplify", *source_.module,
          [&] { run_passes(*source_.module, "function(instsimplify,simplifycfg,early-cse)"); });
-    if (observes_sub_groups(*source_.entry)) {
+    if (observes_sub_groups(*source_.entry) || counts_on_lock_step(source_)) {
       const unsigned required = source_.info.asks.required_sub_group_size;
       sub_group_size_ = required ? required : abi::default_sub_group_size;
     }
     cooperates_ = cooperates(*source_.entry) || helpers_cooperate(*source_.entry);
     helpers_wait_ = helpers_may_wait(*source_.entry);
+    may_stop_ = !stop_messages(source_).empty();
   }
 
   translation run() {
@@ -168,9 +181,11 @@ private:
     step("normalise", *result.code.module, [&] { normalise(entry, result.common); });
     result.obstacle =
         helpers_wait_ ? obstacle{"a function that it calls may wait for a lock", true} : find_obstacle(entry);
-    // Only fibers let an item wait for a later one of its work-group.
+    // Only the portable entry lets an item wait for a later one of its work-group, or give up waiting for one
+    // that has stopped.
     if (result.obstacle &&
-        (sub_group_size_ != 0 || (result.obstacle->waits && info.kind == abi::kernel_kind::nd_range))) {
+        (sub_group_size_ != 0 ||
+         (result.obstacle->waits && (info.kind == abi::kernel_kind::nd_range || may_stop_)))) {
       why_not_ = result.obstacle->reason;
       return std::nullopt;
     }
@@ -358,6 +373,7 @@ private:
   unsigned sub_group_size_ = 0; ///< Zero unless the kernel can observe it.
   bool cooperates_ = false;     ///< Whether the portable entry needs fibers.
   bool helpers_wait_ = false;
+  bool may_stop_ = false;
   std::unique_ptr<Module> helpers_;
   bool scalar_ = false;
   bool failed_ = false;

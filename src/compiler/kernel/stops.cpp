@@ -2,6 +2,7 @@
 
 #include "kernel/c_library.hpp"
 #include "kernel/helpers.hpp"
+#include "kernel/runtime_symbol.hpp"
 #include "support/diagnostic.hpp"
 
 #include <falx/abi/runtime/cpu_thread.hpp>
@@ -29,12 +30,6 @@ std::string line_prefix(const Instruction &place) {
   if (!line)
     line = place.getDebugLoc();
   return line ? formatv("at {0}:{1} ", line->getFilename(), line->getLine()).str() : "";
-}
-
-/// The symbol of an export of `falx::runtime`, which has the ABI number as its tag.
-std::string runtime_symbol(StringRef name, StringRef parameters) {
-  const std::string tag = "v" + std::to_string(abi::version);
-  return formatv("_ZN4falx7runtime{0}{1}B{2}{3}E{4}", name.size(), name, tag.size(), tag, parameters);
 }
 
 void call_runtime_to_stop(Instruction &place, StringRef message) {

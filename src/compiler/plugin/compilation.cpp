@@ -8,8 +8,11 @@
 #include "extract/cuda/steps.hpp"
 #include "extract/host/descriptors.hpp"
 #include "extract/host/launch_sites.hpp"
+#include "extract/host/lock_step.hpp"
 #include "extract/host/portable_code.hpp"
+#include "extract/host/retyping.hpp"
 #include "extract/host/symbol_keys.hpp"
+#include "extract/host/tangles.hpp"
 #include "extract/isolate/calls.hpp"
 #include "extract/isolate/external.hpp"
 #include "extract/isolate/flatten.hpp"
@@ -89,6 +92,14 @@ void compilation::extract_from_source(Module &host) {
   if (exported.empty() && found.empty())
     return;
 
+  SmallVector<Function *> portable = exported, items = exported;
+  for (const extract::host_kernel &kernel : found) {
+    portable.push_back(kernel.portable_entry);
+    items.push_back(kernel.item);
+  }
+  extract::respect_placement_new(items, annotated);
+  extract::track_tangles(host, items, annotated);
+
   std::unique_ptr<Module> device;
   StringSet<> reached, recursive;
   const bool copied = attempt(host.getContext(), task_for(host, ".device", left_portable), [&] {
@@ -106,10 +117,10 @@ void compilation::extract_from_source(Module &host) {
     kernels_.push_back(std::move(pending));
   }
 
-  SmallVector<Function *> portable = exported;
-  for (const extract::host_kernel &kernel : found)
-    portable.push_back(kernel.portable_entry);
-  extract::adapt_portable_code(portable, annotated.external.getArrayRef());
+  const function_set on_fibers = reached_from(portable);
+  extract::adapt_portable_code(on_fibers, annotated.external.getArrayRef());
+  if (!vectorising_ && settings_.enabled("lock-step"))
+    extract::keep_lanes_in_step(on_fibers);
   extract::stop_portable_code(host, reached, recursive);
   if (is_translating() && optimising_ && settings_.enabled("launch-constants"))
     extract::pin_launch_sites(host);

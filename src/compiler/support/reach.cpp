@@ -3,6 +3,7 @@
 #include "support/copy.hpp"
 
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/InstrTypes.h>
 
 using namespace llvm;
 
@@ -24,6 +25,26 @@ SetVector<GlobalValue *> reachable_globals(ArrayRef<GlobalValue *> roots,
         for_each_global(instruction, add);
   }
   return reached;
+}
+
+function_set reached_from(ArrayRef<Function *> roots) {
+  function_set reached(roots.begin(), roots.end());
+  for (std::size_t next = 0; next < reached.size(); ++next)
+    for (Instruction &instruction : instructions(*reached[next]))
+      for (Value *operand : instruction.operands())
+        if (auto *function = dyn_cast<Function>(operand))
+          reached.insert(function);
+  return reached;
+}
+
+function_set callers_among(const function_set &among, function_ref<bool(Function &)> is_seed) {
+  function_set callers;
+  callers.insert_range(make_filter_range(among, [&](Function *function) { return is_seed(*function); }));
+  for (std::size_t next = 0; next < callers.size(); ++next)
+    for (User *user : callers[next]->users())
+      if (auto *call = dyn_cast<CallBase>(user); call && among.contains(call->getFunction()))
+        callers.insert(call->getFunction());
+  return callers;
 }
 
 } // namespace falx::compiler

@@ -3,7 +3,7 @@
 // DEFINE: %{refuse} = not falx++ -DBAD -c %s -o %t.o
 // RUN: %{refuse} -O0 --falx-targets=cpu --falx-pedantic 2>&1 | FileCheck %s --check-prefixes=CHECK,PEDANTIC
 // RUN: %{refuse} -O2 --falx-pedantic 2>&1 | FileCheck %s --check-prefixes=CHECK,PEDANTIC
-// RUN: %{refuse} -O2 2> %t.log && FileCheck %s < %t.log && grep -c error: %t.log | grep -x 4
+// RUN: %{refuse} -O2 2> %t.log && FileCheck %s < %t.log && grep -c error: %t.log | grep -x 5
 // RUN: falx++ -O0 --falx-targets=cpu --falx-pedantic -Werror -c %s -o %t.o
 #include <sycl/sycl.hpp>
 
@@ -33,6 +33,13 @@ void validate(int n) {
 }
 
 } // namespace
+
+#ifdef BAD
+// CHECK-DAG: illegal.cpp:[[@LINE+2]]:{{.*}} makes a tangle in a function that is SYCL_EXTERNAL
+SYCL_EXTERNAL bool leads(sycl::sub_group all) {
+  return sycl::ext::oneapi::experimental::entangle(all).leader();
+}
+#endif
 
 void submit(sycl::queue &q, int *p, [[maybe_unused]] const void *any) {
   // A throw that cannot happen, and the standard library's own, are no faults.

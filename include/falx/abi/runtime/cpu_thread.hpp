@@ -54,7 +54,14 @@ struct lane_exchange {
 FALX_EXPORT lane_exchange exchange_among(std::uint32_t lanes, std::uint64_t value,
                                          std::uint32_t source) noexcept;
 
-/// Lets other items run, because this one seems to be waiting for them. Renews `patience`.
+/// The lanes that come here by the same chain of calls, once no other lane of the sub-group can run.
+FALX_EXPORT std::uint32_t present_lanes() noexcept;
+/// Lets the lanes that are behind the caller catch up. The plugin calls it, with numbers that rise through
+/// each function.
+FALX_EXPORT void keep_step(std::uint32_t place) noexcept;
+
+/// Lets other items run, because this one seems to be waiting for them. Renews `patience`. Gives up the
+/// kernel if what it waits for seems to have stopped.
 FALX_EXPORT void yield_item() noexcept;
 
 /// Gives up the running kernel's part of its launch, and reports an asynchronous error in which `message`

@@ -14,7 +14,8 @@ inline constexpr abi::aspect_set universal_aspects(
     sycl::aspect::ext_oneapi_limited_graph, sycl::aspect::ext_oneapi_async_memory_alloc,
     sycl::aspect::ext_intel_free_memory, sycl::aspect::ext_oneapi_fragment, sycl::aspect::ext_oneapi_chunk,
     sycl::aspect::ext_oneapi_ballot_group, sycl::aspect::ext_oneapi_fixed_size_group,
-    sycl::aspect::ext_oneapi_opportunistic_group, sycl::aspect::ext_oneapi_bindless_images,
+    sycl::aspect::ext_oneapi_opportunistic_group, sycl::aspect::ext_oneapi_tangle,
+    sycl::aspect::ext_oneapi_tangle_group, sycl::aspect::ext_oneapi_bindless_images,
     sycl::aspect::ext_oneapi_bindless_images_shared_usm, sycl::aspect::ext_oneapi_bindless_images_1d_usm,
     sycl::aspect::ext_oneapi_bindless_images_2d_usm, sycl::aspect::ext_oneapi_bindless_images_sample_1d_usm,
     sycl::aspect::ext_oneapi_bindless_images_sample_2d_usm, sycl::aspect::ext_oneapi_bindless_images_gather,
@@ -35,9 +36,7 @@ constexpr abi::aspect_set uncertain_aspects(sycl::aspect::fp16, sycl::aspect::fp
 constexpr abi::aspect_set uncertain_aspects;
 #endif
 
-inline constexpr abi::aspect_set absent_aspects(sycl::aspect::custom, sycl::aspect::ext_oneapi_tangle,
-                                                sycl::aspect::ext_oneapi_tangle_group,
-                                                sycl::aspect::ext_intel_legacy_image,
+inline constexpr abi::aspect_set absent_aspects(sycl::aspect::custom, sycl::aspect::ext_intel_legacy_image,
                                                 sycl::aspect::ext_oneapi_external_memory_import,
                                                 sycl::aspect::ext_oneapi_external_semaphore_import);
 

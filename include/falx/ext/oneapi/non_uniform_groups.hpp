@@ -1,12 +1,10 @@
-// sycl_ext_oneapi_non_uniform_groups: groups of some of the items of a sub-group. The extension's earlier
-// names are here too, since DPC++ 2025 has only those.
+// sycl_ext_oneapi_non_uniform_groups and sycl_ext_oneapi_tangle: groups of some of the items of a sub-group.
+// The extension's earlier names are here too, since DPC++ 2025 has only those.
 #pragma once
 
-#include <falx/abi/aspects.hpp>
-#include <falx/abi/runtime/errors.hpp>
 #include <falx/device/groups/nd_item.hpp>
 #include <falx/device/groups/part_team.hpp>
-#include <falx/primitives/attributes.hpp>
+#include <falx/primitives/tangle.hpp>
 
 namespace falx::detail {
 
@@ -54,6 +52,21 @@ template <class Parent> FALX_HD scattered_lanes lanes_alike(const Parent &parent
     const lane_mask ayes = access::state(parent).ballot(answer);
     return {answer ? ayes : ~ayes & access::state(parent).mask()};
   }
+}
+
+FALX_HD inline lane_mask all_lanes() noexcept { return first_lanes(sub_group_size()); }
+
+/// The vote that `primitive::tangled_lanes` describes. It finds the least place one bit at a time.
+FALX_HD inline lane_mask lanes_to_go_next(lane_mask &present, std::uint32_t place,
+                                          std::uint32_t place_bits) noexcept {
+  present = ayes_among(present, place != 0);
+  if (place == 0)
+    return 1;
+  lane_mask first = present;
+  for (std::uint32_t bit = 1U << place_bits >> 1; bit != 0; bit >>= 1)
+    if (const lane_mask earlier = first & ayes_among(present, (place & bit) == 0))
+      first = earlier;
+  return (first >> primitive::lane() & 1) != 0 ? first : 0;
 }
 
 } // namespace falx::detail
@@ -114,15 +127,16 @@ FALX_HD chunk<Size, Parent> chunked_partition(Parent parent) {
                                                          parent.get_local_linear_range() / Size);
 }
 
-/// No device has the aspect, since neither fibers nor a GPU know which items took the same path.
 template <class Parent, std::enable_if_t<std::is_same_v<Parent, sycl::sub_group>, int> = 0>
 FALX_HD tangle<Parent> entangle(Parent /*parent*/) {
-  falx::primitive::needs<falx::abi::attribute::required_aspects, aspect::ext_oneapi_tangle>();
-  FALX_ON_HOST(if (!falx::primitive::in_image())
-                   falx::runtime::fail(errc::kernel_not_supported,
-                                       "no device has aspect::ext_oneapi_tangle; use binary_partition");)
-  return falx::detail::access::make<tangle<Parent>>(
-      falx::detail::scattered_lanes{falx::detail::present_lanes()}, 0, 1);
+#ifndef FALX_FLOW_COMPILER
+  static_assert(sizeof(Parent) == 0, "only the compiler flow knows which work-items took the same path; use "
+                                     "that flow, or binary_partition");
+#endif
+  const falx::detail::scattered_lanes lanes{
+      falx::primitive::tangled_lanes(falx::detail::all_lanes, falx::detail::lanes_to_go_next)};
+  falx::primitive::barrier_among(falx::detail::lower_lanes(lanes.mask()));
+  return falx::detail::access::make<tangle<Parent>>(lanes, 0, 1);
 }
 
 namespace this_work_item {

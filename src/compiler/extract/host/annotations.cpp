@@ -29,6 +29,8 @@ bool take(const Constant &entry, annotations &taken) {
     taken.external.insert(function);
   if (text == "falx.uncontracted")
     taken.uncontracted.insert(function->getName());
+  if (text == "falx.retyping")
+    taken.retyping.insert(function);
   if (text == "falx.attribute") {
     const Constant *arguments = cast<GlobalVariable>(entry.getOperand(arguments_field))->getInitializer();
     attribute_words &words = taken.attributes[function].emplace_back();

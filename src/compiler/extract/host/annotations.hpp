@@ -12,8 +12,9 @@ namespace falx::compiler::extract {
 using attribute_words = llvm::SmallVector<std::uint32_t, 4>;
 
 struct annotations {
-  llvm::SetVector<llvm::Function *> external; ///< Marked `SYCL_EXTERNAL`.
-  llvm::StringSet<> uncontracted;             ///< The names of those in which a pragma forbids fusing.
+  llvm::SetVector<llvm::Function *> external;      ///< Marked `SYCL_EXTERNAL`.
+  llvm::StringSet<> uncontracted;                  ///< The names of those in which a pragma forbids fusing.
+  llvm::DenseSet<const llvm::Function *> retyping; ///< Those with a placement `new`.
   /// The `[[sycl::...]]` attributes on a declaration that is not the definition.
   llvm::DenseMap<const llvm::Function *, llvm::SmallVector<attribute_words, 2>> attributes;
   /// CUDA's `__device__` variables, each with whether other units see it.

@@ -35,6 +35,11 @@ bool is_atomic_primitive(const Value &function) {
   return is_contained(names, primitive_name(function));
 }
 
+bool is_falx_function(const Value &function) {
+  const StringRef name = function.getName(), scope = name.ltrim("_ZNKRO");
+  return name.starts_with("_Z") && (scope.starts_with("4falx") || scope.starts_with("4sycl"));
+}
+
 // LLVM's demangler gives up on some generic lambdas, and only the leading identifiers are wanted.
 std::string function_around(StringRef mangled) {
   if (!mangled.consume_front("_ZZ"))

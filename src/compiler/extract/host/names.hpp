@@ -20,6 +20,8 @@ llvm::StringRef primitive_name(const llvm::Value &function);
 llvm::StringRef math_primitive_name(const llvm::Value &function);
 /// Whether `function` is a fence or one of the atomic primitives.
 bool is_atomic_primitive(const llvm::Value &function);
+/// Whether `function` is in the namespace `falx` or `sycl`.
+bool is_falx_function(const llvm::Value &function);
 
 /// For the `mangled` name of a member of a local class, the qualified name of the function that the class is
 /// in, up to any template arguments. Otherwise empty.

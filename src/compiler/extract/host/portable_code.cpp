@@ -4,6 +4,7 @@
 //   lost;
 //   - `-fsanitize=safe-stack` keeps arrays on a second stack, of which a thread has one for all its fibers.
 //
+// Lanes that call from two places are not together, so such calls must not be merged.
 // A fiber's stack also ends at a guard page, which a large frame would step over unless it is probed.
 #include "extract/host/portable_code.hpp"
 
@@ -13,26 +14,12 @@
 #include "kernel/primitive.hpp"
 #include "kernel/stops.hpp"
 
-#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/InstIterator.h>
 
 using namespace llvm;
 
 namespace falx::compiler::extract {
 namespace {
-
-using function_set = SetVector<Function *>;
-
-/// A function that is only named counts too, since the runtime calls the loops over items through pointers.
-function_set reached_from(ArrayRef<Function *> roots) {
-  function_set reached(roots.begin(), roots.end());
-  for (std::size_t next = 0; next < reached.size(); ++next)
-    for (Instruction &instruction : instructions(*reached[next]))
-      for (Value *operand : instruction.operands())
-        if (auto *function = dyn_cast<Function>(operand))
-          reached.insert(function);
-  return reached;
-}
 
 /// An atomic operation lets other items run when it seems to spin.
 bool lets_others_run(const Function &function) {
@@ -42,24 +29,19 @@ bool lets_others_run(const Function &function) {
 
 } // namespace
 
-void adapt_portable_code(ArrayRef<Function *> roots, ArrayRef<Function *> external) {
-  const function_set reached = reached_from(roots);
-  function_set waiting;
-  for (Function *function : reached) {
+void adapt_portable_code(const function_set &portable, ArrayRef<Function *> external) {
+  for (Function *function : portable)
     if (!function->isDeclaration())
       probe_stack(*function);
-    if (function->isDeclaration() ? is_contained(external, function) : lets_others_run(*function))
-      waiting.insert(function);
-  }
-  for (std::size_t next = 0; next < waiting.size(); ++next) {
-    Function &function = *waiting[next];
-    function.removeFnAttr(Attribute::SafeStack);
-    for (Argument &parameter : function.args())
+  const auto waits = [&](Function &function) {
+    return function.isDeclaration() ? is_contained(external, &function) : lets_others_run(function);
+  };
+  for (Function *function : callers_among(portable, waits)) {
+    function->removeFnAttr(Attribute::SafeStack);
+    function->addFnAttr(Attribute::NoMerge);
+    for (Argument &parameter : function->args())
       if (!parameter.hasStructRetAttr())
         parameter.removeAttr(Attribute::NoAlias);
-    for (User *user : function.users())
-      if (auto *call = dyn_cast<CallBase>(user); call && reached.contains(call->getFunction()))
-        waiting.insert(call->getFunction());
   }
 }
 

@@ -6,6 +6,8 @@
 #include <bit>
 #include <utility>
 
+#include <unwind.h>
+
 namespace falx::runtime::cpu {
 namespace {
 
@@ -13,6 +15,25 @@ namespace {
 constexpr std::uint32_t initial_patience = 1U << 14;
 /// Once items have fibers, a switch costs about as much as this many reads.
 constexpr std::uint32_t renewed_patience = 64;
+
+/// A hash of the return addresses of the frames below `top`, or nothing if the program has no unwind tables.
+std::optional<std::uint64_t> chain_of_calls(const std::byte *top) noexcept {
+  struct walk {
+    std::uintptr_t top;
+    std::uint64_t hash;
+    bool is_whole;
+  } state = {reinterpret_cast<std::uintptr_t>(top), 0, false};
+  const auto visit = [](_Unwind_Context *frame, void *erased) {
+    walk &so_far = *static_cast<walk *>(erased);
+    so_far.is_whole = _Unwind_GetCFA(frame) > so_far.top;
+    if (so_far.is_whole)
+      return _URC_END_OF_STACK;
+    so_far.hash = std::rotl((so_far.hash ^ _Unwind_GetIP(frame)) * 0x9e3779b97f4a7c15, 29);
+    return _URC_NO_REASON;
+  };
+  _Unwind_Backtrace(visit, &state);
+  return state.is_whole ? std::optional(state.hash) : std::nullopt;
+}
 
 } // namespace
 
@@ -65,13 +86,21 @@ void group_scheduler::run_group() {
     for (std::uint32_t y = 0; y < self.local_size[1]; ++y) {
       self.local_id[1] = item_cursor{y};
       self.local_id[2] = item_cursor{z};
-      row_(closure_, 0, self.local_size[0]);
+      run_row(0, self.local_size[0]);
       if (self.mode == group_mode::fibers) {
         pass_on();
         self.mode = group_mode::loop;
         return;
       }
     }
+}
+
+// The alignment gives every item the same depth of stack at the same place, whatever its frames align.
+void group_scheduler::run_row(std::uint32_t first, std::uint32_t last) {
+  alignas(128) const std::byte mark{};
+  row_frame_ = &mark;
+  row_(closure_, first, last);
+  row_frame_ = nullptr;
 }
 
 void group_scheduler::start_fibers() noexcept {
@@ -103,7 +132,7 @@ void group_scheduler::fiber_body() {
   group_scheduler &self = workspace::get().scheduler;
   for (;;) {
     const auto x = static_cast<std::uint32_t>(this_thread.local_id[0]);
-    self.row_(self.closure_, x, x + 1);
+    self.run_row(x, x + 1);
     self.pass_on();
   }
 }
@@ -171,9 +200,47 @@ void group_scheduler::conclude_among(std::uint32_t team, std::uint32_t lanes) no
   teams_[team].ready_lanes |= lanes;
 }
 
+// A lane in a call has yet to reach what follows that call, so the deeper one is behind.
+void group_scheduler::keep_step(const void *frame, std::uint32_t place) noexcept {
+  if (!row_)
+    return;
+  const auto depth = static_cast<std::uint64_t>(row_frame_ - static_cast<const std::byte *>(frame));
+  pause(~depth << 32 | place);
+}
+
+// These lanes count as behind any in `keep_step`, whose highest bit is set.
+std::uint32_t group_scheduler::gather() noexcept {
+  const std::optional<std::uint64_t> chain = row_ ? chain_of_calls(row_frame_) : std::nullopt;
+  return chain ? pause(*chain >> 1) : 1U << primitive::lane();
+}
+
+/// Returns the lanes that go on with the caller.
+std::uint32_t group_scheduler::pause(std::uint64_t progress) noexcept {
+  sub_group &team = enter();
+  items_[running_].progress = progress;
+  team.paused_lanes |= lane_bit();
+  pass_on();
+  return team.resumed_lanes;
+}
+
+void group_scheduler::resume_hindmost(std::uint32_t index) noexcept {
+  sub_group &team = teams_[index];
+  std::uint64_t least = UINT64_MAX;
+  for (std::uint32_t rest = team.paused_lanes; rest != 0; rest &= rest - 1) {
+    const std::uint64_t progress = items_[index << width_log2_ | std::countr_zero(rest)].progress;
+    if (progress <= least)
+      team.ready_lanes = (progress == least ? team.ready_lanes : 0) | (rest & -rest);
+    least = std::min(least, progress);
+  }
+  team.resumed_lanes = team.ready_lanes;
+  team.paused_lanes &= ~team.ready_lanes;
+}
+
 /// A lane of the sub-group that can run, if there is one.
 std::uint32_t group_scheduler::take_from(std::uint32_t index) noexcept {
   sub_group &team = teams_[index];
+  if (team.ready_lanes == 0 && team.paused_lanes != 0)
+    resume_hindmost(index);
   if (team.ready_lanes == 0 && team.parted_lanes != 0 && team.yielded_lanes == 0) [[unlikely]]
     conclude_among(index, team.parted_lanes); // The lanes that they wait for will never come.
   if (team.ready_lanes == 0) {
@@ -216,7 +283,9 @@ void group_scheduler::pass_on() noexcept {
   if (&target == current_)
     return;
   this_thread.stack_floor = target.bottom() + stack_reserve_;
+  const std::byte *const own_row_frame = row_frame_;
   std::exchange(current_, &target)->switch_to(target);
+  row_frame_ = own_row_frame;
   if (is_abandoning_) [[unlikely]]
     abandon();
 }

@@ -62,14 +62,22 @@ public:
   /// Waits only for `lanes`. The sub-group's own collectives wait until no such meeting is open.
   lane_exchange meet_among(std::uint32_t lanes, std::uint64_t value, std::uint32_t source) noexcept;
 
+  /// Waits until no lane of the sub-group is behind the caller, which is at `place` in the function whose
+  /// frame is `frame`. Lanes that wait for something else, or that spin, hold nobody up.
+  void keep_step(const void *frame, std::uint32_t place) noexcept;
+  /// The lanes that have come here by the same chain of calls, once no other lane can run.
+  std::uint32_t gather() noexcept;
+
   bool on_running_stack(const void *pointer) const noexcept { return current_ && current_->holds(pointer); }
 
 private:
-  /// Each lane that has not returned and is not running is in one of the five masks.
+  /// Each lane that has not returned and is not running is in one of the six masks.
   struct sub_group {
     std::uint32_t ready_lanes;
     std::uint32_t meeting_lanes;
-    std::uint32_t parted_lanes; ///< Those in `meet_among`.
+    std::uint32_t parted_lanes;  ///< Those in `meet_among`.
+    std::uint32_t paused_lanes;  ///< Those in `keep_step` or `gather`.
+    std::uint32_t resumed_lanes; ///< No state, but the last lanes to have left a pause together.
     std::uint32_t barrier_lanes;
     std::uint32_t yielded_lanes;
     std::uint32_t round;
@@ -83,11 +91,13 @@ private:
     std::uint32_t awaited, source;
     std::uint64_t offer;
     lane_exchange answer;
+    std::uint64_t progress; ///< While it is paused. The lanes with the least go on first.
   };
 
   static constexpr std::uint32_t nobody = ~0U;
 
   void run_group();
+  [[gnu::noinline]] void run_row(std::uint32_t first, std::uint32_t last);
   void start_fibers() noexcept;
   void provide_fibers(std::size_t count) noexcept;
   void drop_fibers() noexcept;
@@ -95,13 +105,16 @@ private:
   sub_group &enter() noexcept;
   std::uint32_t lane_bit() const noexcept { return 1U << (running_ & (width_ - 1)); }
   void conclude_among(std::uint32_t team, std::uint32_t lanes) noexcept;
+  std::uint32_t pause(std::uint64_t progress) noexcept;
+  void resume_hindmost(std::uint32_t team) noexcept;
   std::uint32_t take_from(std::uint32_t team) noexcept;
   bool release(std::uint32_t sub_group::*waiting) noexcept;
   std::uint32_t choose_next() noexcept;
   void pass_on() noexcept;
 
   const void *closure_ = nullptr;
-  row_entry row_ = nullptr; ///< Null outside a work-group.
+  row_entry row_ = nullptr;              ///< Null outside a work-group.
+  const std::byte *row_frame_ = nullptr; ///< The running item's frames lie below this.
 
   std::uint32_t width_ = abi::default_sub_group_size;
   std::uint32_t width_log2_ = 0;

@@ -36,6 +36,7 @@ struct kernel_body {
     space.run(owner->stack_bytes(is_vectorised), [&](fiber &own) {
       space.kernel_frame = __builtin_frame_address(0);
       space.queue = queue;
+      space.waiting_since.reset();
       space.scheduler.begin_kernel(own, owner->fiber_stack_bytes(), owner->limits.private_bytes);
       if (_setjmp(space.scheduler.escape) == 0)
         entry(closure, &shape, first, last, &worker);

@@ -71,7 +71,17 @@ void run_groups(const void *closure, const abi::geometry *shape, std::uint64_t f
 }
 
 void barrier() noexcept { workspace::get().scheduler.barrier(); }
-void yield_item() noexcept { workspace::get().scheduler.yield(); }
+void keep_step(std::uint32_t place) noexcept {
+  workspace::get().scheduler.keep_step(__builtin_frame_address(0), place);
+}
+std::uint32_t present_lanes() noexcept { return workspace::get().scheduler.gather(); }
+
+void yield_item() noexcept {
+  workspace &space = workspace::get();
+  space.scheduler.yield();
+  if (this_thread.runs_kernel && waits_in_vain(space.queue, space.waiting_since))
+    space.scheduler.abandon();
+}
 
 void stop_kernel(const char *message) noexcept {
   if (!this_thread.runs_kernel)

@@ -5,6 +5,7 @@
 #include "backends/cpu_common/float_modes.hpp"
 #include "backends/cpu_common/group_scheduler.hpp"
 
+#include <chrono>
 #include <optional>
 #include <span>
 
@@ -31,7 +32,8 @@ public:
   std::span<const std::byte> closure;
   /// Where the kernel's part of the thread's stack starts. A buffer may use host memory above it.
   const void *kernel_frame = nullptr;
-  std::uint64_t queue = 0; ///< Of the running kernel.
+  std::uint64_t queue = 0;                                            ///< Of the running kernel.
+  std::optional<std::chrono::steady_clock::time_point> waiting_since; ///< For `waits_in_vain`.
   aligned_bytes local_memory;
   aligned_bytes arena;
   group_scheduler scheduler;

@@ -13,6 +13,7 @@ constexpr std::size_t cell_count = 2048;
 
 alignas(4096) constinit std::uint64_t cells[cell_count] = {};
 constinit std::atomic<std::uint64_t> cell_owners[cell_count] = {};
+constinit std::atomic<bool> has_stranded_items[cell_count] = {}; ///< By the stop that the cell holds.
 
 struct stop_messages {
   std::mutex mutex;
@@ -29,6 +30,7 @@ std::optional<std::string> empty_cell(std::size_t index) {
   const std::uint64_t key = std::atomic_ref(cells[index]).exchange(0);
   if (key == 0)
     return std::nullopt;
+  has_stranded_items[index] = false;
   auto &known = immortal<stop_messages>();
   const std::scoped_lock lock(known.mutex);
   return "a kernel stopped, because a work-item " + known.by_key[key];
@@ -53,6 +55,18 @@ void record_stop(std::uint64_t queue, const char *message) noexcept {
   learn_stop(key, message);
   std::uint64_t empty = 0;
   std::atomic_ref(*claim_stop_cell(queue)).compare_exchange_strong(empty, key);
+}
+
+bool waits_in_vain(std::uint64_t queue,
+                   std::optional<std::chrono::steady_clock::time_point> &since) noexcept {
+  const std::size_t index = queue % cell_count;
+  if (std::atomic_ref(cells[index]).load(std::memory_order_relaxed) == 0 || cell_owners[index] != queue)
+    return false;
+  const auto now = std::chrono::steady_clock::now();
+  since = since.value_or(now);
+  if (now - *since > std::chrono::seconds(1))
+    has_stranded_items[index] = true;
+  return has_stranded_items[index];
 }
 
 std::optional<std::string> take_stop(std::uint64_t queue) {

@@ -7,6 +7,7 @@
 
 #include <falx/abi/kernel.hpp>
 
+#include <chrono>
 #include <optional>
 #include <span>
 #include <string>
@@ -30,6 +31,11 @@ void learn_stops(const abi::compiled_kernel &kernel);
 
 /// For a work-item that runs on the host.
 void record_stop(std::uint64_t queue, const char *message) noexcept;
+
+/// For a work-item on the host that keeps polling an atomic, perhaps for a lock that a stopped item holds. It
+/// should give up if it has polled for a second while the queue has a stop to report, or if another item has.
+/// `since` is where the caller keeps the start of that second.
+bool waits_in_vain(std::uint64_t queue, std::optional<std::chrono::steady_clock::time_point> &since) noexcept;
 
 /// Empties the queue's cell, and gives the text of the error.
 std::optional<std::string> take_stop(std::uint64_t queue);

@@ -1,9 +1,10 @@
-// Tells extraction which functions forbid fusing a product into a sum.
+// Tells extraction two things about a function that its IR does not show. Each is an annotation, which the
+// function's instantiations and precompiled copies inherit.
 //
-// Kernels contract across statements, as under nvcc. In the IR, an operation under `#pragma STDC FP_CONTRACT
-// OFF` or `#pragma clang fp contract(off)` looks like any other that clang did not fuse itself. So each
-// function that has such an operation gets an annotation, which its instantiations and precompiled copies
-// inherit.
+//   - Kernels contract across statements, as under nvcc. In the IR, an operation under `#pragma STDC
+//     FP_CONTRACT OFF` or `#pragma clang fp contract(off)` looks like any other that clang did not fuse
+//     itself.
+//   - A placement `new` looks like an assignment.
 #include <clang/AST/ASTConsumer.h>
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclFriend.h>
@@ -26,22 +27,36 @@ bool limits_contraction(const Stmt &operation) {
   return pragmas.hasFPContractModeOverride() && pragmas.getFPContractModeOverride() != LangOptions::FPM_Fast;
 }
 
+bool is_placement_new(const Stmt &operation) {
+  const auto *creation = dyn_cast<CXXNewExpr>(&operation);
+  return creation && creation->getNumPlacementArgs() != 0;
+}
+
 /// Lambdas and local classes are left out, as they have functions of their own.
-bool has_limited_operation(const FunctionDecl &function) {
+void annotate_by_body(FunctionDecl &function) {
   SmallVector<const Stmt *, 32> work = {function.getBody()};
   if (const auto *constructor = dyn_cast<CXXConstructorDecl>(&function))
     for (const CXXCtorInitializer *member : constructor->inits())
       work.push_back(member->getInit());
+  bool is_uncontracted = false, is_retyping = false;
   while (!work.empty()) {
     const Stmt *next = work.pop_back_val();
-    if (next && limits_contraction(*next))
-      return true;
-    if (const auto *lambda = dyn_cast_or_null<LambdaExpr>(next))
+    if (!next)
+      continue;
+    is_uncontracted |= limits_contraction(*next);
+    is_retyping |= is_placement_new(*next);
+    if (const auto *lambda = dyn_cast<LambdaExpr>(next))
       llvm::append_range(work, lambda->capture_inits());
-    else if (next)
+    else
       llvm::append_range(work, next->children());
   }
-  return false;
+  const auto remark = [&](llvm::StringRef text) {
+    function.addAttr(AnnotateAttr::CreateImplicit(function.getASTContext(), text, nullptr, 0));
+  };
+  if (is_uncontracted)
+    remark("falx.uncontracted");
+  if (is_retyping)
+    remark("falx.retyping");
 }
 
 void annotate(Decl *declaration) {
@@ -52,9 +67,8 @@ void annotate(Decl *declaration) {
   if (auto *befriended = dyn_cast<FriendDecl>(declaration))
     return annotate(befriended->getFriendDecl());
   if (auto *function = dyn_cast<FunctionDecl>(declaration);
-      function && function->doesThisDeclarationHaveABody() && has_limited_operation(*function))
-    function->addAttr(
-        AnnotateAttr::CreateImplicit(function->getASTContext(), "falx.uncontracted", nullptr, 0));
+      function && function->doesThisDeclarationHaveABody())
+    annotate_by_body(*function);
   if (auto *scope = dyn_cast<DeclContext>(declaration))
     llvm::for_each(scope->noload_decls(), annotate);
 }
@@ -73,7 +87,7 @@ struct annotator final : ASTConsumer {
   }
 };
 
-class find_pragmas final : public PluginASTAction {
+class make_remarks final : public PluginASTAction {
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance & /*compiler*/,
                                                  llvm::StringRef /*file*/) override {
     return std::make_unique<annotator>();
@@ -86,8 +100,8 @@ class find_pragmas final : public PluginASTAction {
   ActionType getActionType() override { return AddBeforeMainAction; }
 };
 
-const FrontendPluginRegistry::Add<find_pragmas> pragma_finder("falx-contraction",
-                                                              "Notes where a pragma forbids fusing");
+const FrontendPluginRegistry::Add<make_remarks> remark_maker("falx-remarks",
+                                                             "Notes what the IR will not show");
 
 } // namespace
 } // namespace falx::compiler
