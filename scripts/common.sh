@@ -57,7 +57,7 @@ obtain_build_tools() {
   obtain required g++=g++ cmake=cmake ninja-build=ninja pkgconf=pkg-config \
     libboost-context-dev=boost/context/fiber.hpp nlohmann-json3-dev=nlohmann/json.hpp \
     libiberty-dev=libiberty/libiberty.h libelf-dev=gelf.h opencl-c-headers=CL/cl_ext.h \
-    spirv-headers=spirv/unified1/spirv.hpp
+    libze-dev=level_zero/ze_api.h spirv-headers=spirv/unified1/spirv.hpp
   # Without these there is still the library flow, so a build that went without them does not ask again.
   if [[ ! -f $build/build.ninja ]]; then
     obtain optional clang-22=clang++-22 llvm-22=llvm-link-22 \

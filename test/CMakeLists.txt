@@ -35,6 +35,19 @@ function(falx_add_mock_test name)
   set_tests_properties(${name}_on_mock PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE ${skipped})
 endfunction()
 
+set(FALX_LEVEL_ZERO_TESTS "^api_queues$" CACHE STRING
+  "Matches the programs that also run on the mock of Level Zero. Its compiler takes some tenths of a second a kernel")
+
+# Runs a program on the mock of Level Zero, and appends what that needs to the list `flags`. Naming the target
+# would turn off those that falx++ finds by itself.
+function(falx_add_level_zero_test name flags environment)
+  add_test(NAME ${name}_on_level_zero
+    COMMAND "${PROJECT_BINARY_DIR}/test/drivers/on-mock-level-zero" $<TARGET_FILE:${name}>)
+  set_tests_properties(${name}_on_level_zero PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE ${skipped}
+    ENVIRONMENT "${environment}" SKIP_REGULAR_EXPRESSION "what\\(\\): .*, which OpenCL (forbids|lacks)")
+  set(${flags} ${${flags}} -DFALX_TARGET_SPIRV -Xclang -mllvm -Xclang -falx-spirv=implied PARENT_SCOPE)
+endfunction()
+
 # Runs a program on the mock of HIP with waves of 64 and of 32, and appends what that needs to the list `flags`.
 function(falx_add_hip_tests name flags environment)
   foreach(architecture gfx942 gfx1100)
@@ -77,6 +90,9 @@ function(falx_add_program way name)
   add_executable(${name}_${way} ${arg_UNPARSED_ARGUMENTS})
   if(FALX_TEST_ROCM AND arg_ON_MOCK AND way STREQUAL "O2" AND name MATCHES "${FALX_HIP_TESTS}")
     falx_add_hip_tests(${name}_${way} arg_FLAGS "${arg_ENVIRONMENT}")
+  endif()
+  if(arg_ON_MOCK AND way STREQUAL "O2" AND name MATCHES "${FALX_LEVEL_ZERO_TESTS}")
+    falx_add_level_zero_test(${name}_${way} arg_FLAGS "${arg_ENVIRONMENT}")
   endif()
   falx_compile_as(${way} ${name}_${way} ${arg_FLAGS})
   falx_add_test(${name}_${way})

@@ -2,8 +2,9 @@ find_package(Boost REQUIRED)
 find_library(FALX_BOOST_CONTEXT libboost_context.a REQUIRED)
 find_package(nlohmann_json 3 REQUIRED)
 find_package(Threads REQUIRED)
-# Only Khronos's headers: the drivers are loaded at run time.
+# Only headers: the drivers are loaded at run time.
 find_path(FALX_OPENCL_HEADERS CL/cl_ext.h REQUIRED)
+find_path(FALX_LEVEL_ZERO_HEADERS level_zero/ze_api.h REQUIRED)
 find_path(FALX_SPIRV_HEADERS spirv/unified1/spirv.hpp REQUIRED)
 
 set(abi_header "${PROJECT_SOURCE_DIR}/include/falx/abi/version.hpp")
@@ -15,7 +16,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(falx SHARED ${sources})
 falx_unite(falx)
 target_include_directories(falx PUBLIC "${PROJECT_SOURCE_DIR}/include" PRIVATE .)
-target_include_directories(falx SYSTEM PRIVATE "${FALX_OPENCL_HEADERS}" "${FALX_SPIRV_HEADERS}")
+target_include_directories(falx SYSTEM PRIVATE "${FALX_OPENCL_HEADERS}" "${FALX_LEVEL_ZERO_HEADERS}" "${FALX_SPIRV_HEADERS}")
 target_compile_options(falx PRIVATE -O2)
 target_link_libraries(falx PRIVATE Boost::headers "${FALX_BOOST_CONTEXT}" nlohmann_json::nlohmann_json Threads::Threads
                       ${CMAKE_DL_LIBS})

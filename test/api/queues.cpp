@@ -161,7 +161,8 @@ TEST(device, names_its_architecture) {
   const sycl::device device;
   const experimental::architecture named = device.get_info<experimental::info::device::architecture>();
   EXPECT_EQ(named == experimental::architecture::x86_64, device.is_cpu());
-  EXPECT_EQ(named >= experimental::architecture::nvidia_gpu_sm_70, device.is_gpu());
+  EXPECT_EQ(named >= experimental::architecture::nvidia_gpu_sm_70,
+            device.get_backend() == sycl::backend::cuda);
 }
 
 } // namespace

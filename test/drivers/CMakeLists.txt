@@ -42,6 +42,18 @@ endif()
 
 configure_file(on-mock-gpu on-mock-gpu COPYONLY)
 
+set(opencl_loader "${PROJECT_BINARY_DIR}/opencl-driver/lib/libOpenCL.so.1")
+if(EXISTS "${opencl_loader}")
+  file(GLOB sources CONFIGURE_DEPENDS level_zero/*.cpp)
+  add_library(mock_level_zero MODULE ${sources})
+  falx_unite(mock_level_zero)
+  target_compile_options(mock_level_zero PRIVATE -O0)
+  target_link_libraries(mock_level_zero PRIVATE "${opencl_loader}")
+  set_target_properties(mock_level_zero PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+  add_dependencies(falx_tests mock_level_zero)
+endif()
+configure_file(on-mock-level-zero on-mock-level-zero COPYONLY)
+
 add_executable(ptx_interpreter_tests tests/interpreter.cpp)
 target_link_libraries(ptx_interpreter_tests PRIVATE ptx_interpreter GTest::gtest_main)
 falx_add_test(ptx_interpreter_tests)

@@ -4,6 +4,10 @@
 // RUN: find %t.kept -name "*.spv" -print0 | xargs -0 -n1 spirv-val
 // RUN: %{with-driver} %t | FileCheck %s
 // RUN: %{with-driver} FALX_OPENCL_SUB_GROUPS=software FALX_OPENCL_MEMORY=svm FALX_OPENCL_VARIANT=general %t | FileCheck %s
+// RUN: on-mock-level-zero env FALX_DEVICE= FALX_LEVEL_ZERO_SUB_GROUPS=device %t | FileCheck %s
+// RUN: find %t.kept -name "*_general.spv" -print0 | xargs -0 -n1 spirv-dis | FileCheck %s --check-prefix=CODE
+// CODE-DAG: OpGroupNonUniformSMax
+// CODE-DAG: OpFunctionCall
 // CHECK: kernels.cpp:{{.*}} Assertion `it.get_global_linear_id() != 50' failed.
 // CHECK: [    7|123456789012|text|2.50|%]
 // CHECK: all agree
@@ -31,6 +35,14 @@ struct rgb {
 
 [[gnu::noinline]] rgb rotated(rgb colour) { return {colour.green, colour.blue, colour.red}; }
 
+template <int Depth> [[gnu::noinline]] std::uint64_t stirred(std::uint64_t x, int *calls) {
+  ++*calls;
+  if constexpr (Depth != 0)
+    x = stirred<Depth - 1>(x + 1, calls) ^ stirred<Depth - 1>(x * 3, calls) ^
+        stirred<Depth - 1>(x >> 1, calls);
+  return x * x + Depth;
+}
+
 constexpr const char *names[] = {"zero", "one", &"three"[1]};
 
 struct alignas(64) large {
@@ -51,12 +63,17 @@ template <class Body> results run(sycl::queue &queue, Body body) {
   return got;
 }
 
-sycl::queue queue_of(sycl::backend wanted) {
-  return sycl::queue([&](const sycl::device &device) { return device.get_backend() == wanted ? 1 : -1; },
-                     sycl::property::queue::in_order());
+/// Of the first of these backends that has a device.
+sycl::queue queue_of(sycl::backend wanted, sycl::backend otherwise) {
+  const auto score = [&](const sycl::device &device) {
+    return device.get_backend() == wanted ? 2 : device.get_backend() == otherwise ? 1 : -1;
+  };
+  return sycl::queue(score, sycl::property::queue::in_order());
 }
 
-sycl::queue cpu = queue_of(sycl::backend::cpu), opencl = queue_of(sycl::backend::opencl);
+sycl::queue cpu = queue_of(sycl::backend::cpu, sycl::backend::cpu),
+            opencl = queue_of(sycl::backend::opencl, sycl::backend::opencl),
+            tested = queue_of(sycl::backend::ext_oneapi_level_zero, sycl::backend::opencl);
 int failures = 0;
 
 void expect(bool holds, const char *what) {
@@ -65,7 +82,7 @@ void expect(bool holds, const char *what) {
 }
 
 template <class Body> void compare(const char *what, Body body) {
-  expect(run(cpu, body) == run(opencl, body), what);
+  expect(run(cpu, body) == run(tested, body), what);
 }
 
 void compare_kernels() {
@@ -115,6 +132,30 @@ void compare_kernels() {
     if (lanes.get_group_linear_id() == 1)
       mine += sycl::reduce_over_group(lanes, x, sycl::minimum<>());
   });
+  compare("shifts and ladders", [](item it, std::uint64_t &mine, std::uint64_t *, int *) {
+    const sycl::sub_group lanes = it.get_sub_group();
+    if (lanes.get_group_linear_id() != 0)
+      return;
+    const unsigned lane = lanes.get_local_linear_id();
+    const int x = static_cast<int>(lane * lane * 37 % 101) - 50;
+    int most = x, sum = x, half = x;
+#pragma unroll
+    for (unsigned distance = 16; distance != 0; distance /= 2) {
+      most = sycl::max(most, sycl::permute_group_by_xor(lanes, most, distance));
+      sum += sycl::shift_group_left(lanes, sum, distance);
+      if (distance != 16) // A rung is missing.
+        half += sycl::permute_group_by_xor(lanes, half, distance);
+    }
+    const int left = sycl::shift_group_left(lanes, x, 3), right = sycl::shift_group_right(lanes, x, 2);
+    mine = most + 101 * half + (lane == 0 ? 997 * sum : 0) + (lane < 29 ? left : 0) +
+           (lane >= 2 ? 5 * right : 0) + 7 * sycl::permute_group_by_xor(lanes, x, 21);
+  });
+  compare("calls that stay, and fma", [](item it, std::uint64_t &mine, std::uint64_t *, int *) {
+    int calls = 0;
+    const float near_one = 1 + static_cast<float>(it.get_global_linear_id() + 1) * 0x1p-20F;
+    mine = stirred<8>(mine + it.get_global_linear_id(), &calls);
+    mine += calls + sycl::bit_cast<std::uint32_t>(sycl::fma(near_one, near_one, -1.0F));
+  });
   compare("atomics", [](item it, std::uint64_t &, std::uint64_t *out, int *local) {
     constexpr auto order = sycl::memory_order::acq_rel;
     constexpr auto scope = sycl::memory_scope::device;
@@ -128,17 +169,17 @@ void compare_kernels() {
 void move_a_buffer_between_backends() {
   sycl::buffer<int> numbers(1000);
   sycl::host_accessor(numbers, sycl::no_init)[999] = 1;
-  for (sycl::queue *queue : {&opencl, &cpu, &opencl})
+  for (sycl::queue *queue : {&tested, &cpu, &opencl, &tested})
     queue->submit([&](sycl::handler &cgh) {
       const sycl::accessor all(numbers, cgh);
       cgh.parallel_for(1000, [=](std::size_t i) { all[i] = i < 999 ? 0 : 3 * all[i]; });
     });
-  expect(sycl::host_accessor(numbers)[999] == 27, "a buffer on two backends");
+  expect(sycl::host_accessor(numbers)[999] == 81, "a buffer on several backends");
 }
 
-void stop_before_a_barrier() {
+void stop_items() {
   std::string message;
-  sycl::queue queue(opencl.get_device(), [&](const sycl::exception_list &errors) {
+  sycl::queue queue(tested.get_device(), [&](const sycl::exception_list &errors) {
     try {
       std::rethrow_exception(*errors.begin());
     } catch (const sycl::exception &error) {
@@ -151,11 +192,24 @@ void stop_before_a_barrier() {
   });
   queue.wait_and_throw();
   expect(message.find("fails an assertion") != std::string::npos, "the error of a failed assertion");
+
+  int *gate = sycl::malloc_shared<int>(1, queue);
+  *gate = 0;
+  queue.parallel_for(sycl::nd_range<1>(2, 1), [=](sycl::nd_item<1> it) {
+    if (it.get_global_id(0) == 0)
+      __builtin_trap();
+    while (sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::device>(*gate) == 0) {
+    }
+  });
+  queue.wait_and_throw();
+  expect(message.find("reaches a trap") != std::string::npos,
+         "the error of a trap that another item waits behind");
+  sycl::free(gate, queue);
 }
 
 void print_and_time() {
   namespace when = sycl::info::event_profiling;
-  sycl::queue timed(opencl.get_device(), sycl::property::queue::enable_profiling());
+  sycl::queue timed(tested.get_device(), sycl::property::queue::enable_profiling());
   const std::size_t size = 123456789012;
   sycl::event done =
       timed.single_task([=] { std::printf("[%*d|%zu|%s|%.2f|%%]\n", 5, 7, size, "text", 2.5); });
@@ -172,7 +226,7 @@ int main() {
   expect(sycl::device().get_backend() != sycl::backend::opencl, "the default device");
   compare_kernels();
   move_a_buffer_between_backends();
-  stop_before_a_barrier();
+  stop_items();
   print_and_time();
   std::puts(failures == 0 ? "all agree" : "some differ");
   return failures;

@@ -55,6 +55,9 @@ fs::path toolkit_of_nvcc(const fs::path &nvcc) {
 bool has_intel_gpu_driver() {
   const std::string named = environment("OCL_ICD_VENDORS");
   std::error_code missing;
+  for (const fs::path folder : {"/usr/lib/x86_64-linux-gnu", "/usr/lib64", "/usr/lib", "/usr/local/lib"})
+    if (fs::exists(folder / "libze_intel_gpu.so.1", missing))
+      return true;
   for (const fs::directory_entry &entry :
        fs::directory_iterator(named.empty() ? "/etc/OpenCL/vendors" : named, missing))
     if (entry.path().extension() == ".icd" &&

@@ -36,8 +36,8 @@ std::optional<cuda_toolkit> find_cuda_toolkit(const fs::path &named = {});
 /// The folder of the toolkit that this nvcc belongs to.
 fs::path toolkit_of_nvcc(const fs::path &nvcc);
 
-/// Whether the OpenCL driver for Intel's GPUs is registered. One for CPUs does not count, since Falx's own
-/// CPU device serves there.
+/// Whether a driver for Intel's GPUs is installed, of Level Zero or OpenCL. One for CPUs does not count,
+/// since Falx's own CPU device serves there.
 bool has_intel_gpu_driver();
 
 /// The clang++ that can load the plugin.

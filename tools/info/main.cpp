@@ -121,7 +121,8 @@ section gather() {
   runtime::expect_spirv();
   runtime::expect_amdgpu({});
   section facts = describe_setup();
-  facts["untried"] = "the hip backend has never run on real hardware; scripts/test_gpu tests it on yours";
+  facts["untried"] =
+      "the level_zero and hip backends have never run on real hardware; scripts/test_gpu tests them on yours";
   const bool has_gpu = !sycl::device::get_devices(sycl::info::device_type::gpu).empty();
   if (const words missing = missing_backends(); !missing.empty() || !has_gpu)
     facts[has_gpu ? "why_no_more" : "why_no_gpu"] = join(missing, "; ");

@@ -44,6 +44,7 @@ inline constexpr std::string_view compiler_switches[] = {"address-merging",
                                                          "recurrences",
                                                          "regrouping",
                                                          "root-estimates",
+                                                         "shuffle-ladders",
                                                          "shuffled-accesses",
                                                          "single-lane",
                                                          "speculation",
@@ -63,10 +64,29 @@ inline constexpr std::string_view compiler_switches[] = {"address-merging",
                                                          "width-32"};
 
 /// For `FALX_DISABLE`.
-inline constexpr std::string_view runtime_switches[] = {
-    "all",         "batching",      "check-shortcuts", "coarsening", "copy-streams",     "early-launch",
-    "fold-groups", "fusion",        "guard-regions",   "huge-pages", "in-place-buffers", "lazy-markers",
-    "memory-pool", "numa",          "overlap",         "packing",    "preloading",       "slabs",
-    "spin",        "staged-copies", "timing",          "tiny",       "variants"};
+inline constexpr std::string_view runtime_switches[] = {"all",
+                                                        "batching",
+                                                        "check-shortcuts",
+                                                        "coarsening",
+                                                        "copy-streams",
+                                                        "early-launch",
+                                                        "fold-groups",
+                                                        "fusion",
+                                                        "guard-regions",
+                                                        "huge-pages",
+                                                        "in-place-buffers",
+                                                        "lazy-markers",
+                                                        "memory-pool",
+                                                        "numa",
+                                                        "overlap",
+                                                        "packing",
+                                                        "preloading",
+                                                        "slabs",
+                                                        "spin",
+                                                        "staged-copies",
+                                                        "tailoring",
+                                                        "timing",
+                                                        "tiny",
+                                                        "variants"};
 
 } // namespace falx::abi

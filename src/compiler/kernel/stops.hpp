@@ -17,6 +17,8 @@ inline constexpr llvm::StringLiteral heap_overflow =
     "finds no room for a new object; allocate less, or raise FALX_GPU_HEAP_MB";
 /// Only on a GPU whose driver has no way of its own to fail one.
 inline constexpr llvm::StringLiteral failed_assertion = "fails an assertion, which it has printed";
+/// Only on a GPU that has no trap.
+inline constexpr llvm::StringLiteral reached_trap = "reaches a trap";
 
 /// `what` is a phrase that follows "the work-item".
 llvm::CallInst *emit_stop(llvm::IRBuilderBase &builder, const llvm::Twine &what);

@@ -150,6 +150,9 @@ GlobalVariable *embedder::embed(const kernel &source, std::vector<variant> varia
         return is_contained({abi::target::spirv, abi::target::amdgpu}, each.layout.runs_on);
       }))
     messages.emplace_back(failed_assertion);
+  if (source.module && source.module->getFunction("llvm.trap") &&
+      any_of(variants, [](const variant &each) { return each.layout.runs_on == abi::target::spirv; }))
+    messages.emplace_back(reached_trap);
   const auto stops = map_to_vector(messages, [&](StringRef message) {
     return record(abi::stop{key_of(message), nullptr}, {{offsetof(abi::stop, message), text(message)}});
   });

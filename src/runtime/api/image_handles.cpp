@@ -73,7 +73,9 @@ abi::image_view view_of(const pixel_place &pixels, const abi::image_shape &shape
 std::uint64_t open_in_software(device_state &device, const image_memory *memory, const pixel_place &pixels,
                                const abi::image_shape &shape, const abi::sampler &sampler) {
   const std::size_t bytes = shape.num_levels * sizeof(abi::image_view);
-  auto *views = reinterpret_cast<abi::image_view *>(allocate(&device, memory_kind::host, bytes, 64));
+  // The pixels may be in a native context of the user's, whose kernels can reach no other's memory.
+  device_state *home = find_allocation(pixels.start).device;
+  auto *views = reinterpret_cast<abi::image_view *>(allocate(home, memory_kind::host, bytes, 64));
   if (!views)
     refuse_image(device, shape, "there is no memory left");
   views[0] = view_of(pixels, shape, sampler);
@@ -127,11 +129,10 @@ void close_image(device_state &device, std::uint64_t handle, bool sampled) {
       fail(sycl::errc::invalid, "the image handle %#zx is not of '%s', or has been destroyed already", handle,
            device.specs.name.c_str());
   }
-  drain_timelines(&device.platform);
-  if (texture_unit *unit = device.backend->textures())
-    unit->close(handle, sampled);
-  else
-    deallocate(reinterpret_cast<void *>(handle));
+  texture_unit *unit = device.backend->textures();
+  auto *views = reinterpret_cast<void *>(handle);
+  drain_timelines(&(unit ? &device : find_allocation(views).device)->platform);
+  unit ? unit->close(handle, sampled) : deallocate(views);
 }
 
 } // namespace falx::runtime

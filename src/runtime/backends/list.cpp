@@ -3,7 +3,9 @@
 #include "backends/cpu/backend.hpp"
 #include "backends/cuda/backend.hpp"
 #include "backends/hip/backend.hpp"
+#include "backends/level_zero/backend.hpp"
 #include "backends/opencl/backend.hpp"
+#include "backends/spirv_common/device.hpp"
 #include "core/process/backend_list.hpp"
 
 namespace falx::runtime {
@@ -15,7 +17,12 @@ constexpr backend_entry backends[] = {
     {{"cuda", "gpu", {}}, sycl::backend::cuda, cuda::discover, cuda::attach_profiler},
     {{"hip", "gpu", {}}, sycl::backend::ext_oneapi_hip, hip::discover, nullptr, hip::has_images},
     {cpu_names, sycl::backend::cpu, cpu::discover},
-    {{"opencl", "*", {}}, sycl::backend::opencl, opencl::discover, nullptr, opencl::has_images},
+    {{"level_zero", "gpu", {}},
+     sycl::backend::ext_oneapi_level_zero,
+     level_zero::discover,
+     nullptr,
+     spirv::has_images},
+    {{"opencl", "*", {}}, sycl::backend::opencl, opencl::discover, nullptr, spirv::has_images},
 };
 
 constexpr backend_entry checker[] = {{cpu_names, sycl::backend::cpu, check::discover}};

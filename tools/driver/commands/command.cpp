@@ -187,8 +187,8 @@ words language_flags(const request &asked, const toolchain &tools) {
     append(flags, {"-DFALX_FLOW_COMPILER", "-fplugin=" + tools.home.plugin().string()});
   if (tools.chosen_flow == flow::compiler && tools.targets.spirv != demand::none)
     flags.emplace_back("-DFALX_TARGET_SPIRV");
-  if (tools.targets.spirv == demand::named) // A program that sees it may need OpenCL's headers and library.
-    flags.emplace_back("-DSYCL_BACKEND_OPENCL=1");
+  if (tools.targets.spirv == demand::named) // A program that sees them may need the drivers' own libraries.
+    append(flags, {"-DSYCL_BACKEND_OPENCL=1", "-DSYCL_EXT_ONEAPI_BACKEND_LEVEL_ZERO=4"});
   if (tools.targets.hip)
     flags.push_back("-DFALX_TARGET_HIP=" + listed(tools.targets.hip_architectures));
   if (asked.targets.hip && tools.targets.hip) // The same holds for HIP's.

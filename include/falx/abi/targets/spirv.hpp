@@ -4,6 +4,9 @@
 // parameters: a block of bytes, and the local memory that the launch sizes. If the module names a size of
 // sub-group, each block of threads is launched as one row, because OpenCL does not say how the sub-groups
 // of any other shape lie.
+//
+// A module with shuffles has one specialization constant, which is false. A backend makes it true for a
+// device on which the lanes do better to exchange their values through local memory.
 #pragma once
 
 #include <falx/abi/gpu.hpp>
@@ -18,24 +21,30 @@ inline constexpr unsigned any_device = 0;
 
 inline constexpr std::uint32_t sub_group_sizes[] = {default_sub_group_size, 16, 8, 4};
 
-struct block_shape {
-  std::uint32_t threads[axes];
+/// The most local memory that a module then declares.
+inline constexpr std::uint32_t exchange_bytes = 16 << 10;
+
+struct launch_facts {
+  std::uint32_t threads[axes]; ///< Of a block.
   std::uint32_t local_bytes;
+  /// An item that stops writes the number of its launch there, and those that may be waiting for it give up.
+  std::uint64_t *stopped_launch;
+  std::uint64_t launch;
 };
 
-/// The first parameter: the closure, a `block_shape`, and as much of `gpu_arguments` as the entry reads.
+/// The first parameter: the closure, the `launch_facts`, and as much of `gpu_arguments` as the entry reads.
 struct parameter_layout {
   static constexpr std::uint32_t alignment = 8;
 
   constexpr parameter_layout(std::uint32_t closure_bytes, std::uint32_t argument_bytes)
-      : shape((closure_bytes + alignment - 1) / alignment * alignment),
-        arguments(shape + sizeof(block_shape)), size(arguments + argument_bytes) {}
+      : facts((closure_bytes + alignment - 1) / alignment * alignment),
+        arguments(facts + sizeof(launch_facts)), size(arguments + argument_bytes) {}
 
   /// OpenCL promises 1,024 bytes for both parameters. A larger block is in device memory, and the parameter
   /// is its address.
   constexpr bool is_by_value() const { return size <= 1016; }
 
-  std::uint32_t shape, arguments; ///< Offsets.
+  std::uint32_t facts, arguments; ///< Offsets.
   std::uint32_t size;
 };
 

@@ -56,6 +56,7 @@ public:
       if (!function.isDeclaration()) {
         function.addFnAttr("no-builtins"); // Or the optimiser would turn a loop into `strlen`.
         lower_printing(function);
+        report_traps(function);
       }
   }
 
@@ -85,6 +86,8 @@ private:
       inline_calls(*entry);
       end_by_returning(*entry);
       run(module, "function(sroa,simplifycfg,lower-switch),globaldce");
+      if (options::from_command_line().enabled("shuffle-ladders"))
+        fold_ladders(*entry, offers.lanes);
       meet_in_rounds(*entry, has_sub_groups ? 0 : offers.lanes);
       inline_calls(*entry);
     });
@@ -96,22 +99,27 @@ private:
         widen_indices(*entry);
       run(module, "function(sroa,early-cse),globaldce");
     });
+    const auto for_all_functions = [&](void (*change)(Function &)) {
+      for (Function &function : module)
+        if (!function.isDeclaration())
+          change(function);
+    };
     step("scalars", module, [&] {
-      expand_memory_intrinsics(*entry);
-      split_aggregates(*entry);
-      expand_vector_casts(*entry);
+      for_all_functions(expand_memory_intrinsics);
+      for_all_functions(split_aggregates);
+      for_all_functions(expand_vector_casts);
       run(module, "function(scalarizer<load-store>,dce)");
     });
     step("address-spaces", module, [&] {
-      name_address_spaces(*entry);
+      for_all_functions(name_address_spaces);
       run(module, "function(infer-address-spaces,dce,lower-switch)");
     });
     step("legalise", module, [&] {
-      lower_atomics(*entry);
-      expand_operations(*entry);
-      EliminateUnreachableBlocks(*entry);
+      for_all_functions(lower_atomics);
+      for_all_functions(expand_operations);
+      for_all_functions([](Function &function) { EliminateUnreachableBlocks(function); });
       run(module, "function(dce)");
-      split_odd_integers(*entry);
+      for_all_functions(split_odd_integers);
       run(module, "function(fix-irreducible,dce)");
     });
     return write_module(*entry, lanes);
@@ -149,7 +157,7 @@ class spirv_family final : public gpu::family {
   mutable obstacle_finder obstacles_;
 };
 
-const gpu::families::Add<spirv_family> registration("spirv", "The devices of OpenCL");
+const gpu::families::Add<spirv_family> registration("spirv", "The devices of OpenCL and Level Zero");
 
 } // namespace
 } // namespace falx::compiler::spirv

@@ -20,7 +20,8 @@ struct traits {
   std::size_t allocation_granule;          ///< The driver rounds a large allocation up to this.
   const char *variant_setting;             ///< The environment variable that forces one variant.
   std::uint32_t range_block_size = abi::range_block_size; ///< A power of two, for the plain variants.
-  bool gains_by_reshaping = true;          ///< Otherwise a reshaped variant runs only if it is forced.
+  /// If set, a reshaped variant that is not forced runs only work-groups whose rows are at most this long.
+  std::optional<std::uint32_t> longest_reshaped_row{};
   bool limits_blocks_by_kernel = false;    ///< Even the general variant may not take the largest block.
   bool keeps_blocks_resident = true;       ///< `function::resident_blocks` is a promise, and no estimate.
   bool prefers_long_rows = false;          ///< A block of a range kernel takes as much of one row as it can.

@@ -56,7 +56,7 @@ bool selection::is_allowed(const abi::variant &code) const {
     return true;
   if (!forced_.empty()) // Where a contender is not valid, the best of the plain ones stands in.
     return !is_contender(code) && forced_ != "tuned" && forced_ != "fitted" && forced_ != "general";
-  return variants && ((coarsening && device_.traits.gains_by_reshaping) || !is_contender(code));
+  return variants && (coarsening || !is_contender(code));
 }
 
 /// For a contender. It asks nothing of the driver, so that a variant is loaded only to be used.
@@ -66,6 +66,10 @@ std::optional<grid> selection::arrange_if_valid(entry &variant, const kernel_lau
                                     : code.regroups ? fewest_items_to_regroup
                                                     : fewest_threads_per_unit * device_.specs.compute_units;
   if ((item_count(launch.shape) < least_items && forced_.empty()) || !facts_hold(code, launch))
+    return std::nullopt;
+  if (const std::optional longest = device_.traits.longest_reshaped_row;
+      longest && forced_.empty() &&
+      (launch.kernel.kind == abi::kernel_kind::range || launch.shape.local[0] > *longest))
     return std::nullopt;
   const grid shape = arrange(launch, code, abi::range_block_size, device_);
   if (!shape.is_possible)

@@ -7,7 +7,4 @@ namespace falx::runtime::opencl {
 
 discovery discover();
 
-/// Loading a driver takes long, so only a program with SPIR-V does that unasked.
-bool has_images();
-
 } // namespace falx::runtime::opencl

@@ -3,13 +3,8 @@
 #include "backends/opencl/device/device.hpp"
 #include "core/support/threads.hpp"
 
-#include <falx/abi/runtime/spirv.hpp>
-
-namespace falx::runtime {
-namespace opencl {
+namespace falx::runtime::opencl {
 namespace {
-
-constinit std::atomic<bool> program_has_spirv = false;
 
 /// For the functions that give a list by its count and then its members.
 template <class T, class List> std::vector<T> list_by(List list) {
@@ -42,8 +37,6 @@ void add_platform(discovery &found, cl_platform_id platform) {
 
 } // namespace
 
-bool has_images() { return program_has_spirv; }
-
 discovery discover() {
   if (std::string problem = load_driver(); !problem.empty())
     return {{}, std::move(problem)};
@@ -57,8 +50,4 @@ discovery discover() {
   return found;
 }
 
-} // namespace opencl
-
-void expect_spirv() noexcept { opencl::program_has_spirv = true; }
-
-} // namespace falx::runtime
+} // namespace falx::runtime::opencl

@@ -2,12 +2,8 @@
 
 #include <spirv/unified1/spirv.hpp>
 
-#include <cstring>
-
 namespace falx::runtime::spirv {
 namespace {
-
-constexpr std::size_t header_words = 5;
 
 struct optional_feature {
   spv::Capability capability;
@@ -38,26 +34,6 @@ std::uint32_t check_needs(const abi::kernel_descriptor &kernel, const abi::varia
              display_name(kernel).c_str(), feature.name, specs.name.c_str());
   }
   return lanes;
-}
-
-void launch::pack(const gpu::grid_call &call, bool as_one_row, stop_mirror &stops) {
-  const auto [x, y, z] = call.block;
-  block = as_one_row ? std::array<std::size_t, abi::axes>{x * y * z, 1, 1}
-                     : std::array<std::size_t, abi::axes>{x, y, z};
-  const abi::spirv::parameter_layout layout(call.parameter_bytes[0], call.parameter_bytes[1]);
-  const abi::spirv::block_shape shape{{x, y, z}, call.local_bytes};
-  is_by_value = layout.is_by_value();
-  parameter.resize(layout.size);
-  std::memcpy(parameter.data(), call.parameters[0], call.parameter_bytes[0]);
-  std::memcpy(&parameter[layout.shape], &shape, sizeof shape);
-  std::memcpy(&parameter[layout.arguments], call.parameters[1], call.parameter_bytes[1]);
-  if (call.kernel.compiled->stop_count != 0) {
-    std::byte *field = &parameter[layout.arguments + offsetof(abi::gpu_arguments, stop)];
-    std::uint64_t *cell = nullptr;
-    std::memcpy(static_cast<void *>(&cell), field, sizeof cell);
-    cell = stops.stand_in_for(cell);
-    std::memcpy(field, static_cast<void *>(&cell), sizeof cell);
-  }
 }
 
 } // namespace falx::runtime::spirv

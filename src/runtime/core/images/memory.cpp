@@ -40,8 +40,8 @@ void give_rows(image_memory &memory, context_state &context) {
   if (bytes <= memory.device.specs.memory_bytes) {
     for (std::size_t level = 1; level < memory.levels.size(); ++level)
       bytes += dense_bytes(memory.levels[level]->shape);
-    memory.rows =
-        static_cast<std::byte *>(allocate_usm(memory.device, memory_kind::device, bytes, alignment, context));
+    memory.rows = static_cast<std::byte *>(
+        allocate_usm(context.worker_for(memory.device), memory_kind::device, bytes, alignment, context));
   }
   if (!memory.rows)
     fail(sycl::errc::memory_allocation, "'%s' has no room for an image of %s pixels, which takes %zu bytes",
@@ -59,7 +59,7 @@ image_memory &live_image(image_memory *memory, device_state *device) {
   if (!images.all.contains(memory))
     fail(sycl::errc::invalid, "the image_mem_handle %p is of no image, or of one that has been freed",
          static_cast<void *>(memory));
-  if (device && &device->root() != &memory->device.root())
+  if (device && &device->original->root() != &memory->device.root())
     fail(sycl::errc::invalid, "an image that was allocated on '%s' cannot be used on another device, '%s'",
          memory->device.specs.name.c_str(), device->specs.name.c_str());
   return *memory;

@@ -45,7 +45,8 @@ work_split split(device_state &device, abi::kernel_descriptor &kernel, const abi
   const std::uint64_t size = std::uint64_t{shape.local[0]} * shape.local[1] * shape.local[2];
   const std::uint32_t wanted_share = device.specs.reduction_share;
   const std::uint64_t useful =
-      wanted_share != 0 ? std::max<std::uint64_t>(total / wanted_share, cpu_groups_per_thread)
+      wanted_share != 0
+          ? std::max<std::uint64_t>(total / wanted_share, cpu_groups_per_thread * specs.compute_units)
       : specs.is_cpu
           ? cpu_groups_per_thread * specs.compute_units
           : gpu_groups(resident_groups(device, kernel, std::min<std::uint64_t>(size, specs.max_group_size),

@@ -55,6 +55,7 @@ public:
   const std::uint64_t birth = present_time();
   const memory_options options;
   const handle<context_state> bound_context;
+  handle<shared> imported; ///< What keeps adopted memory valid.
 
   std::mutex mutex;
   std::optional<std::function<void(const void *)>> final_data; ///< Without it, the host data.

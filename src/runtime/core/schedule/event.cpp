@@ -28,6 +28,7 @@ void event_state::uncount(std::uint64_t amount) noexcept {
   if (times.wanted)
     times = {};
   native_marker = {};
+  imported = {};
   node = {};
   failed_queues.clear();
   wait_list.clear();
@@ -48,9 +49,11 @@ void retain(event_state *event) noexcept {
 }
 
 void release(event_state *event) noexcept {
-  if (event->has_wait_list.load(std::memory_order_relaxed) &&
-      event->counts.load(std::memory_order_relaxed) / event_state::one_handle == 1)
-    forget_wait_list(*event);
+  if (event->counts.load(std::memory_order_acquire) / event_state::one_handle == 1) {
+    if (event->has_wait_list.load(std::memory_order_relaxed))
+      forget_wait_list(*event);
+    event->imported = {};
+  }
   event->uncount(event_state::one_handle);
 }
 

@@ -75,6 +75,7 @@ struct event_state {
   std::vector<event_ref> wait_list; ///< Dropped with the last handle, or a chain would keep all its links.
 
   marker_ref native_marker; ///< What `get_native` gave out.
+  handle<shared> imported;  ///< What `make_event` was given. It goes with the last handle.
 
   event_state *next_spare = nullptr;
 };

@@ -55,6 +55,7 @@ public:
   const bool profiling;
   const bool is_native;
   timeline &line;
+  handle<shared> imported; ///< The native queue, if it is to go with this one.
   const queue_id id;
   std::atomic<modifiable_graph *> recorder{nullptr}; ///< It changes under the mutex of graphs.
   std::mutex mutex;

@@ -9,15 +9,13 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicsSPIRV.h>
 #include <llvm/IR/ReplaceConstant.h>
-#include <llvm/Transforms/Utils/Cloning.h>
-#include <llvm/Transforms/Utils/Local.h>
 
 using namespace llvm;
 
 namespace falx::compiler::spirv {
 namespace {
 
-using abi::spirv::block_shape;
+using abi::spirv::launch_facts;
 using abi::spirv::parameter_layout;
 
 class kernel_maker {
@@ -59,8 +57,8 @@ private:
     return builder_.CreateConstInBoundsGEP1_64(builder_.getInt8Ty(), block_, offset);
   }
 
-  Value *load_shape(std::size_t offset) {
-    return builder_.CreateLoad(builder_.getInt32Ty(), field(layout_.shape + offset));
+  Value *load_fact(std::size_t offset) {
+    return builder_.CreateLoad(builder_.getInt32Ty(), field(layout_.facts + offset));
   }
 
   Value *aligned_closure() {
@@ -97,7 +95,7 @@ private:
   /// The start and the size of each piece of local or of private memory.
   SmallVector<std::pair<Value *, Value *>> pieces_of(abi::address_space space) {
     if (space == abi::address_space::local)
-      return {{kernel_.getArg(1), load_shape(offsetof(block_shape, local_bytes))}};
+      return {{kernel_.getArg(1), load_fact(offsetof(launch_facts, local_bytes))}};
     const DataLayout &sizes = kernel_.getDataLayout();
     SmallVector<std::pair<Value *, Value *>> pieces = {{block_, builder_.getInt64(layout_.size)}};
     for (Instruction *instruction : to_vector(make_pointer_range(instructions(kernel_))))
@@ -150,7 +148,7 @@ private:
     for (const unsigned axis : seq(abi::axes)) {
       const std::uint32_t known = axis < info_.dimensions ? known_local_size(made_.facts, axis) : 1;
       sizes[axis] = known != 0 ? builder_.getInt32(known)
-                               : load_shape(offsetof(block_shape, threads) + axis * sizeof(std::uint32_t));
+                               : load_fact(offsetof(launch_facts, threads) + axis * sizeof(std::uint32_t));
       ids[axis] = axis + 1 == info_.dimensions ? rest : builder_.CreateURem(rest, sizes[axis]);
       rest = builder_.CreateUDiv(rest, sizes[axis]);
     }
@@ -170,33 +168,6 @@ private:
 };
 
 } // namespace
-
-void inline_calls(Function &entry) {
-  SmallVector<CallBase *> calls;
-  for (Instruction &instruction : instructions(entry))
-    if (auto *call = dyn_cast<CallBase>(&instruction))
-      calls.push_back(call);
-  while (!calls.empty())
-    if (InlineFunctionInfo inlined; InlineFunction(*calls.pop_back_val(), inlined).isSuccess())
-      append_range(calls, inlined.InlinedCallSites);
-}
-
-/// SPIR-V has no trap.
-void end_by_returning(Function &entry) {
-  static constexpr Intrinsic::ID endings[] = {Intrinsic::trap, Intrinsic::debugtrap, Intrinsic::ubsantrap,
-                                              Intrinsic::spv_discard};
-  for (BasicBlock &block : entry) {
-    const auto end = find_if(block, [](const Instruction &instruction) {
-      const auto *call = dyn_cast<CallBase>(&instruction);
-      return call && is_contained(endings, call->getIntrinsicID());
-    });
-    if (end == block.end())
-      continue;
-    changeToUnreachable(&*end);
-    block.back().eraseFromParent();
-    IRBuilder<>(&block).CreateRetVoid();
-  }
-}
 
 Function &make_kernel(Function &entry, const kernel_info &info, variant &made, bool as_one_row) {
   return kernel_maker(entry, info, made).finish(as_one_row);

@@ -20,8 +20,14 @@ void meet_in_rounds(llvm::Function &entry, unsigned software_lanes);
 void widen_indices(llvm::Function &kernel);
 /// sub_groups.cpp. The block of threads is one row.
 void lower_sub_groups(llvm::Function &kernel, unsigned lanes);
-/// entry.cpp
+/// ladders.cpp
+void fold_ladders(llvm::Function &kernel, unsigned lanes);
+/// calls.cpp
 void inline_calls(llvm::Function &entry);
+/// endings.cpp
+bool ends_item(const llvm::Instruction &instruction);
+/// Makes the program's own traps stops, or they would pass unseen.
+void report_traps(llvm::Function &function);
 void end_by_returning(llvm::Function &entry);
 /// entry.cpp. The result takes the place of `entry`, and `made` gains the local memory that it declared.
 llvm::Function &make_kernel(llvm::Function &entry, const kernel_info &info, variant &made, bool as_one_row);

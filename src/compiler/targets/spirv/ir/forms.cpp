@@ -14,7 +14,7 @@ namespace falx::compiler::spirv {
 namespace {
 
 /// The name goes on with the function's number and its type.
-constexpr StringLiteral opencl_prefix = "opencl.std.";
+constexpr StringLiteral opencl_prefix = "opencl.std.", exchange_query = "spirv.exchanges_in_memory";
 
 } // namespace
 
@@ -44,6 +44,15 @@ std::optional<OpenCLLIB::Entrypoints> opencl_function_of(const CallBase &call) {
   if (!name.consume_front(opencl_prefix) || name.consumeInteger(10, number))
     return std::nullopt;
   return static_cast<OpenCLLIB::Entrypoints>(number);
+}
+
+Value *ask_exchanges_in_memory(IRBuilderBase &builder) {
+  return builder.CreateCall(
+      builder.GetInsertBlock()->getModule()->getOrInsertFunction(exchange_query, builder.getInt1Ty()));
+}
+
+bool asks_exchanges_in_memory(const CallBase &call) {
+  return call.getCalledOperand()->getName() == exchange_query;
 }
 
 bool uses_sub_groups(const Function &function) {

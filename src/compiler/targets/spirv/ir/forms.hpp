@@ -19,6 +19,10 @@ llvm::CallInst *call_opencl(llvm::IRBuilderBase &builder, OpenCLLIB::Entrypoints
                             llvm::ArrayRef<llvm::Value *> arguments);
 std::optional<OpenCLLIB::Entrypoints> opencl_function_of(const llvm::CallBase &call);
 
+/// The specialization constant that abi/targets/spirv.hpp describes.
+llvm::Value *ask_exchanges_in_memory(llvm::IRBuilderBase &builder);
+bool asks_exchanges_in_memory(const llvm::CallBase &call);
+
 /// Whether it calls a collective of the sub-group.
 bool uses_sub_groups(const llvm::Function &function);
 

@@ -11,8 +11,8 @@ using namespace llvm;
 
 namespace falx::compiler::spirv {
 
-void name_address_spaces(Function &kernel) {
-  Module &module = *kernel.getParent();
+void name_address_spaces(Function &function) {
+  Module &module = *function.getParent();
   for (GlobalVariable &table : make_early_inc_range(module.globals())) {
     if (table.getAddressSpace() != generic_space || table.isDeclaration())
       continue;
@@ -24,10 +24,10 @@ void name_address_spaces(Function &kernel) {
     table.eraseFromParent();
   }
 
-  replace_instructions(kernel, [](IRBuilderBase &, Instruction &instruction) -> Value * {
+  replace_instructions(function, [](IRBuilderBase &, Instruction &instruction) -> Value * {
     return instruction.isLifetimeStartOrEnd() ? &instruction : nullptr;
   });
-  replace_instructions(kernel, [](IRBuilderBase &builder, Instruction &instruction) -> Value * {
+  replace_instructions(function, [](IRBuilderBase &builder, Instruction &instruction) -> Value * {
     auto *variable = dyn_cast<AllocaInst>(&instruction);
     if (!variable)
       return nullptr;

@@ -70,19 +70,19 @@ Value *on_bits(IRBuilderBase &builder, Instruction &atomic, IntegerType *bits) {
 
 } // namespace
 
-void lower_atomics(Function &kernel) {
+void lower_atomics(Function &function) {
   const auto is_atomic_access = [](const Instruction &each) {
     return each.isAtomic() && !isa<FenceInst>(each);
   };
-  for (Instruction &each : make_early_inc_range(instructions(kernel)))
+  for (Instruction &each : make_early_inc_range(instructions(function)))
     if (is_atomic_access(each) &&
         each.getOperand(isa<StoreInst>(each) ? 1 : 0)->getType()->getPointerAddressSpace() == private_space)
       drop_atomicity(each);
 
-  replace_instructions(kernel, [&](IRBuilderBase &builder, Instruction &atomic) -> Value * {
+  replace_instructions(function, [&](IRBuilderBase &builder, Instruction &atomic) -> Value * {
     if (!is_atomic_access(atomic))
       return nullptr;
-    IntegerType *bits = builder.getIntNTy(kernel.getDataLayout().getTypeSizeInBits(atomic.getAccessType()));
+    IntegerType *bits = builder.getIntNTy(function.getDataLayout().getTypeSizeInBits(atomic.getAccessType()));
     if (auto *update = dyn_cast<AtomicRMWInst>(&atomic); update && !has_instruction(*update))
       return update_in_loop(*update, bits);
     return atomic.getAccessType() == bits ? nullptr : on_bits(builder, atomic, bits);

@@ -13,13 +13,13 @@ namespace {
 
 class integer_splitter {
 public:
-  explicit integer_splitter(Function &kernel)
-      : kernel_(kernel), builder_(kernel.getContext()), word_(builder_.getInt64Ty()),
+  explicit integer_splitter(Function &function)
+      : function_(function), builder_(function.getContext()), word_(builder_.getInt64Ty()),
         zero_(builder_.getInt64(0)) {}
 
   void run() {
     SmallVector<Instruction *> odd;
-    for (BasicBlock *block : ReversePostOrderTraversal(&kernel_))
+    for (BasicBlock *block : ReversePostOrderTraversal(&function_))
       for (Instruction &instruction : *block)
         if (is_odd_integer(instruction.getType()) ||
             any_of(instruction.operands(), [](const Value *each) { return is_odd_integer(each->getType()); }))
@@ -131,7 +131,7 @@ private:
 
   /// Loads or stores just the bytes of the integer, in the widest pieces.
   words transfer(Instruction &access) {
-    const std::uint64_t bytes = kernel_.getDataLayout().getTypeStoreSize(access.getAccessType());
+    const std::uint64_t bytes = function_.getDataLayout().getTypeStoreSize(access.getAccessType());
     const unsigned count = divideCeil(bytes, 8);
     words parts = isa<StoreInst>(access) ? words_of(access.getOperand(0), count) : words(count, zero_);
     for (std::uint64_t offset = 0, size = 0; offset < bytes; offset += size) {
@@ -183,7 +183,7 @@ private:
     }
   }
 
-  Function &kernel_;
+  Function &function_;
   IRBuilder<> builder_;
   Type *word_;
   Value *zero_;
@@ -196,9 +196,9 @@ bool is_odd_integer(const Type *type) {
   return type->isIntegerTy() && !is_contained({1U, 8U, 16U, 32U, 64U}, type->getIntegerBitWidth());
 }
 
-void split_odd_integers(Function &kernel) {
-  integer_splitter(kernel).run();
-  expand_operations(kernel); // An address in a variable has been folded to a constant expression.
+void split_odd_integers(Function &function) {
+  integer_splitter(function).run();
+  expand_operations(function); // An address in a variable has been folded to a constant expression.
 }
 
 } // namespace falx::compiler::spirv

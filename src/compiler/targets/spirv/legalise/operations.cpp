@@ -305,9 +305,9 @@ Value *expand_operation(IRBuilderBase &builder, Instruction &instruction) {
   return builder.CreateTrunc(builder.CreateLoad(builder.getInt8Ty(), address), instruction.getType());
 }
 
-bool unfold_constants(Function &kernel) {
+bool unfold_constants(Function &function) {
   bool changed = false;
-  for (Instruction &user : instructions(kernel))
+  for (Instruction &user : instructions(function))
     for (Use &operand : user.operands())
       if (auto *expression = dyn_cast<ConstantExpr>(operand)) {
         auto *phi = dyn_cast<PHINode>(&user);
@@ -321,8 +321,8 @@ bool unfold_constants(Function &kernel) {
 
 } // namespace
 
-void expand_operations(Function &kernel) {
-  while (replace_instructions(kernel, expand_operation) || unfold_constants(kernel)) {
+void expand_operations(Function &function) {
+  while (replace_instructions(function, expand_operation) || unfold_constants(function)) {
   }
 }
 

@@ -128,9 +128,9 @@ Value *reduce_in_order(IRBuilderBase &builder, IntrinsicInst &call) {
 
 } // namespace
 
-void expand_memory_intrinsics(Function &kernel) {
-  const TargetTransformInfo costs = costs_for(kernel);
-  replace_instructions(kernel, [&](IRBuilderBase &, Instruction &instruction) -> Value * {
+void expand_memory_intrinsics(Function &function) {
+  const TargetTransformInfo costs = costs_for(function);
+  replace_instructions(function, [&](IRBuilderBase &, Instruction &instruction) -> Value * {
     if (auto *copy = dyn_cast<MemCpyInst>(&instruction))
       expandMemCpyAsLoop(copy, costs);
     else if (auto *fill = dyn_cast<MemSetInst>(&instruction))
@@ -143,16 +143,16 @@ void expand_memory_intrinsics(Function &kernel) {
   });
 }
 
-void split_aggregates(Function &kernel) {
-  replace_instructions(kernel, member_by_member);
-  replace_instructions(kernel, [](IRBuilderBase &, Instruction &instruction) -> Value * {
+void split_aggregates(Function &function) {
+  replace_instructions(function, member_by_member);
+  replace_instructions(function, [](IRBuilderBase &, Instruction &instruction) -> Value * {
     auto *part = dyn_cast<ExtractValueInst>(&instruction);
     return part ? FindInsertedValue(part->getAggregateOperand(), part->getIndices()) : nullptr;
   });
 }
 
-void expand_vector_casts(Function &kernel) {
-  replace_instructions(kernel, [](IRBuilderBase &builder, Instruction &instruction) -> Value * {
+void expand_vector_casts(Function &function) {
+  replace_instructions(function, [](IRBuilderBase &builder, Instruction &instruction) -> Value * {
     if (auto *call = dyn_cast<IntrinsicInst>(&instruction))
       return reduce_in_order(builder, *call);
     auto *cast = dyn_cast<BitCastInst>(&instruction);

@@ -164,16 +164,9 @@ id binary::element_of(const GlobalVariable &table, std::uint64_t offset, unsigne
                  {spv::OpIAdd, start, integer(distance.getZExtValue(), 64)});
 }
 
-id binary::variable(const GlobalVariable &global) {
-  const auto [known, is_new] = variables_.try_emplace(&global);
-  if (global.isDeclaration() || (!is_new && known->second == 0))
-    cannot_write(global);
-  if (!is_new)
-    return known->second;
-
-  const unsigned space = global.getAddressSpace();
-  const std::uint64_t bytes = global.getDataLayout().getTypeAllocSize(global.getValueType());
-  const Align alignment = global.getPointerAlignment(global.getDataLayout());
+std::pair<id, id> binary::contents_of(const GlobalVariable &table) {
+  const std::uint64_t bytes = table.getDataLayout().getTypeAllocSize(table.getValueType());
+  const Align alignment = table.getPointerAlignment(table.getDataLayout());
   SmallVector<word> contents;
   const std::uint64_t unit = std::min<std::uint64_t>(alignment.value(), 8);
   const std::uint64_t count = std::max<std::uint64_t>(divideCeil(bytes, unit), 1);
@@ -182,23 +175,48 @@ id binary::variable(const GlobalVariable &global) {
   for (const std::uint64_t row : seq(rows)) {
     SmallVector<word> elements;
     for (const std::uint64_t index : seq(row * length, (row + 1) * length))
-      elements.push_back(index * unit < bytes ? element_of(global, index * unit, 8 * unit)
+      elements.push_back(index * unit < bytes ? element_of(table, index * unit, 8 * unit)
                                               : integer(0, 8 * unit));
-    contents.push_back(declare(global.getInitializer()->needsRelocation() ? spv::OpSpecConstantComposite
-                                                                          : spv::OpConstantComposite,
+    contents.push_back(declare(table.getInitializer()->needsRelocation() ? spv::OpSpecConstantComposite
+                                                                         : spv::OpConstantComposite,
                                type, elements));
   }
   if (rows > 1) {
     type = array_type(type, rows);
     contents = {declare(spv::OpConstantComposite, type, contents)};
   }
+  return {type, contents.front()};
+}
+
+id binary::variable(const GlobalVariable &global) {
+  const auto [known, is_new] = variables_.try_emplace(&global);
+  if (global.isDeclaration() || (!is_new && known->second == 0))
+    cannot_write(global);
+  if (!is_new)
+    return known->second;
+
+  const unsigned space = global.getAddressSpace();
+  const Align alignment = global.getPointerAlignment(global.getDataLayout());
+  const auto [type, contents] =
+      space == local_space // It can have none.
+          ? std::pair(storage_type(global.getDataLayout().getTypeAllocSize(global.getValueType()), alignment),
+                      id{})
+          : contents_of(global);
   const id made = new_id();
-  contents.insert(contents.begin(), {pointer_type(space, type), made, storage_class_of(space)});
-  append(declarations_, spv::OpVariable, contents);
+  const word operands[] = {pointer_type(space, type), made, storage_class_of(space), contents};
+  append(declarations_, spv::OpVariable, ArrayRef(operands).drop_back(contents == 0 ? 1 : 0));
   decorate(made, spv::DecorationAlignment, alignment.value());
   if (global.isConstant())
     decorate(made, spv::DecorationConstant);
   return known->second = made;
+}
+
+id binary::specialization_constant() {
+  if (specialization_constant_ == 0) {
+    specialization_constant_ = declare(spv::OpSpecConstantFalse, declare_type(spv::OpTypeBool, {}), {});
+    decorate(specialization_constant_, spv::DecorationSpecId, 0U);
+  }
+  return specialization_constant_;
 }
 
 id binary::input(spv::BuiltIn which, id type) {

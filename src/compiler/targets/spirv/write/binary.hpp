@@ -24,7 +24,7 @@ public:
   id new_id() { return next_id_++; }
   void require(spv::Capability capability) { capabilities_.insert(capability); }
   void decorate(id target, spv::Decoration decoration, llvm::ArrayRef<word> operands = {});
-  /// Appends an instruction to the function.
+  /// Appends an instruction to the functions.
   void add(spv::Op opcode, llvm::ArrayRef<word> operands) { append(code_, opcode, operands); }
 
   /// Of a scalar. Every pointer points to bytes.
@@ -41,11 +41,13 @@ public:
   id integer(std::uint64_t value, unsigned bits = 32);
   /// Of a scalar, with zero for what is undefined.
   id constant(const llvm::Constant &value);
+  /// The module has at most one, which is false.
+  id specialization_constant();
   id variable(const llvm::GlobalVariable &global);
   /// The variable through which the entry reads an id or a size.
   id input(spv::BuiltIn which, id type);
 
-  /// The module, whose one function is `entry`. With `lanes`, its sub-groups must have that size.
+  /// The module, whose one kernel is `entry`. With `lanes`, its sub-groups must have that size.
   std::string finish(id entry, llvm::StringRef name, unsigned lanes);
 
   const id opencl_library = 1;
@@ -53,9 +55,11 @@ public:
 private:
   static void append(std::vector<word> &section, spv::Op opcode, llvm::ArrayRef<word> operands);
   id declare(spv::Op opcode, id type, llvm::ArrayRef<word> operands);
+  /// The type of a table, and its contents.
+  std::pair<id, id> contents_of(const llvm::GlobalVariable &table);
   id element_of(const llvm::GlobalVariable &table, std::uint64_t offset, unsigned bits);
 
-  id next_id_ = opencl_library + 1;
+  id next_id_ = opencl_library + 1, specialization_constant_ = 0;
   std::set<spv::Capability> capabilities_ = {spv::CapabilityAddresses, spv::CapabilityLinkage,
                                              spv::CapabilityKernel};
   std::vector<word> decorations_, declarations_, code_;

@@ -9,6 +9,7 @@
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicsSPIRV.h>
 #include <llvm/IR/Module.h>
@@ -24,22 +25,16 @@ public:
       : kernel_(kernel), layout_(kernel.getDataLayout()), lanes_(lanes) {}
 
   std::string run() {
-    const id entry = begin_function();
-    for (const BasicBlock *block : ReversePostOrderTraversal<const Function *>(&kernel_)) {
-      if (!block->isEntryBlock())
-        out_.add(spv::OpLabel, id_of(block));
-      for (const Instruction &instruction : *block)
-        if (!isa<AllocaInst>(instruction))
-          write(instruction);
-    }
-    out_.add(spv::OpFunctionEnd, {});
-    return out_.finish(entry, kernel_.getName(), lanes_);
+    for (const Function &function : *kernel_.getParent())
+      if (!function.isDeclaration())
+        write_function(function);
+    return out_.finish(id_of(&kernel_), kernel_.getName(), lanes_);
   }
 
 private:
   /// A phi may name a value before its instruction is written.
   id id_of(const Value *value) {
-    if (const auto *constant = dyn_cast<Constant>(value); constant && !isa<GlobalVariable>(value))
+    if (const auto *constant = dyn_cast<Constant>(value); constant && !isa<GlobalObject>(value))
       return out_.constant(*constant);
     id &known = ids_[value];
     return known = known != 0 ? known : out_.new_id();
@@ -67,7 +62,27 @@ private:
                : cast_to(out_.type_of(type), id_of(pointer), pointer->getType()->getPointerAddressSpace());
   }
 
-  id begin_function() {
+  /// What a value of the IR is called, and the id of the typed pointer that it is a cast of.
+  using address_list = SmallVector<std::pair<const Value *, id>>;
+
+  void begin_function(const Function &function, ArrayRef<id> parameter_types,
+                      spv::FunctionControlMask control) {
+    SmallVector<word> signature = {out_.type_of(function.getReturnType())};
+    append_range(signature, parameter_types);
+    make(spv::OpFunction, signature.front(), {control, out_.declare_type(spv::OpTypeFunction, signature)},
+         &function);
+  }
+
+  void begin_helper(const Function &helper) {
+    begin_function(
+        helper,
+        map_to_vector(helper.getFunctionType()->params(), [&](Type *each) { return out_.type_of(each); }),
+        spv::FunctionControlDontInlineMask);
+    for (const Argument &parameter : helper.args())
+      define(parameter, spv::OpFunctionParameter, {});
+  }
+
+  address_list begin_kernel() {
     const Argument &block = *kernel_.getArg(0);
     const id contents =
         block.hasByValAttr()
@@ -79,11 +94,8 @@ private:
     const id types[] = {
         out_.pointer_type(block.getType()->getPointerAddressSpace(), contents),
         out_.pointer_type(local_space, out_.vector_type(64, abi::local_memory_alignment / 8))};
-    const id none = out_.type_of(kernel_.getReturnType());
-    const id entry = make(
-        spv::OpFunction, none,
-        {spv::FunctionControlMaskNone, out_.declare_type(spv::OpTypeFunction, {none, types[0], types[1]})});
-    SmallVector<std::pair<const Value *, id>> addresses;
+    begin_function(kernel_, types, spv::FunctionControlMaskNone);
+    address_list addresses;
     for (const Argument &parameter : kernel_.args())
       addresses.emplace_back(&parameter, make(spv::OpFunctionParameter, types[parameter.getArgNo()], {}));
     if (block.hasByValAttr()) {
@@ -91,9 +103,11 @@ private:
                     spv::FunctionParameterAttributeByVal);
       out_.decorate(addresses.front().second, spv::DecorationAlignment, 8);
     }
+    return addresses;
+  }
 
-    out_.add(spv::OpLabel, id_of(&kernel_.getEntryBlock()));
-    for (const Instruction &instruction : instructions(kernel_))
+  void declare_variables(const Function &function, address_list addresses) {
+    for (const Instruction &instruction : instructions(function))
       if (const auto *variable = dyn_cast<AllocaInst>(&instruction)) {
         const id type = out_.storage_type(*variable->getAllocationSize(layout_), variable->getAlign());
         const id made =
@@ -102,11 +116,31 @@ private:
         addresses.emplace_back(variable, made);
       }
     for (const GlobalVariable &variable : kernel_.getParent()->globals())
-      if (any_of(variable.users(), IsaPred<Instruction>))
+      if (any_of(variable.users(), [&](const User *user) {
+            return isa<Instruction>(user) && cast<Instruction>(user)->getFunction() == &function;
+          })) {
+        ids_.erase(&variable); // Each function has a cast of its own.
         addresses.emplace_back(&variable, out_.variable(variable));
+      }
     for (const auto &[value, address] : addresses)
       define(*value, spv::OpBitcast, address);
-    return entry;
+  }
+
+  void write_function(const Function &function) {
+    address_list addresses;
+    if (&function == &kernel_)
+      addresses = begin_kernel();
+    else
+      begin_helper(function);
+    for (const BasicBlock *block : ReversePostOrderTraversal<const Function *>(&function)) {
+      out_.add(spv::OpLabel, id_of(block));
+      if (block->isEntryBlock())
+        declare_variables(function, addresses);
+      for (const Instruction &instruction : *block)
+        if (!isa<AllocaInst>(instruction))
+          write(instruction);
+    }
+    out_.add(spv::OpFunctionEnd, {});
   }
 
   /// Each index steps over elements of its own size, which keeps the stride plain for the driver.
@@ -234,6 +268,14 @@ private:
       return write_collective(call, *which);
     if (const auto function = opencl_function_of(call))
       return write_library_call(call, *function);
+    if (asks_exchanges_in_memory(call))
+      return void(define(call, spv::OpCopyObject, out_.specialization_constant()));
+    if (const Function *callee = call.getCalledFunction(); callee && !callee->isDeclaration()) {
+      SmallVector<word> operands = {id_of(callee)};
+      for (const Value *argument : call.args())
+        operands.push_back(id_of(argument));
+      return void(define(call, spv::OpFunctionCall, operands));
+    }
     switch (call.getIntrinsicID()) {
     case Intrinsic::spv_thread_id_in_group:
       return write_id(call, spv::BuiltInLocalInvocationId);
@@ -255,6 +297,8 @@ private:
   }
 
   void write_terminator(const Instruction &end) {
+    if (isa<ReturnInst>(end) && end.getNumOperands() != 0)
+      return out_.add(spv::OpReturnValue, id_of(end.getOperand(0)));
     if (isa<ReturnInst, UnreachableInst>(end))
       return out_.add(isa<ReturnInst>(end) ? spv::OpReturn : spv::OpUnreachable, {});
     if (const BasicBlock *only = end.getParent()->getUniqueSuccessor())

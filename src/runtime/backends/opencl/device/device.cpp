@@ -2,9 +2,6 @@
 
 #include "backends/opencl/device/module.hpp"
 #include "backends/opencl/device/stream.hpp"
-#include "core/support/settings.hpp"
-
-#include <falx/abi/targets/spirv.hpp>
 
 #include <algorithm>
 
@@ -16,22 +13,6 @@ template <class T> T ask(cl_device_id device, cl_device_info what) {
 }
 
 bool is_cpu(cl_device_id device) { return ask<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU; }
-
-gpu::traits traits_of(cl_device_id device) {
-  const bool has_large_groups =
-      ask<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE) >= abi::max_group_size;
-  return {.largest_closure_parameter = UINT32_MAX, // The stream stages a large one with the other arguments.
-          .allocation_alignment = context::alignment,
-          .allocation_granule = std::size_t{64} << 10,
-          .variant_setting = "FALX_OPENCL_VARIANT",
-          .range_block_size =
-              is_cpu(device) && has_large_groups ? abi::max_group_size : abi::range_block_size,
-          .gains_by_reshaping = !is_cpu(device),
-          .limits_blocks_by_kernel = !is_cpu(device),
-          .keeps_blocks_resident = false,
-          .prefers_long_rows = is_cpu(device),
-          .has_image_for_each_variant = true};
-}
 
 abi::aspect_set aspects_of(cl_device_id device, bool has_usm) {
   using enum sycl::aspect;
@@ -47,7 +28,6 @@ abi::aspect_set aspects_of(cl_device_id device, bool has_usm) {
   set(fp64, has_extension(device, "cl_khr_fp64"));
   set(atomic64, has_extension(device, "cl_khr_int64_base_atomics") &&
                     has_extension(device, "cl_khr_int64_extended_atomics"));
-  set(ext_intel_free_memory, false);
 
   const auto usm_has = [&](cl_device_info kind, cl_bitfield what) {
     return (ask<cl_bitfield>(device, kind) & what) != 0;
@@ -80,34 +60,26 @@ device_specs describe(cl_device_id device, bool has_usm) {
       std::max<std::size_t>(ask<std::size_t>(device, CL_DEVICE_PROFILING_TIMER_RESOLUTION), 1);
   specs.rounds_division_correctly =
       ask<cl_bitfield>(device, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
-  specs.max_group_size =
-      std::min<std::size_t>(ask<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE), abi::max_group_size);
+  specs.max_group_size = ask<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE);
   const auto sizes = query_all<std::size_t>(cl.GetDeviceInfo, device, CL_DEVICE_MAX_WORK_ITEM_SIZES);
   for (int axis = 0; axis < abi::axes; ++axis) {
-    specs.max_local[axis] = std::min<std::size_t>(sizes.at(axis), specs.max_group_size);
+    specs.max_local[axis] = sizes.at(axis);
     specs.max_groups[axis] = INT32_MAX;
   }
-  specs.sub_group_sizes.assign(std::begin(abi::spirv::sub_group_sizes),
-                               std::end(abi::spirv::sub_group_sizes));
+  constexpr std::string_view needed[] = {"cl_intel_required_subgroup_size", "cl_khr_subgroup_shuffle",
+                                         "cl_khr_subgroup_ballot", "cl_khr_subgroup_non_uniform_arithmetic"};
+  if (std::ranges::all_of(needed, [&](std::string_view name) { return lists(specs.extensions, name); }))
+    specs.sub_group_sizes = query_all<std::size_t>(cl.GetDeviceInfo, device, CL_DEVICE_SUB_GROUP_SIZES_INTEL);
 
   specs.memory_bytes = ask<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_SIZE);
-  specs.largest_allocation = ask<cl_ulong>(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE) - 1; // Core adds a byte.
+  specs.largest_allocation = ask<cl_ulong>(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
   specs.cache_bytes = ask<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
   specs.cache_line_bytes = ask<cl_uint>(device, CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE);
   specs.local_memory_bytes = std::min<cl_ulong>(ask<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE), 256 << 10);
   specs.dedicated_local_memory = ask<cl_uint>(device, CL_DEVICE_LOCAL_MEM_TYPE) == CL_LOCAL;
   specs.error_correction = ask<cl_bool>(device, CL_DEVICE_ERROR_CORRECTION_SUPPORT);
-  specs.has_own_globals = true;
   specs.prints_on_wait = true;
   return specs;
-}
-
-bool wants_own_sub_groups() {
-  const std::string choice(setting("FALX_OPENCL_SUB_GROUPS"));
-  if (!choice.empty() && choice != "device" && choice != "software")
-    fail(sycl::errc::invalid, "FALX_OPENCL_SUB_GROUPS is '%s'; the valid values are device and software",
-         choice.c_str());
-  return choice != "software";
 }
 
 thread_local std::vector<owned<cl_mem>> lent_buffers;
@@ -131,15 +103,10 @@ std::string shortcoming_of(cl_device_id device) {
   return {};
 }
 
-opencl_device::opencl_device(std::shared_ptr<context> shared, cl_device_id device)
-    : gpu::device(traits_of(device)), home(std::move(shared)), id(device) {
-  specs = describe(id, home->has_usm());
-  constexpr std::string_view needed[] = {"cl_intel_required_subgroup_size", "cl_khr_subgroup_shuffle",
-                                         "cl_khr_subgroup_ballot", "cl_khr_subgroup_non_uniform_arithmetic"};
-  if (wants_own_sub_groups() &&
-      std::ranges::all_of(needed, [&](std::string_view name) { return lists(specs.extensions, name); }))
-    own_sub_group_sizes_ = query_all<std::size_t>(cl.GetDeviceInfo, id, CL_DEVICE_SUB_GROUP_SIZES_INTEL);
-}
+opencl_device::opencl_device(std::shared_ptr<context> shared, cl_device_id handle)
+    : device(sycl::backend::opencl, describe(handle, shared->has_usm()),
+             {"FALX_OPENCL_VARIANT", "FALX_OPENCL_SUB_GROUPS"}),
+      home(std::move(shared)), id(handle) {}
 
 std::unique_ptr<runtime::stream> opencl_device::make_stream() {
   // A stream passes from queue to queue, so it cannot know whether it will be timed.
@@ -160,17 +127,12 @@ std::unique_ptr<marker> opencl_device::make_marker(bool timed) {
   return std::make_unique<opencl_marker>(*this, timed);
 }
 
-gpu::image_fit opencl_device::fit_of(const abi::variant &code) const {
-  const bool fits = code.runs_on == abi::target::spirv
-                        ? code.architecture == abi::spirv::any_device ||
-                              std::ranges::count(own_sub_group_sizes_, code.architecture) != 0
-                        : code.runs_on == abi::target::imported;
-  return fits ? gpu::image_fit::needs_compiling : gpu::image_fit::none;
-}
-
-std::unique_ptr<gpu::module> opencl_device::load_image(const abi::kernel_descriptor &kernel,
-                                                       const abi::variant &code, bool /*has_other_image*/) {
-  return load_module(*this, kernel, code);
+std::unique_ptr<spirv::function> opencl_device::build(std::span<const std::uint32_t> module,
+                                                      const char *entry, const std::string &doing) {
+  const owned<cl_program> program =
+      create(doing, cl.CreateProgramWithIL, home->handle(), module.data(), module.size_bytes());
+  build_program(program.get(), *this, doing, sycl::errc::build);
+  return std::make_unique<opencl_function>(*this, create(doing, cl.CreateKernel, program.get(), entry));
 }
 
 void *opencl_device::enter() { return reinterpret_cast<void *>(lent_buffers.size()); }

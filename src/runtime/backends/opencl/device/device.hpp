@@ -1,33 +1,27 @@
 // One device of an OpenCL driver.
 #pragma once
 
-#include "backends/gpu_common/device.hpp"
 #include "backends/opencl/driver/context.hpp"
-#include "backends/spirv_common/stops.hpp"
+#include "backends/spirv_common/device.hpp"
 
 namespace falx::runtime::opencl {
 
 /// What the device lacks that Falx needs, as a phrase that follows its name, or "".
 std::string shortcoming_of(cl_device_id device);
 
-class opencl_device final : public gpu::device {
+class opencl_device final : public spirv::device {
 public:
-  opencl_device(std::shared_ptr<context> shared, cl_device_id device);
+  opencl_device(std::shared_ptr<context> shared, cl_device_id handle);
 
   void *allocate_from_driver(memory_kind kind, std::size_t bytes) override {
     return home->allocate(id, kind, bytes);
   }
   void free_to_driver(memory_kind /*kind*/, void *start) noexcept override { home->free(start); }
-  bool is_pageable(const void * /*address*/) override { return false; } // The driver stages its own copies.
-  std::uint64_t free_memory() override { return specs.memory_bytes; }   // OpenCL cannot tell.
 
   std::unique_ptr<runtime::stream> make_stream() override;
   std::unique_ptr<marker> make_marker(bool timed) override;
-
-  gpu::image_fit fit_of(const abi::variant &code) const override;
-  std::unique_ptr<gpu::module> load_image(const abi::kernel_descriptor &kernel, const abi::variant &code,
-                                          bool has_other_image) override;
-  std::string target_name() const override { return "spirv"; }
+  std::unique_ptr<spirv::function> build(std::span<const std::uint32_t> module, const char *entry,
+                                         const std::string &doing) override;
 
   void *enter() override;
   void leave(void *previous) noexcept override;
@@ -45,10 +39,8 @@ public:
 
   const std::shared_ptr<context> home;
   const cl_device_id id;
-  spirv::stop_mirror stops{*this};
 
 private:
-  std::vector<std::size_t> own_sub_group_sizes_; ///< Empty unless they have all the collectives.
   std::atomic<std::int64_t> clock_offset_ = INT64_MIN;
 };
 

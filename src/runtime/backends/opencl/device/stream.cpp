@@ -99,68 +99,34 @@ void opencl_stream::drop_finished() {
     kept_.pop_front();
 }
 
-void opencl_stream::launch_grid(const gpu::grid_call &call) {
-  auto &function = static_cast<opencl_function &>(call.entry);
-  launch_.pack(call, function.takes_one_row, device_.stops);
-  const std::span parameter = launch_.parameter;
-  staged_closure staged{};
-  const auto release = [&](const staged_closure *used) { release_closure(*used); };
-  std::unique_ptr<staged_closure, decltype(release)> owner(nullptr, release);
-  if (!launch_.is_by_value) {
-    owner.reset(&(staged = reserve_closure(parameter.size())));
-    upload(staged.address, parameter.data(), parameter.size());
+void opencl_stream::enqueue_kernel(const spirv::packed_launch &launch) {
+  auto &function = static_cast<opencl_function &>(launch.call.entry);
+  std::size_t block[abi::axes], items[abi::axes];
+  for (int axis = 0; axis < abi::axes; ++axis) {
+    block[axis] = launch.block[axis];
+    items[axis] = launch.call.blocks[axis] * block[axis];
   }
-  std::size_t items[abi::axes];
-  for (int axis = 0; axis < abi::axes; ++axis)
-    items[axis] = call.blocks[axis] * launch_.block[axis];
-
-  const std::scoped_lock lock(function.launching);
   cl_kernel kernel = function.handle.get();
   device_.home->open_memory_to(kernel, function.memory_epoch);
   enqueue("launching a kernel", [&](cl_event *done) {
-    cl_int result = launch_.is_by_value ? cl.SetKernelArg(kernel, 0, parameter.size(), parameter.data())
-                                        : device_.home->pass_pointer(kernel, 0, staged.address);
+    cl_int result = launch.staged
+                        ? device_.home->pass_pointer(kernel, 0, launch.staged)
+                        : cl.SetKernelArg(kernel, 0, launch.parameter.size(), launch.parameter.data());
     if (result == CL_SUCCESS)
-      result = cl.SetKernelArg(kernel, 1,
-                               std::max<std::size_t>(call.local_bytes, abi::local_memory_alignment), nullptr);
+      result = cl.SetKernelArg(kernel, 1, launch.local_bytes, nullptr);
     if (result == CL_SUCCESS)
-      result = cl.EnqueueNDRangeKernel(queue_.get(), kernel, abi::axes, nullptr, items, launch_.block.data(),
-                                       0, nullptr, done);
+      result =
+          cl.EnqueueNDRangeKernel(queue_.get(), kernel, abi::axes, nullptr, items, block, 0, nullptr, done);
     if (result != CL_SUCCESS)
-      fail_while("launching the kernel " + display_name(call.kernel), result);
+      fail_while("launching the kernel " + display_name(launch.call.kernel), result);
     return result;
   });
-}
-
-gpu::stream::staged_closure opencl_stream::reserve_closure(std::size_t bytes) {
-  void *address = device_.allocate_from_driver(memory_kind::device, bytes);
-  if (!address)
-    fail_while("allocating memory for a large closure", CL_MEM_OBJECT_ALLOCATION_FAILURE);
-  return {address, false};
-}
-
-void opencl_stream::release_closure(const staged_closure &closure) noexcept {
-  keep({closure.address, [&home = *device_.home](void *start) { home.free(start); }});
 }
 
 void opencl_stream::copy_by_driver(void *to, const void *from, std::size_t bytes) {
   if (to != from)
     enqueue("copying memory",
             [&](cl_event *done) { return device_.home->copy(queue_.get(), to, from, bytes, done); });
-}
-
-void opencl_stream::upload(void *to, const void *from, std::size_t bytes) {
-  const auto *first = static_cast<const std::byte *>(from);
-  const auto lasting = std::make_shared<std::vector<std::byte>>(first, first + bytes);
-  copy_by_driver(to, lasting->data(), bytes);
-  keep(lasting);
-}
-
-void opencl_stream::copy_rows(void *to, std::size_t to_pitch, const void *from, std::size_t from_pitch,
-                              std::size_t row_bytes, std::size_t rows) {
-  for (std::size_t row = 0; row < rows; ++row)
-    copy_by_driver(static_cast<std::byte *>(to) + row * to_pitch,
-                   static_cast<const std::byte *>(from) + row * from_pitch, row_bytes);
 }
 
 void opencl_stream::fill_units(void *to, std::uint32_t value, std::size_t unit, std::size_t count) {
@@ -188,11 +154,9 @@ bool opencl_stream::idle() {
     return false;
   if (!is_exposed_)
     return true;
-  // OpenCL cannot be asked about a queue, and even an idle one takes a moment to pass a marker.
-  constexpr std::uint64_t patience_ns = 5'000'000;
   const owned<cl_event> probe = enqueue_marker();
   for (const std::uint64_t start = now_ns(); !is_complete(device_, probe.get()); std::this_thread::yield())
-    if (now_ns() - start > patience_ns)
+    if (now_ns() - start > probe_patience_ns)
       return false;
   return true;
 }

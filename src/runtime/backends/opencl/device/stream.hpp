@@ -1,9 +1,8 @@
 // A stream is a command queue, and a marker is one of its events.
 #pragma once
 
-#include "backends/gpu_common/stream.hpp"
 #include "backends/opencl/device/device.hpp"
-#include "backends/spirv_common/image.hpp"
+#include "backends/spirv_common/stream.hpp"
 
 #include <deque>
 
@@ -32,18 +31,18 @@ private:
   std::atomic<std::uint64_t> time_ = 0; ///< Once it has been asked for.
 };
 
-class opencl_stream final : public gpu::stream {
+class opencl_stream final : public spirv::stream {
 public:
   opencl_stream(opencl_device &device, owned<cl_command_queue> queue);
 
-  void launch_grid(const gpu::grid_call &call) override;
+  void enqueue_kernel(const spirv::packed_launch &launch) override;
+  void keep(std::shared_ptr<void> what) override;
   void copy_by_driver(void *to, const void *from, std::size_t bytes) override;
-  void upload(void *to, const void *from, std::size_t bytes) override;
   void copy_rows(void *to, std::size_t to_pitch, const void *from, std::size_t from_pitch,
-                 std::size_t row_bytes, std::size_t rows) override;
+                 std::size_t row_bytes, std::size_t rows) override {
+    copy_row_by_row(to, to_pitch, from, from_pitch, row_bytes, rows);
+  }
   void fill_units(void *to, std::uint32_t value, std::size_t unit, std::size_t count) override;
-  staged_closure reserve_closure(std::size_t bytes) override;
-  void release_closure(const staged_closure &closure) noexcept override;
   void record_by_driver(marker &point) override;
   void wait_for(marker &point) override;
   bool idle() override;
@@ -51,26 +50,17 @@ public:
   void *native() override { return queue_.get(); }
   void expose() override { is_exposed_ = true; }
 
-  // OpenCL has no graphs.
-  std::unique_ptr<gpu::graph> make_graph(std::span<const gpu::grid_call> /*calls*/) override {
-    return nullptr;
-  }
-  void launch_graph(gpu::graph & /*run*/) override {}
-
 private:
   /// Makes one of the driver's calls, which gives its event, and sees that the command starts.
   template <class Call> owned<cl_event> enqueue(std::string_view doing, Call call);
   owned<cl_event> enqueue_marker();
   owned<cl_event> last();
-  /// Keeps `what` until the work that is enqueued by now is done.
-  void keep(std::shared_ptr<void> what);
   void drop_finished();
 
   opencl_device &device_;
   const owned<cl_command_queue> queue_;
   const bool is_out_of_order_;
   std::atomic<bool> is_exposed_ = false; ///< The user may have enqueued commands after `last_`.
-  spirv::launch launch_;
 
   std::mutex mutex_;
   owned<cl_event> last_;

@@ -57,6 +57,7 @@ bool context::is(cl_context other) {
 }
 
 void *context::allocate(cl_device_id device, memory_kind kind, std::size_t bytes) {
+  constexpr std::size_t alignment = spirv::device::alignment;
   cl_context home = handle();
   if (has_usm()) {
     cl_int result = CL_SUCCESS;

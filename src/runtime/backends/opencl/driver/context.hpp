@@ -6,7 +6,7 @@
 #pragma once
 
 #include "backends/opencl/driver/driver.hpp"
-#include "core/devices/backend.hpp"
+#include "backends/spirv_common/device.hpp"
 
 #include <mutex>
 #include <set>
@@ -37,7 +37,6 @@ public:
   /// Lets the kernel use all allocations. `seen` belongs to the kernel, and starts as zero.
   void open_memory_to(cl_kernel kernel, std::uint64_t &seen);
 
-  static constexpr std::size_t alignment = 128;
   const cl_platform_id platform;
 
 private:

@@ -1,10 +1,7 @@
 // Platforms, devices, contexts and queues.
-//
-// Memory and kernels belong to one context of the driver's. So each context that the user brings gets
-// stand-ins for its devices, which core takes for those of another platform, and which the user never sees.
 #include "backends/opencl/interop/devices.hpp"
 
-#include "core/process/machine.hpp"
+#include "backends/spirv_common/stand_ins.hpp"
 #include "core/support/immortal.hpp"
 
 #include <algorithm>
@@ -15,48 +12,21 @@ namespace {
 
 struct users_contexts {
   std::mutex mutex;
-  std::map<cl_context, platform_state *> stand_ins;
-  unsigned next_index = max_devices - 1; ///< The machine's own devices count from zero.
+  std::map<cl_context, std::vector<device_state *>> stand_ins;
 };
-
-unsigned machine_device_count() {
-  unsigned count = 0;
-  for (const platform_state *platform : this_machine().platforms)
-    count += platform->devices.size();
-  return count;
-}
 
 const std::vector<device_state *> &stand_ins_for(cl_context users,
                                                  const std::vector<device_state *> &devices) {
   auto &known = immortal<users_contexts>();
   const std::scoped_lock lock(known.mutex);
   if (const auto found = known.stand_ins.find(users); found != known.stand_ins.end())
-    return found->second->devices;
-  if (known.next_index + 1 < machine_device_count() + devices.size())
-    fail(sycl::errc::runtime,
-         "a program can use %zu devices, and each OpenCL context that it has made counts its own again; "
-         "make fewer contexts, or take SYCL's by get_native",
-         max_devices);
+    return found->second;
   std::vector<cl_device_id> ids(devices.size());
   std::ranges::transform(devices, ids.begin(), [](device_state *device) { return backend_of(*device).id; });
   const auto shared = std::make_shared<context>(backend_of(*devices.front()).home->platform, ids, users);
-  auto *platform = known.stand_ins[users] = new platform_state(devices.front()->platform);
-  platform->devices.clear();
-  for (device_state *device : devices)
-    platform->devices
-        .emplace_back(new device_state(
-            *platform, std::make_unique<opencl_device>(shared, backend_of(*device).id), known.next_index--))
-        ->original = device;
-  return platform->devices;
-}
-
-/// The functions of the driver are loaded only with a platform.
-std::vector<platform_state *> own_platforms() {
-  std::vector<platform_state *> platforms = this_machine().platforms;
-  std::erase_if(platforms, [](const platform_state *each) { return each->kind != sycl::backend::opencl; });
-  if (platforms.empty())
-    fail(sycl::errc::backend_mismatch, "the program sees no device of opencl; falx-info says why");
-  return platforms;
+  return known.stand_ins[users] = spirv::make_stand_ins(devices, [&](device_state &device) {
+           return std::make_unique<opencl_device>(shared, backend_of(device).id);
+         });
 }
 
 } // namespace
@@ -94,7 +64,7 @@ cl_command_queue opencl_object(queue_state &queue) {
 }
 
 platform_state &over_opencl(cl_platform_id platform) {
-  for (platform_state *each : opencl::own_platforms())
+  for (platform_state *each : spirv::platforms_of(sycl::backend::opencl))
     if (opencl_object(*each) == platform)
       return *each;
   fail(sycl::errc::invalid, "the program sees no device of the OpenCL platform %p; falx-info says why",
@@ -102,7 +72,7 @@ platform_state &over_opencl(cl_platform_id platform) {
 }
 
 handle<context_state> over_opencl(cl_context context, handle<error_handler> on_error) {
-  for (platform_state *platform : opencl::own_platforms())
+  for (platform_state *platform : spirv::platforms_of(sycl::backend::opencl))
     if (platform->devices.front()->backend->owns_context(context))
       return make_context(platform->devices, std::move(on_error), {});
   std::vector<device_state *> devices;
@@ -119,7 +89,7 @@ bool opencl_has_extension(platform_state &platform, const char *name) {
 }
 
 std::uint32_t opencl_reference_count(opencl_type type, void *object) {
-  opencl::own_platforms();
+  spirv::platforms_of(sycl::backend::opencl);
   const auto count = [&]<class Handle, class... Rest>(cl_int (*function)(Handle, Rest...), cl_uint what) {
     return opencl::query<cl_uint>(function, static_cast<Handle>(object), what);
   };

@@ -5,7 +5,6 @@
 #include "core/devices/platform.hpp"
 
 #include <falx/abi/runtime/opencl.hpp>
-#include <falx/abi/runtime/spirv.hpp>
 
 namespace falx::runtime::opencl {
 
@@ -21,11 +20,6 @@ void check_context(cl_context owner, context_state &context, const char *what);
 template <class Object> Object *retained(Object *object) {
   intrusive_ptr_add_ref(object);
   return object;
-}
-
-template <class T> list<T> as_list(std::vector<T> members) {
-  const view<T> all{members.data(), members.size()};
-  return {all, keep(std::move(members))};
 }
 
 } // namespace falx::runtime::opencl

@@ -1,6 +1,7 @@
 // Events. The user's are not put on a stream, where one that is never completed would block all that follows.
 #include "backends/opencl/device/stream.hpp"
 #include "backends/opencl/interop/devices.hpp"
+#include "backends/spirv_common/imported.hpp"
 #include "core/schedule/device_timelines.hpp"
 #include "core/schedule/graph.hpp"
 
@@ -32,7 +33,7 @@ list<cl_event> opencl_object(event_state &event) {
   if (events.empty())
     events.push_back(static_cast<cl_event>(native_of(sycl::backend::opencl, event)));
   std::ranges::for_each(events, opencl::retained<_cl_event>);
-  return opencl::as_list(std::move(events));
+  return spirv::as_list(std::move(events));
 }
 
 event_state *over_opencl(view<cl_event> events, context_state &context) {

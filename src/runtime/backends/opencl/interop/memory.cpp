@@ -24,7 +24,7 @@ handle<storage> over_opencl(cl_mem memory, std::size_t element_bytes, context_st
   check(cl.EnqueueReadBuffer(queue.get(), memory, CL_TRUE, 0, bytes, start, 0, nullptr, nullptr),
         "reading a cl_mem");
 
-  handle<storage> made = make_storage(bytes, opencl::context::alignment,
+  handle<storage> made = make_storage(bytes, spirv::device::alignment,
                                       {start, host_data::read_only, keep(std::move(contents))}, {});
   // A blocking write would promise only that it has read its source.
   const auto write_back = [queue, bytes, users = owned<cl_mem>(memory)](const void *last) {
