@@ -1,8 +1,8 @@
 // Which variants a kernel gets, and the order of the steps that make one.
 //
 // A kernel has a fast variant for x86-64-v3 and, if that uses vectors, one for v4. They assume what the
-// launch site suggests. Where they assume anything, a narrower general variant for v3 serves all other
-// launches.
+// launch site suggests. Where a launch may well differ from that, a narrower general variant for v3 serves
+// it.
 #include "cpu/translate.hpp"
 
 #include "cpu/analysis/control_flow.hpp"
@@ -349,14 +349,20 @@ private:
     return true;
   }
 
+  bool are_firm(ArrayRef<abi::fact> assumed) const {
+    return source_.info.guesses_are_firm && settings_.enabled("variant-pruning") &&
+           none_of(assumed,
+                   [](const abi::fact &each) { return each.what == abi::fact::kind::local_multiple_of; });
+  }
+
   translation across_items() {
     const std::vector<abi::fact> usual = no_offset(source_);
     const auto generalise = [&] { return try_to(".general", [&] { return add_general_variant(usual); }); };
     if (settings_.enabled("fast-variants") && try_to(".fast", [&] { return specialise(usual); })) {
       // Without barriers, the portable entry is scalar code already, and good enough for a rare offset.
-      const std::size_t assumed = result_.variants.back().facts.size();
-      const bool covered = cooperates_ ? assumed == 0 : scalar_ || assumed == usual.size();
-      if (!covered && settings_.enabled("general-variants"))
+      const std::vector<abi::fact> &assumed = result_.variants.back().facts;
+      const bool covered = cooperates_ ? assumed.empty() : scalar_ || assumed.size() == usual.size();
+      if (!covered && !are_firm(assumed) && settings_.enabled("general-variants"))
         generalise();
       return std::move(result_);
     }

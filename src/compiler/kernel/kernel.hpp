@@ -32,6 +32,8 @@ struct kernel_info {
   std::vector<std::uint32_t> inner_pointers;
   /// What held at the kernel's launch site. This is a guess: another launch may differ.
   std::vector<abi::fact> likely_facts;
+  /// Whether only an unusual program could launch it otherwise, so that such a launch need not be fast.
+  bool guesses_are_firm = false;
 };
 
 /// A legal, target-neutral kernel in a module of its own, with the host's triple and data layout.

@@ -122,8 +122,18 @@ void compilation::extract_from_source(Module &host) {
   if (!vectorising_ && settings_.enabled("lock-step"))
     extract::keep_lanes_in_step(on_fibers);
   extract::stop_portable_code(host, reached, recursive);
-  if (is_translating() && optimising_ && settings_.enabled("launch-constants"))
+  if (watches_launches())
     extract::pin_launch_sites(host);
+}
+
+bool compilation::watches_launches() const {
+  return is_translating() && optimising_ && settings_.enabled("launch-constants");
+}
+
+bool compilation::is_idle(const pending_kernel &pending, const Module &host) const {
+  const GlobalVariable *descriptor = host.getNamedGlobal(pending.descriptor_name);
+  return watches_launches() && settings_.enabled("variant-pruning") && descriptor &&
+         extract::is_never_launched(*descriptor);
 }
 
 bool compilation::is_translating() const {
@@ -191,7 +201,7 @@ void compilation::translate_kernels(Module &host) {
     });
     embedder output(host);
     if (optimising_ && gpu::is_wanted() && settings_.enabled("fusion") && settings_.enabled("coarsening"))
-      embed_chains(output);
+      embed_chains(host, output);
     for (pending_kernel &pending : kernels_)
       translate(pending, host, output);
     kernels_.clear();
@@ -199,10 +209,10 @@ void compilation::translate_kernels(Module &host) {
   });
 }
 
-void compilation::embed_chains(embedder &output) const {
+void compilation::embed_chains(const Module &host, embedder &output) const {
   SmallVector<const kernel *> translated;
   for (const pending_kernel &pending : kernels_)
-    if (pending.code.module)
+    if (pending.code.module && !is_idle(pending, host))
       translated.push_back(&pending.code);
   for (gpu::chain &each : gpu::translate_chains(translated, settings_))
     output.embed_chain(each.info, std::move(each.variants), each.stages);
@@ -220,14 +230,17 @@ void compilation::translate(pending_kernel &pending, Module &host, embedder &out
   if (code.module) {
     LLVMContext &context = host.getContext();
     attempt(context, task_for(code.info, ".launches", "it is not tuned to its launches"),
-            [&] { code.info.likely_facts = extract::guess_facts(code, descriptor); });
+            [&] { extract::guess_facts(code, descriptor); });
+    const bool idle = is_idle(pending, host);
     keep_module(settings_, code.info.symbol, ".ll", *code.module);
     if (settings_.check)
       attempt(context, task_for(code.info, ".check", "it is not checked"),
               [&] { on_cpu = check::translate(code); });
+    else if (vectorising_ && idle)
+      on_cpu.report = "portable code, as nothing launches it";
     else if (vectorising_)
       on_cpu = cpu::translate(code, settings_);
-    on_gpus = gpu::translate(code, settings_, optimising_);
+    on_gpus = gpu::translate(code, settings_, optimising_ && !idle);
   }
   if (pending.failed)
     why_no_gpu = "the compiler failed on it, with a warning";

@@ -36,6 +36,9 @@ private:
 
   void extract_from_source(llvm::Module &host);
   bool is_translating() const;
+  bool watches_launches() const;
+  /// Whether only a kernel bundle can tell that the kernel exists, so that it needs no fast variant.
+  bool is_idle(const pending_kernel &pending, const llvm::Module &host) const;
   /// It also gives the names of the functions that kernels reach, and of those that recurse.
   std::unique_ptr<llvm::Module> inlined_device_code(llvm::ArrayRef<llvm::Function *> exported,
                                                     llvm::ArrayRef<extract::host_kernel> kernels,
@@ -44,7 +47,7 @@ private:
                                                     llvm::StringSet<> &recursive) const;
   static void isolate(llvm::Function &item, const extract::host_kernel &source, pending_kernel &pending);
   void extract_from_program(llvm::Module &host);
-  void embed_chains(embedder &output) const;
+  void embed_chains(const llvm::Module &host, embedder &output) const;
   void translate(pending_kernel &pending, llvm::Module &host, embedder &output) const;
 
   const options &settings_;

@@ -21,8 +21,11 @@ namespace falx::compiler::cpu {
 namespace {
 
 constexpr unsigned most_copies = 12;
-constexpr unsigned most_copied_instructions = 1500;
 constexpr unsigned small_loop = 40;
+
+/// With 32 lanes an instruction becomes up to eight, so a long copy would save little and take seconds to
+/// compile.
+unsigned most_copied_instructions(unsigned width) { return width < 32 ? 1500 : 300; }
 
 /// Whether `condition` can be expected to be `outcome` in all lanes of many vectors.
 bool is_coherent(const divergence &shapes, const Value *condition, bool outcome) {
@@ -64,7 +67,7 @@ class versioner {
 public:
   versioner(Function &kernel, unsigned width)
       : kernel_(kernel), width_(width),
-        budget_(std::min(3 * kernel.getInstructionCount(), most_copied_instructions)) {}
+        budget_(std::min(3 * kernel.getInstructionCount(), most_copied_instructions(width))) {}
 
   /// Adds the next fast path, if there is one.
   bool step() {

@@ -1,7 +1,7 @@
 // A launch checks every fact before it relies on it, so a guess need not be sound. That lets this search see
 // further than the optimiser does: it assumes that no call and no store through another pointer changes the
 // memory that it is asked about, and it follows a function into its callers, and a result into the function
-// that returns it.
+// that returns it. A guess is *firm* unless the search met a likely way for the value to be another.
 #include "extract/host/launch_sites.hpp"
 
 #include "extract/host/names.hpp"
@@ -44,14 +44,36 @@ bool keeps_first_value(const GlobalVariable &global) {
          status.StoredType <= GlobalStatus::InitializerStored;
 }
 
+/// What has a lambda in its mangled name is used only where that lambda is written, and so alike in every
+/// file.
+bool has_unseen_users(const GlobalValue &global) {
+  return !global.hasLocalLinkage() && !global.getName().contains("Ul");
+}
+
+/// Whether `instruction` is given an address within `object`, and may write there.
+bool may_change(const Instruction &instruction, const Value &object) {
+  if (const auto *store = dyn_cast<StoreInst>(&instruction))
+    return getUnderlyingObject(store->getPointerOperand()) == &object;
+  const auto *call = dyn_cast<CallBase>(&instruction);
+  return call && !call->isLifetimeStartOrEnd() && !call->onlyReadsMemory() &&
+         any_of(call->args(), [&](const Use &argument) {
+           return argument->getType()->isPointerTy() && !call->onlyReadsMemory(argument.getOperandNo()) &&
+                  getUnderlyingObject(argument) == &object;
+         });
+}
+
 class guesser {
 public:
   explicit guesser(const DataLayout &layout) : layout_(layout) {}
+
+  /// Whether the last answer is firm.
+  bool is_firm() const { return !has_doubts_; }
 
   /// The integer of `size` bytes that `address` plus `offset` holds before `point`.
   std::optional<std::uint64_t> integer_at(Value *address, std::int64_t offset, unsigned size,
                                           Instruction &point, int steps) {
     steps_left_ = steps;
+    has_doubts_ = false;
     Type *type = Type::getIntNTy(point.getContext(), 8 * size);
     const auto *found = dyn_cast_or_null<ConstantInt>(loaded(place_of(address, offset), type, point));
     return found ? std::optional(found->getZExtValue()) : std::nullopt;
@@ -68,6 +90,7 @@ private:
   Value *at_all_calls(Function &function, function_ref<Value *(CallBase &)> find) {
     if (CallBase *only = entered_.lookup(&function))
       return find(*only);
+    has_doubts_ |= has_unseen_users(function);
     SmallSetVector<Value *, 2> found;
     for (User *user : function.users()) {
       auto *call = dyn_cast<CallBase>(user);
@@ -160,10 +183,13 @@ private:
     }
     auto *store = dyn_cast<StoreInst>(&instruction);
     auto *bulk = dyn_cast<MemIntrinsic>(&instruction);
-    if (!store && !(bulk && isa<ConstantInt>(bulk->getLength())))
+    if (!store && !(bulk && isa<ConstantInt>(bulk->getLength()))) {
+      has_doubts_ |= may_change(instruction, *wanted.base);
       return &instruction == wanted.base && isa<AllocaInst>(instruction) ? std::optional<Value *>(nullptr)
                                                                          : std::nullopt;
+    }
     const place target = place_of(store ? store->getPointerOperand() : bulk->getRawDest());
+    has_doubts_ |= target.base != wanted.base && may_change(instruction, *wanted.base);
     const std::int64_t length = store ? layout_.getTypeStoreSize(store->getAccessType()).getFixedValue()
                                       : cast<ConstantInt>(bulk->getLength())->getZExtValue();
     const std::int64_t start = wanted.offset - target.offset;
@@ -197,8 +223,10 @@ private:
   Value *stored(place wanted, Type *type, Instruction &point) {
     if (!wanted.base)
       return nullptr;
-    if (auto *global = dyn_cast<GlobalVariable>(wanted.base))
+    if (auto *global = dyn_cast<GlobalVariable>(wanted.base)) {
+      has_doubts_ |= !global->isConstant() && !global->hasLocalLinkage();
       return keeps_first_value(*global) ? part_of(global->getInitializer(), wanted.offset, type) : nullptr;
+    }
 
     SmallSetVector<Value *, 2> found;
     SmallPtrSet<const BasicBlock *, 8> visited;
@@ -225,15 +253,20 @@ private:
   SmallPtrSet<const Value *, 8> open_; ///< Being evaluated, so a cycle if met again.
   DenseMap<const Function *, CallBase *> entered_;
   int steps_left_ = 0;
+  bool has_doubts_ = false;
 };
+
+bool is_site(const User *user) {
+  const auto *call = dyn_cast<CallBase>(user);
+  return call && call->getCalledOperand()->getName() == site_name;
+}
 
 SmallVector<CallBase *> sites_of(GlobalVariable *descriptor) {
   SmallVector<CallBase *> sites;
   if (descriptor)
     for (User *user : descriptor->users())
-      if (auto *call = dyn_cast<CallBase>(user); call && call->getCalledOperand()->getName() == site_name &&
-                                                 !call->getFunction()->hasFnAttribute(any_launch_attribute))
-        sites.push_back(call);
+      if (is_site(user) && !cast<CallBase>(user)->getFunction()->hasFnAttribute(any_launch_attribute))
+        sites.push_back(cast<CallBase>(user));
   return sites;
 }
 
@@ -265,18 +298,33 @@ void remove_launch_sites(Module &host) {
   pinned->eraseFromParent();
 }
 
-std::vector<abi::fact> guess_facts(const kernel &code, GlobalVariable *descriptor) {
+bool is_never_launched(const GlobalVariable &descriptor) {
+  return descriptor.hasLocalLinkage() && none_of(descriptor.users(), is_site);
+}
+
+void guess_facts(kernel &code, GlobalVariable *descriptor) {
   const SmallVector<CallBase *> sites = sites_of(descriptor);
   guesser guess(code.module->getDataLayout());
   std::vector<abi::fact> facts;
+  // A launch through the address of a CUDA kernel has no site that tells anything.
+  bool are_firm = !sites.empty() && !has_unseen_users(*descriptor) &&
+                  std::ssize(sites) == count_if(descriptor->users(), is_site);
+  const auto common_value = [&](unsigned operand, std::size_t offset, unsigned size) {
+    bool is_firm = true;
+    const auto values = map_to_vector(sites, [&](CallBase *site) {
+      const auto value = guess.integer_at(site->getArgOperand(operand), offset, size, *site,
+                                          operand == shape_operand ? steps_for_shape : steps_for_slot);
+      is_firm &= guess.is_firm();
+      return value;
+    });
+    const auto common = !values.empty() && all_equal(values) ? values.front() : std::nullopt;
+    are_firm &= is_firm || !common;
+    return common;
+  };
   const auto add = [&](abi::fact::kind what, unsigned index, unsigned operand, std::size_t offset,
                        unsigned size) {
-    const auto values = map_to_vector(sites, [&](CallBase *site) {
-      return guess.integer_at(site->getArgOperand(operand), offset, size, *site,
-                              operand == shape_operand ? steps_for_shape : steps_for_slot);
-    });
-    if (!values.empty() && values.front() && all_equal(values))
-      facts.push_back({what, index, *values.front()});
+    if (const std::optional<std::uint64_t> value = common_value(operand, offset, size))
+      facts.push_back({what, index, *value});
   };
 
   using enum abi::fact::kind;
@@ -294,12 +342,16 @@ std::vector<abi::fact> guess_facts(const kernel &code, GlobalVariable *descripto
     const auto is_integer = [](const LoadInst *load) { return load->getType()->isIntegerTy(); };
     // The closure starts with the nd_range's deprecated offset, which hardly any program uses.
     if (code.info.kind == abi::kernel_kind::nd_range &&
-        slot.offset < code.info.dimensions * sizeof(std::size_t))
+        slot.offset < code.info.dimensions * sizeof(std::size_t)) {
       facts.push_back({slot_equals, static_cast<std::uint32_t>(index), 0});
-    else if (all_of(loads_of_slot(*code.entry, slot), is_integer))
+      if (common_value(closure_operand, slot.offset, slot.size) != 0)
+        are_firm = false;
+    } else if (all_of(loads_of_slot(*code.entry, slot), is_integer)) {
       add(slot_equals, index, closure_operand, slot.offset, slot.size);
+    }
   }
-  return facts;
+  code.info.likely_facts = std::move(facts);
+  code.info.guesses_are_firm = are_firm;
 }
 
 } // namespace falx::compiler::extract

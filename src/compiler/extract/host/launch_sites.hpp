@@ -12,8 +12,12 @@ inline constexpr llvm::StringLiteral any_launch_attribute = "falx-any-launch";
 void pin_launch_sites(llvm::Module &host);
 void remove_launch_sites(llvm::Module &host);
 
-/// What all the launches of the kernel in optimised host code appear to have in common: the size of the
+/// Whether the optimiser has deleted all launches of a kernel that no other file can name. The sites must be
+/// pinned.
+bool is_never_launched(const llvm::GlobalVariable &descriptor);
+
+/// Notes what all the launches of the kernel in optimised host code appear to have in common: the size of the
 /// work-group and of local memory, and integers in the closure. `descriptor` may be null.
-std::vector<abi::fact> guess_facts(const kernel &code, llvm::GlobalVariable *descriptor);
+void guess_facts(kernel &code, llvm::GlobalVariable *descriptor);
 
 } // namespace falx::compiler::extract
