@@ -24,7 +24,6 @@ using namespace llvm;
 namespace falx::compiler::gpu {
 namespace {
 
-constexpr StringLiteral optimisation = "default<O3>,function(infer-address-spaces,infer-alignment)";
 constexpr StringLiteral tidying = "function(early-cse<memssa>,instsimplify,loop-mssa(licm),adce),globaldce";
 
 kernel copy_of(const kernel &code, const options &settings) {
@@ -54,6 +53,8 @@ public:
 
   std::vector<variant> build(bool specialise) {
     prepare();
+    if (specialise && gpu_.offers.has_dynamic_stack && settings_.enabled("recursion-loops"))
+      step("recursion", *code_.module, [&] { turn_recursion_into_loops(*code_.module, gpu_); });
     helpers_ = detach_helpers(code_, "falx.");
     return finish(draft_variants(specialise), info_.symbol);
   }
@@ -80,7 +81,9 @@ public:
       if (helpers_)
         attach(std::move(helpers_));
       gpu_.link_libraries(module);
-      gpu_.run(module, optimisation);
+      gpu_.run(module, "default<O3>");
+      hide_null_pointers(module, gpu_.offers);
+      gpu_.run(module, "function(infer-address-spaces,infer-alignment)");
     });
     step("finish", module, [&] {
       freeze_expectations(module);
@@ -93,6 +96,7 @@ public:
       for (draft &each : drafts)
         finish_variant(*module.getFunction(each.result.symbol), each, gpu_, settings_);
       gpu_.run(module, tidying);
+      hide_null_pointers(module, gpu_.offers);
       for (draft &each : drafts)
         gpu_.seal(*module.getFunction(each.result.symbol), each.result);
       if (settings_.lineinfo)
@@ -163,6 +167,7 @@ private:
     Linker::linkModules(*code_.module, std::move(helpers));
     for (const std::string &name : names)
       code_.module->getNamedValue(name)->setLinkage(GlobalValue::InternalLinkage);
+    provide_frames(*code_.module);
   }
 
   std::vector<draft> draft_variants(bool specialise) const {

@@ -1,8 +1,8 @@
 // The functions that a kernel still calls after inlining: those that recurse, and those whose copies would
 // take too long to compile.
 //
-// Every call of a helper is direct. A helper asks for no id, no local memory and no part of the closure: the
-// entry passes it those. It may touch any memory that its attributes allow.
+// Every call of a helper is direct, and copies no struct. A helper asks for no id, no local memory and no
+// part of the closure: the entry passes it those. It may touch any memory that its attributes allow.
 #pragma once
 
 #include "kernel/kernel.hpp"

@@ -56,10 +56,10 @@ StringSet<> settle_calls(Module &device, const StringSet<> &roots, call_targets 
     tag_blind_reads(device);
   StringSet<> recursive;
   step("inline", device, [&] {
-    inline_by_cost(device, recursive);
+    inline_by_cost(device, roots, recursive);
     for (unsigned round = 0; targets && round < most_rounds && uncover_calls(device, *targets, settings);
          ++round)
-      inline_by_cost(device, recursive);
+      inline_by_cost(device, roots, recursive);
   });
   step("dispatch", device, [&] {
     const bool dispatches = targets && !settings.pedantic && count_dispatches(device) != 0;
@@ -71,7 +71,7 @@ StringSet<> settle_calls(Module &device, const StringSet<> &roots, call_targets 
       if (!function.isDeclaration() && !roots.contains(function.getName()))
         function.setLinkage(GlobalValue::InternalLinkage);
     if (dispatches)
-      inline_by_cost(device, recursive);
+      inline_by_cost(device, roots, recursive);
     for (const Function *function : recursive_functions(device))
       recursive.insert(function->getName());
     locate_stops(device);

@@ -22,6 +22,7 @@
 
 #include <llvm/Analysis/CaptureTracking.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/AttributeMask.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -159,6 +160,28 @@ void ask_along_all_axes(Function &helper) {
   }
 }
 
+/// Lets `helper` copy the structs that it takes by value. Not every back end can have a call do that.
+void pass_structs_by_address(Function &helper) {
+  for (Argument &parameter : helper.args()) {
+    Type *type = parameter.getParamByValType();
+    if (!type)
+      continue;
+    IRBuilder<> builder(&helper.getEntryBlock().front());
+    AllocaInst *copy = builder.CreateAlloca(type);
+    copy->setAlignment(std::max(copy->getAlign(), parameter.getParamAlign().valueOrOne()));
+    parameter.replaceAllUsesWith(copy);
+    builder.CreateMemCpy(copy, copy->getAlign(), &parameter, std::nullopt,
+                         helper.getDataLayout().getTypeAllocSize(type));
+    AttributeMask of_copy;
+    of_copy.addAttribute(Attribute::ByVal).addAttribute(Attribute::Alignment);
+    parameter.removeAttrs(of_copy);
+    for (User *user : helper.users()) {
+      cast<CallInst>(user)->removeParamAttrs(parameter.getArgNo(), of_copy);
+      cast<CallInst>(user)->setTailCall(false); // It now sees its caller's variables.
+    }
+  }
+}
+
 /// Finds out what each helper may touch, and fits its parameters to its calls.
 void study_helpers(kernel &code) {
   const AttributeList of_entry = code.entry->getAttributes();
@@ -177,6 +200,7 @@ void close_helpers(kernel &code) {
   for (Function *helper : helpers_of(*code.entry)) {
     helper->addFnAttr(helper_attribute);
     helper->removeFnAttr(Attribute::AlwaysInline);
+    pass_structs_by_address(*helper);
     ask_along_all_axes(*helper);
     remove_device_global_calls(*helper);
     lower_atomic_primitives(*helper);

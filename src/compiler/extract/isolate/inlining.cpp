@@ -1,6 +1,6 @@
 // The back ends do best on one flat function, so a call is inlined unless its callee
 //
-//   - recurses, or
+//   - recurses, or may turn out to once its indirect calls are direct, or
 //   - is large enough to repay a call, and its copies would be most of a kernel's code.
 //
 // The size is taken when the callee's own calls have been inlined and simplified. So in a tree of small
@@ -8,6 +8,7 @@
 #include "extract/isolate/inlining.hpp"
 
 #include "extract/host/names.hpp"
+#include "extract/isolate/dispatch.hpp"
 #include "kernel/helpers.hpp"
 #include "kernel/primitive.hpp"
 #include "support/options.hpp"
@@ -23,7 +24,7 @@ namespace falx::compiler::extract {
 namespace {
 
 // In instructions.
-constexpr unsigned smallest_helper = 600, most_growth = 8000;
+constexpr unsigned smallest_helper = 600, most_growth = 8000, smallest_suspect = 30;
 /// An assembler takes more than linear time in the number of calls that remain.
 constexpr unsigned size_of_call = 70;
 
@@ -68,6 +69,25 @@ bool calls_kept_function(const Instruction &instruction) {
          !callee->getName().starts_with(math_primitive_prefix);
 }
 
+/// The functions that the targets of indirect calls lead to.
+StringSet<> reached_from_targets(Module &device, const StringSet<> &roots) {
+  StringSet<> reached;
+  for (Function &target : device)
+    if (!target.isDeclaration() && !target.hasLocalLinkage() && !roots.contains(target.getName()) &&
+        !reached.contains(target.getName()))
+      for (const Function *function : helpers_of(target))
+        reached.insert(function->getName());
+  return reached;
+}
+
+/// A function like `trace`, which calls a virtual `shade` that calls `trace`, must not be copied into each
+/// override: a GPU's lanes can meet in it only if there is one. It is judged again after dispatch.
+void keep_if_suspect(Function &function) {
+  if (function.getInstructionCount() >= smallest_suspect && any_of(instructions(function), needs_dispatch) &&
+      none_of(instructions(function), belongs_in_entry))
+    function.removeFnAttr(Attribute::AlwaysInline);
+}
+
 void keep_if_costly(Function &function, double copies) {
   const std::size_t size =
       function.getInstructionCount() + size_of_call * count_if(instructions(function), calls_kept_function);
@@ -80,7 +100,7 @@ void keep_if_costly(Function &function, double copies) {
 
 } // namespace
 
-void inline_by_cost(Module &device, StringSet<> &recursive) {
+void inline_by_cost(Module &device, const StringSet<> &roots, StringSet<> &recursive) {
   run_passes(device, "globaldce");
   for (Function &function : device)
     if (!function.isDeclaration() && !function.hasFnAttribute(Attribute::NoInline))
@@ -91,8 +111,14 @@ void inline_by_cost(Module &device, StringSet<> &recursive) {
   }
   const StringMap<double> copies =
       options::from_command_line().enabled("calls") ? count_copies(device) : StringMap<double>();
-  run_passes(device, inlining, nullptr,
-             [&](Function &function) { keep_if_costly(function, copies.lookup(function.getName())); });
+  const StringSet<> behind_targets = options::from_command_line().enabled("recursion-loops")
+                                         ? reached_from_targets(device, roots)
+                                         : StringSet<>();
+  run_passes(device, inlining, nullptr, [&](Function &function) {
+    if (behind_targets.contains(function.getName()))
+      keep_if_suspect(function);
+    keep_if_costly(function, copies.lookup(function.getName()));
+  });
 }
 
 } // namespace falx::compiler::extract

@@ -41,6 +41,8 @@ struct capabilities {
   variant_set variants = variant_set::all;
   bool has_real_sums = false; ///< It can add floats, doubles and pairs of halves atomically.
   bool stack_grows_up = false;
+  bool has_dynamic_stack = false; ///< A thread can have an array whose size only the launch knows.
+  bool casts_lose_null = false;   ///< A null pointer does not survive a cast to local memory and back.
 };
 
 /// One architecture of one vendor. The steps are listed in the order in which gpu/translate.cpp takes them.

@@ -35,6 +35,8 @@ void mark_read_only_loads(llvm::Function &entry);
 void pass_device_globals(llvm::Module &module, llvm::ArrayRef<std::string> names);
 /// heap.cpp
 void lower_heap_calls(llvm::Function &function);
+/// recursion.cpp. Needs the helpers' collectives to be lowered.
+void turn_recursion_into_loops(llvm::Module &module, const target &gpu);
 
 /// launch.cpp. Stands for a field of `abi::gpu_arguments` in any function, until the requests are answered.
 llvm::Value *request_argument(llvm::IRBuilderBase &builder, llvm::Type *type, std::size_t offset);
@@ -54,8 +56,12 @@ void lower_ids(llvm::Function &entry, const capabilities &gpu, bool in_pieces);
 /// memory.cpp
 void lower_address_spaces(llvm::Function &entry, const capabilities &gpu);
 
-// Once for the optimised module that holds the variants.
+// Once for the module that holds the variants.
 
+/// recursion.cpp. Before the optimiser, gives each entry the array that the loops of its helpers need.
+void provide_frames(llvm::Module &module);
+/// null_pointers.cpp. Before each pass that infers address spaces, since the optimiser undoes it.
+void hide_null_pointers(llvm::Module &module, const capabilities &gpu);
 /// stops.cpp
 void lower_stops(llvm::Module &module, const capabilities &gpu);
 

@@ -56,7 +56,9 @@ gpu::capabilities capabilities_of(const generation &chosen) {
           .block_size = {nvvm_read_ptx_sreg_ntid_x, nvvm_read_ptx_sreg_ntid_y, nvvm_read_ptx_sreg_ntid_z},
           .block_id = {nvvm_read_ptx_sreg_ctaid_x, nvvm_read_ptx_sreg_ctaid_y, nvvm_read_ptx_sreg_ctaid_z},
           .end_thread = nvvm_exit,
-          .has_real_sums = true};
+          .has_real_sums = true,
+          .has_dynamic_stack = true,
+          .casts_lose_null = true};
 }
 
 std::unique_ptr<TargetMachine> machine_for(const generation &chosen) {

@@ -73,7 +73,19 @@ void return_to_caller(thread &self, const instruction &step) {
   copy_variables(self, callee_frame, self.inside->results, self.registers[frame_address],
                  back.call->call->results);
   self.inside = back.caller;
+  self.allocated = back.allocated;
   self.next = back.call + 1;
+}
+
+void allocate(thread &self, const instruction &step) {
+  const std::size_t end = self.frame_end(), start = align_up(end, self.read(step.operands[2]));
+  const std::size_t bytes = self.read_32(step.operands[1]);
+  self.allocated += start - end + bytes;
+  if (self.stack_bytes() > self.grid->request.stack_bytes)
+    throw fault(fault::kind::illegal_address, "the stack overflows");
+  self.storage.stack.resize(std::max(self.storage.stack.size(), start + bytes + slack));
+  std::fill_n(&self.storage.stack[start], bytes, std::byte{poison_byte});
+  self.write(step.operands[0], first_address + start);
 }
 
 void branch(thread &self, const instruction &step) {
@@ -99,6 +111,7 @@ constexpr form control_forms[] = {
      [](thread &self, const instruction &step) {
        self.write(step.operands[0], top_of_stack - self.stack_bytes());
      }},
+    {"alloca", 3, allocate},
     {"nanosleep", 1, [](thread &self, const instruction &) { self.state = thread::status::gave_way; }},
     {"griddepcontrol", 0,
      [](thread &self, const instruction &step) { self.precedes_previous_kernel &= step.mode != 0; }},

@@ -60,8 +60,7 @@ void thread::enter(const function &callee) {
   const bool is_call = inside != nullptr;
   const std::size_t old_first = is_call ? registers - storage.registers.data() : 0;
   const std::size_t first = is_call ? old_first + inside->registers : 0;
-  const std::size_t frame =
-      is_call ? align_up(registers[frame_address] - first_address + inside->frame_bytes, 64) : 0;
+  const std::size_t frame = is_call ? align_up(frame_end(), 64) : 0;
   if (storage.registers.size() < first + callee.registers)
     storage.registers.resize(first + callee.registers, poison_word);
   if (storage.stack.size() < frame + callee.frame_bytes + slack)
@@ -69,12 +68,13 @@ void thread::enter(const function &callee) {
   std::fill_n(&storage.stack[frame], callee.frame_bytes, std::byte{poison_byte});
   registers = &storage.registers[first];
   if (is_call) {
-    storage.frames.push_back({inside, &current(), old_first, stack_bytes() + callee.stack_bytes});
+    storage.frames.push_back({inside, &current(), old_first, stack_bytes() + callee.stack_bytes, allocated});
     std::copy_n(&storage.registers[old_first], fixed_registers, registers);
   }
   registers[always_zero] = 0;
   registers[frame_address] = first_address + frame;
   inside = &callee;
+  allocated = 0;
   next = callee.code.data();
 }
 

@@ -93,9 +93,7 @@ std::byte *locate(thread &self, space where, word address, std::size_t bytes, ac
   case space::shared:
     return locate_shared(self, offset, bytes, use);
   case space::local:
-    return locate_in(self.storage.stack,
-                     self.registers[frame_address] - first_address + self.inside->frame_bytes, "local",
-                     offset - first_address, bytes, use);
+    return locate_in(self.storage.stack, self.frame_end(), "local", offset - first_address, bytes, use);
   case space::parameter:
     if (use == access::store)
       bad_access(fault::kind::illegal_address, bytes, offset, "stores to a parameter of the kernel");

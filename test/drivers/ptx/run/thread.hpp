@@ -18,6 +18,7 @@ struct frame {
   const instruction *call;
   std::size_t first_register;
   std::size_t stack_bytes; ///< What the thread has taken of its stack, with the callee.
+  std::size_t allocated;   ///< What the caller has added to its frame.
 };
 
 /// A thread borrows this from its start to its end, so threads that never wait all use the same.
@@ -67,6 +68,7 @@ struct thread {
   std::uint32_t awaited = 0;     ///< The lanes of a warp's collective, or the number of a barrier.
   word offer = 0;                ///< What it brings to a collective.
   std::array<word, 6> factors{}; ///< What its offer points to in a product of matrices.
+  std::size_t allocated = 0;     ///< What `alloca` has added to the frame of the running function.
   private_storage storage;
 
   word read(const operand &source) const { return registers[source.slot] + source.constant; }
@@ -79,7 +81,11 @@ struct thread {
   const instruction &current() const { return next[-1]; }
 
   std::size_t stack_bytes() const {
-    return storage.frames.empty() ? inside->stack_bytes : storage.frames.back().stack_bytes;
+    return (storage.frames.empty() ? inside->stack_bytes : storage.frames.back().stack_bytes) + allocated;
+  }
+  /// How much of `storage.stack` is in use.
+  std::size_t frame_end() const {
+    return registers[frame_address] - first_address + inside->frame_bytes + allocated;
   }
 
   /// Gives `callee` registers and a poisoned frame, and starts it.
