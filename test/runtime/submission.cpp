@@ -215,12 +215,19 @@ TEST(back_pressure, a_queue_that_the_submitter_holds_up_takes_any_number) {
   EXPECT_EQ(count, 40'000);
 }
 
+// A sanitizer hides how much memory is taken, so there it is enough that the commands get packed.
+#ifdef FALX_SANITIZED
+constexpr unsigned many_commands = 12'000;
+#else
+constexpr unsigned many_commands = 300'000;
+#endif
+
 TEST(back_pressure, commands_that_are_held_up_keep_their_order_and_take_little_memory) {
-  constexpr unsigned count = 300'000;
+  constexpr unsigned count = many_commands, period = count / 6 + 1;
   const auto step = [](unsigned value, unsigned n) { return value * 31 + n; };
   unsigned expected = 0;
   for (unsigned n = 0; n < count; ++n)
-    expected = step(n % 50'001 == 0 ? n : expected, n);
+    expected = step(n % period == 0 ? n : expected, n);
 
   for (sycl::queue queue : {sycl::queue(cpu()), sycl::queue(gpu(), in_order)}) {
     sycl::buffer<unsigned> value(1);
@@ -229,7 +236,7 @@ TEST(back_pressure, commands_that_are_held_up_keep_their_order_and_take_little_m
       const sycl::host_accessor hold(value);
       const std::size_t before = mallinfo2().uordblks;
       for (unsigned n = 0; n < count; ++n) {
-        if (n % 50'001 == 0)
+        if (n % period == 0)
           queue.submit([&](sycl::handler &cgh) { cgh.fill(sycl::accessor(value, cgh), n); });
         const sycl::event last = queue.submit([&](sycl::handler &cgh) {
           const sycl::accessor state(value, cgh);
@@ -254,7 +261,8 @@ TEST(back_pressure, so_do_those_that_wait_only_for_one_host_task) {
   const sycl::event first = submit_task(queue, [&] { open_first.get_future().wait(); });
   const sycl::event second = submit_task(queue, [&] { open_second.get_future().wait(); });
   const std::size_t before = mallinfo2().uordblks;
-  for (int n = 0; n < 200'000; ++n)
+  constexpr int held = many_commands / 3 * 2;
+  for (int n = 0; n < held; ++n)
     launch(queue, [at = count.get()] { ++*at; }, {first});
   EXPECT_LT(mallinfo2().uordblks, before + (std::size_t{40} << 20));
 
@@ -266,7 +274,7 @@ TEST(back_pressure, so_do_those_that_wait_only_for_one_host_task) {
   EXPECT_EQ(count.get()[1], 1);
   open_first.set_value();
   queue.wait();
-  EXPECT_EQ(*count, 200'000);
+  EXPECT_EQ(*count, held);
 }
 
 TEST(host_tasks, run_side_by_side_and_drop_their_captures_before_they_end) {

@@ -116,12 +116,18 @@ def function_of(scope: Scope, parameters: str, more: str = "") -> str:
 
 
 def recursion(scope: Scope) -> str:
-    """Up to four levels deep, with one call or two, and with a variable that outlives them."""
+    """Up to four levels deep. A call keeps a variable, changes its copy of an array, and may see its caller's."""
     k, name = scope.kernel, scope.kernel.name("recurse")
-    again = f"{{ const u32 returned = self(self, {k.pick('n - 1', 'n / 2')}); {mix(scope, 'returned + held')} }}"
-    more = f"const u32 held = {value(scope, depth=1)}; if (n == 0) return held; {again} {part(again) * k.pick(0, 1)}"
-    first = f"const u32 returned = {name}({name}, {below(scope, 4, scope.someone())});"
-    return f"{{ const auto {name} = {function_of(scope, 'const auto &self, u32 n', more)};\n{first} {mix(scope, 'returned')} }}"
+    call = f"self(self, {k.pick('&held', 'outer', 'n & 1 ? &held : nullptr')}, copy, {k.pick('n - 1', 'n / 2')})"
+    again = f"{{ const u32 returned = {call}; {mix(scope, 'returned + held + copy[n]')} }}"
+    repeat = k.pick("", "", "if (held & 2)", "for (u32 turn = 0; turn < (held & 3); ++turn)")
+    more = (
+        f"const u32 held = {value(scope, depth=1)} + (outer ? *outer : 1); copy[n + 1] += held; "
+        f"if (n == 0) return held + copy[2]; {repeat} {again} {part(again) * k.pick(0, 1)}"
+    )
+    function = function_of(scope, "const auto &self, const u32 *outer, std::array<u32, 5> copy, u32 n", more)
+    first = f"const u32 returned = {name}({name}, nullptr, {{}}, {below(scope, 4, scope.someone())});"
+    return f"{{ const auto {name} = {function};\n{first} {mix(scope, 'returned')} }}"
 
 
 def virtual_call(scope: Scope) -> str:

@@ -52,6 +52,9 @@ public:
     return run(call);
   }
 
+  /// Whether kernels can report here that they have stopped.
+  std::atomic<bool> has_stop_cells = false;
+
 private:
   [[gnu::tls_model("initial-exec")]] static inline thread_local const context *probably_current_ = nullptr;
 

@@ -85,7 +85,7 @@ std::unique_ptr<gpu::module> load_module(context &owner, const gpu::device &devi
     return std::make_unique<cuda_module>(owner, device, kernel, nullptr);
 
   const context::scope current(owner);
-  provide_for(*kernel.compiled);
+  provide_for(owner, *kernel.compiled);
   char log[2048] = {};
   jit_option options[] = {jit_option::error_log, jit_option::error_log_bytes};
   void *values[] = {log, reinterpret_cast<void *>(sizeof log - 1)};

@@ -21,17 +21,20 @@ status raise_limit(context_limit which, std::size_t bytes) {
 
 } // namespace
 
-void provide_for(const abi::compiled_kernel &kernel) {
+void provide_for(context &owner, const abi::compiled_kernel &kernel) {
   if (const std::optional<std::size_t> bytes = gpu::heap_bytes())
     check(raise_limit(context_limit::heap_bytes, *bytes), "making the heap that FALX_GPU_HEAP_MB asks for");
   if (kernel.stop_count == 0)
     return;
   learn_stops(kernel);
+  if (owner.has_stop_cells) // compute-sanitizer would report the refusal to map them again.
+    return;
   // Memory of the driver's own would be gone after `cudaDeviceReset`, and at exit, when it is still read.
   const std::span cells = stop_cells();
   if (const status result = driver.register_host(cells.data(), cells.size_bytes(), host_portable_and_mapped);
       result != status::already_registered)
     check(result, "mapping the memory in which kernels report that they stopped");
+  owner.has_stop_cells = true;
 }
 
 void provide_stack(const abi::kernel_descriptor &kernel, std::uint32_t frame_bytes) {
