@@ -7,7 +7,7 @@
 // RUN: %{make} -ffp-model=strict -fno-builtin -D_FORTIFY_SOURCE=2 -finstrument-functions 2>&1 | FileCheck %s
 // RUN: env FALX_DEVICE=cpu %t
 // RUN: %{make} -finstrument-functions-after-inlining -fxray-instrument -fxray-instruction-threshold=1 -pg -c \
-// RUN:   -fsanitize=unsigned-integer-overflow -fsanitize-trap=all 2>&1 | FileCheck %s
+// RUN:   -fsanitize=unsigned-integer-overflow -fsanitize-trap=all --falx-disable=variant-pruning 2>&1 | FileCheck %s
 // CHECK-COUNT-2: cpu: vectorised
 //
 // Fibers would share the second stack of SafeStack.
