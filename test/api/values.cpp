@@ -88,7 +88,7 @@ TEST(vec, swizzles_read_before_they_write) {
     check(same(10 - v.rg(), int2(2, 1)) && same(!int2(0, 5), int2(-1, 0)));
     int memory[7] = {};
     v.zyx().store(1, memory);
-    v.lo().load(2, private_ptr<const int>(memory));
+    v.lo().load<access::address_space::private_space>(2, private_ptr<const int>(memory));
     check(memory[3] == 6 && memory[6] == 0 && same(v.lo(), int2(9, 8)));
     check(same(marray<int, 20>(marray<int, 19>(2), 2) << 1, 4));
   });

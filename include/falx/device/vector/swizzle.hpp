@@ -60,7 +60,7 @@ public:
     elements.load(offset, pointer);
     *this = elements;
   }
-  template <class U, sycl::access::address_space Space, sycl::access::decorated Decoration,
+  template <sycl::access::address_space Space, sycl::access::decorated Decoration, class U,
             bool Writable = writable, only_if<Writable> = 0>
   FALX_HD void load(std::size_t offset, sycl::multi_ptr<U, Space, Decoration> pointer) const {
     load(offset, pointer.get());

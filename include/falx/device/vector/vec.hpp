@@ -52,7 +52,7 @@ public:
   FALX_HD void load(std::size_t offset, const T *pointer) {
     *this = falx::detail::map<vec>([](T element) { return element; }, pointer + offset * N);
   }
-  template <class U, access::address_space Space, access::decorated Decoration>
+  template <access::address_space Space, access::decorated Decoration, class U>
   FALX_HD void load(std::size_t offset, multi_ptr<U, Space, Decoration> pointer) {
     load(offset, pointer.get());
   }
