@@ -72,6 +72,16 @@ template <class T> const T *first_element(const T *vector, int64_t count, int64_
   return step < 0 && count > 0 ? vector - (count - 1) * step : vector;
 }
 
+/// Multiplies each row, or else each column, by its element of `factors`.
+template <class T>
+sycl::event scale(sycl::queue &queue, bool by_row, int64_t m, int64_t n, strided<const T> a, const T *factors,
+                  int64_t step, strided<T> c, const events &after) {
+  factors = first_element(factors, by_row ? m : n, step);
+  return queue.parallel_for(sycl::range<2>(n, m), after, [=](sycl::id<2> at) {
+    c(at[1], at[0]) = a(at[1], at[0]) * factors[static_cast<int64_t>(at[by_row]) * step];
+  });
+}
+
 /// A scalar that is passed by its address. One in USM may be the result of an earlier command.
 template <class T> T value_at(sycl::queue &queue, const T *address, const events &after) {
   if (sycl::get_pointer_type(address, queue.get_context()) == sycl::usm::alloc::unknown)
@@ -133,6 +143,13 @@ sycl::event rebase(Queue &queue, const sycl::event &found, bool is_empty, int64_
   using falx::mkl::any_layout::dot;                                                                          \
   FALX_INDEX_SEARCH(iamax)                                                                                   \
   FALX_INDEX_SEARCH(iamin)                                                                                   \
+  template <class T>                                                                                         \
+  sycl::event dgmm(sycl::queue &queue, side from, std::int64_t m, std::int64_t n, const T *a,                \
+                   std::int64_t lda, const T *x, std::int64_t incx, T *c, std::int64_t ldc,                  \
+                   const falx::mkl::events &after = {}) {                                                    \
+    return falx::mkl::scale<T>(queue, from == side::left, m, n, {a, lda, by_columns}, x, incx,               \
+                               {c, ldc, by_columns}, after);                                                 \
+  }                                                                                                          \
   template <class In, class Out>                                                                             \
   falx::mkl::if_gemm_is_missing<In, Out>                                                                     \
   gemm(sycl::queue &queue, transpose transa, transpose transb, std::int64_t m, std::int64_t n,               \

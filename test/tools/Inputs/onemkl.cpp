@@ -35,6 +35,9 @@ int main() {
   mkl::blas::row_major::gemm(q, plain, plain, 2, 2, 3, array(1.F), bytes, 3, bytes, 2, array(0.F), sums, 2);
   show("gemm by rows", sums, 4);
 
+  mkl::blas::dgmm(q, mkl::side::left, 2, 2, sums, 2, array(1, 10), 1, sums, 2);
+  show("dgmm", sums, 4);
+
   double *heights = array(1., 2, 6);
   mkl::lapack::gels_batch<double>(q, plain, 3, 2, 1, array(1., 1, 1, 0, 1, 2), 3, 6, heights, 3, 3, 1,
                                   nullptr, 0);

@@ -6,6 +6,7 @@
 namespace oneapi::math {
 
 enum class transpose { nontrans, trans };
+enum class side { left, right };
 enum class layout { row_major, col_major };
 enum class index_base { zero, one };
 
