@@ -4,6 +4,7 @@
 #include <sycl/sycl.hpp>
 
 #include <sycl/ext/oneapi/experimental/ballot_group.hpp>
+#include <sycl/ext/oneapi/experimental/complex/complex.hpp>
 #include <sycl/ext/oneapi/experimental/fixed_size_group.hpp>
 #include <sycl/ext/oneapi/experimental/group_load_store.hpp>
 #include <sycl/ext/oneapi/experimental/group_sort.hpp>
@@ -40,7 +41,12 @@ static_assert(SYCL_EXT_INTEL_DEVICE_INFO >= 6 && SYCL_EXT_ONEAPI_DEVICE_ARCHITEC
 /// DPC++'s queries for a device's architecture, memory, identity and peers compile and give plausible
 /// answers.
 void device_queries_answer() {
-  sycl::device device = sycl::queue().get_device();
+  using urgent = sycl::ext::oneapi::property::queue::priority_high;
+  const sycl::queue queue{{urgent(), sycl::ext::intel::property::queue::immediate_command_list()}};
+  EXPECT(queue.has_property<urgent>());
+  sycl::device device = queue.get_device();
+  EXPECT(device.get_info<sycl::ext::oneapi::info::device::num_compute_units>() ==
+         device.get_info<sycl::info::device::max_compute_units>());
   const bool nvidia = device.get_backend() == sycl::backend::ext_oneapi_cuda;
 
   const ext::architecture architecture = device.get_info<ext::info::device::architecture>();
@@ -74,6 +80,22 @@ void device_queries_answer() {
       device.ext_oneapi_enable_peer_access(peer);
       device.ext_oneapi_disable_peer_access(peer);
     }
+}
+
+void complex_numbers_compute() {
+  using number = ext::complex<sycl::half>;
+  sycl::buffer<number> results(3);
+  sycl::queue().submit([&](sycl::handler &cgh) {
+    const sycl::accessor out(results, cgh);
+    cgh.single_task([=] {
+      const number z(3, 4);
+      out[0] = z * ext::conj(z) - sycl::half(1);
+      out[1] = ext::sqrt(z);
+      out[2] = ext::abs(sycl::marray<number, 2>(z, z + z))[1];
+    });
+  });
+  const sycl::accessor got = results.get_host_access(); // DPC++ allows it.
+  EXPECT(got[0] == number(24) && got[1] == number(2, 1) && got[2] == number(10));
 }
 
 /// `group_load` and `group_store` give an item adjacent elements when blocked, and elements a group apart
@@ -386,6 +408,7 @@ void peers_share_memory(sycl::queue &queue) {
 int main() {
   sycl::queue queue;
   device_queries_answer();
+  complex_numbers_compute();
   fragments_nest(queue);
   groups_sort_stably(queue);
   launches_keep_to_their_properties(queue);

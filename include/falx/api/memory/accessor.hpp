@@ -28,6 +28,11 @@ public:
   FALX_HD accessor(const accessor<U, Dimensions, Mode, AccessTarget, Placeholder> &other) noexcept
       : base(falx::detail::access::state(other)) {}
 
+  /// DPC++ derives `host_accessor` from this class, and some programs count on the conversion.
+  template <class U, access_mode Mode, falx::detail::if_converts<U, Mode, DataT, AccessMode> = 0,
+            target Target = AccessTarget, std::enable_if_t<Target == target::host_buffer, int> = 0>
+  accessor(const host_accessor<U, Dimensions, Mode> &other) : base(falx::detail::access::state(other)) {}
+
   FALX_ASSIGN_ELEMENT(accessor, element)
 
   FALX_HD void swap(accessor &other) noexcept { this->exchange(other); }
@@ -72,6 +77,9 @@ public:
 
   element *get_pointer() const noexcept { return this->origin(); }
 };
+
+template <class T, int Dimensions, access_mode Mode>
+accessor(host_accessor<T, Dimensions, Mode>) -> accessor<T, Dimensions, Mode, target::host_buffer>;
 
 // The guides for the parameters before an optional tag. Variadic ones would refuse braced arguments.
 #define FALX_BUFFER buffer<T, D, Allocator> &
