@@ -15,6 +15,13 @@ unsigned members(const sycl::sub_group &all) {
   return sycl::reduce_over_group(ext::entangle(all), 1U << all.get_local_linear_id(), sycl::bit_or<>());
 }
 
+/// Its destructor makes the calls in its scope share a landing pad, which must not be taken for a loop.
+struct late_store {
+  unsigned &slot;
+  unsigned value;
+  ~late_store() { slot = value; }
+};
+
 void record_tangles(const sycl::nd_item<1> &item, unsigned *seen) {
   const sycl::sub_group all = item.get_sub_group();
   const unsigned lane = all.get_local_linear_id();
@@ -22,7 +29,7 @@ void record_tangles(const sycl::nd_item<1> &item, unsigned *seen) {
     seen[0] = members(all);
   else
     seen[0] = members(all);
-  seen[1] = sycl::reduce_over_group(all, 1U << lane, sycl::bit_or<>());
+  const late_store whole{seen[1], sycl::reduce_over_group(all, 1U << lane, sycl::bit_or<>())};
   unsigned turn = 0;
   while (turn++ < 3) {
     if (lane % 4 == turn)

@@ -23,6 +23,7 @@
 #include "support/reach.hpp"
 
 #include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -52,7 +53,10 @@ Instruction *mark_start(BasicBlock &block) {
 SmallVector<Instruction *> find_places(Function &function, function_ref<bool(const CallBase &)> may_wait) {
   SmallVector<Instruction *> places = {nullptr, mark_start(*function.getEntryBlock().getSingleSuccessor())};
   DenseMap<const BasicBlock *, std::size_t> places_before;
+  const DominatorTree dominators(function);
   for (BasicBlock &block : function) {
+    if (!dominators.isReachableFromEntry(&block))
+      continue;
     places_before[&block] = places.size();
     for (Instruction &instruction : block)
       if (const auto *call = dyn_cast<CallBase>(&instruction); call && may_wait(*call))
@@ -60,8 +64,11 @@ SmallVector<Instruction *> find_places(Function &function, function_ref<bool(con
     if (isa<ReturnInst>(block.getTerminator()))
       places.front() = block.getTerminator();
     for (BasicBlock *head : successors(&block)) {
-      const auto is_passed = [&](const BasicBlock *each) { return places_before.contains(each); };
-      if (is_passed(head) && all_of(predecessors(head), is_passed) && places_before[head] != places.size())
+      const auto is_passed = [&](const BasicBlock *each) {
+        return places_before.contains(each) || !dominators.isReachableFromEntry(each);
+      };
+      if (dominators.dominates(head, &block) && all_of(predecessors(head), is_passed) &&
+          places_before[head] != places.size())
         places.push_back(mark_start(*head));
     }
   }
