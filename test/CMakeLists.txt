@@ -35,8 +35,8 @@ function(falx_add_mock_test name)
   set_tests_properties(${name}_on_mock PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE ${skipped})
 endfunction()
 
-set(FALX_LEVEL_ZERO_TESTS "^api_queues$" CACHE STRING
-  "Matches the programs that also run on the mock of Level Zero. Its compiler takes some tenths of a second a kernel")
+set(FALX_LEVEL_ZERO_TESTS "^(api_(buffers|bundles|queues)|case_(async_|partial_sub|printf|static_objects|threads_))"
+  CACHE STRING "Matches the programs that also run on the mock of Level Zero")
 
 # Runs a program on the mock of Level Zero, and appends what that needs to the list `flags`. Naming the target
 # would turn off those that falx++ finds by itself.

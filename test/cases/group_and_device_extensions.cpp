@@ -224,7 +224,9 @@ int root_group_barrier_spans_the_grid() {
       sycl::get_kernel_bundle<sycl::bundle_state::executable>(queue.get_context(), {id}).get_kernel(id);
   const std::size_t most = kernel.ext_oneapi_get_info<ext::info::kernel_queue_specific::max_num_work_groups>(
       queue, sycl::range<1>(size), 0);
-  if (const std::size_t least = queue.get_device().is_gpu() ? 2 : 1; most < least) {
+  const sycl::backend backend = queue.get_backend();
+  const bool promises_more = backend == sycl::backend::cuda || backend == sycl::backend::ext_oneapi_hip;
+  if (const std::size_t least = promises_more ? 2 : 1; most < least) {
     std::printf("got room for %zu work-groups, want at least %zu\n", most, least);
     return 1;
   }

@@ -65,6 +65,7 @@ MOCK_ZE_TABLE(Device, device) {
     facts->maxMemAllocSize = mock_ze::largest_allocation;
     facts->numSlices = facts->numSubslicesPerSlice = facts->numEUsPerSubslice = 2;
     facts->coreClockRate = 1000;
+    facts->uuid.id[0] = 1;
     facts->timerResolution = facts->stype == ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES_1_2
                                  ? mock_ze::ticks_per_second
                                  : std::nano::den / mock_ze::ticks_per_second;

@@ -29,7 +29,7 @@ inline constexpr std::uint64_t ticks_per_second = 19'200'000;
 inline constexpr std::uint32_t tick_bits = 36;
 std::uint64_t ticks();
 
-inline constexpr std::uint32_t most_group_items = 1024, local_bytes = 64 << 10;
+inline constexpr std::uint32_t most_group_items = 1024, local_bytes = 128 << 10;
 inline constexpr std::uint64_t largest_allocation = std::uint64_t{4} << 30;
 /// The first group only copies.
 inline constexpr std::uint32_t compute_group = 1;

@@ -5,8 +5,9 @@
 // sub-group, each block of threads is launched as one row, because OpenCL does not say how the sub-groups
 // of any other shape lie.
 //
-// A module with shuffles has one specialization constant, which is false. A backend makes it true for a
-// device on which the lanes do better to exchange their values through local memory.
+// The lanes of a shuffle may exchange their values through arrays in local memory. Their length is the
+// module's one specialization constant. While that is 1, as it starts, the module uses the device's own
+// shuffles.
 #pragma once
 
 #include <falx/abi/gpu.hpp>
@@ -21,8 +22,11 @@ inline constexpr unsigned any_device = 0;
 
 inline constexpr std::uint32_t sub_group_sizes[] = {default_sub_group_size, 16, 8, 4};
 
-/// The most local memory that a module then declares.
-inline constexpr std::uint32_t exchange_bytes = 16 << 10;
+/// The length that those arrays need. With a margin at both ends, a shift needs no wrapping.
+inline constexpr std::uint32_t exchange_margin = default_sub_group_size,
+                               exchange_length = max_group_size + 2 * exchange_margin;
+inline constexpr std::uint32_t most_exchange_bytes = 16 << 10;
+static_assert(exchange_length * (sizeof(std::uint32_t) + sizeof(std::uint64_t)) <= most_exchange_bytes);
 
 struct launch_facts {
   std::uint32_t threads[axes]; ///< Of a block.

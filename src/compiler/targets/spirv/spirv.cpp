@@ -15,6 +15,7 @@
 #include <falx/abi/targets/spirv.hpp>
 
 #include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicsSPIRV.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
@@ -44,6 +45,13 @@ gpu::capabilities capabilities_for(unsigned lanes, unsigned architecture, gpu::v
           .block_id = {spv_group_id, spv_group_id, spv_group_id},
           .end_thread = spv_discard,
           .variants = variants};
+}
+
+/// Code that was written for GPUs passes values between lanes through volatile memory, with no barrier. That
+/// works only if the driver keeps the sub-group together.
+bool counts_on_lock_step(const Function &function) {
+  return any_of(instructions(function),
+                [](const Instruction &each) { return isa<LoadInst>(each) && each.isVolatile(); });
 }
 
 class spirv_device final : public gpu::target {
@@ -82,6 +90,7 @@ private:
   std::string write_variant(Module &module, const kernel_info &info, variant &made) const {
     Function *entry = module.getFunction(made.symbol);
     const bool has_sub_groups = offers.architecture != abi::spirv::any_device;
+    const bool keeps_step = has_sub_groups && any_of(module, counts_on_lock_step);
     step("meet", module, [&] {
       inline_calls(*entry);
       end_by_returning(*entry);
@@ -91,7 +100,7 @@ private:
       meet_in_rounds(*entry, has_sub_groups ? 0 : offers.lanes);
       inline_calls(*entry);
     });
-    const unsigned lanes = uses_sub_groups(*entry) ? offers.lanes : 0;
+    const unsigned lanes = keeps_step || uses_sub_groups(*entry) ? offers.lanes : 0;
     step("launchable", module, [&] {
       entry = &make_kernel(*entry, info, made, /*as_one_row=*/lanes != 0);
       lower_sub_groups(*entry, lanes);
@@ -145,7 +154,8 @@ class spirv_family final : public gpu::family {
     const auto add = [&](unsigned architecture, gpu::variant_set variants) {
       targets.push_back(std::make_unique<spirv_device>(capabilities_for(lanes, architecture, variants)));
     };
-    if (any_of(*code.module, uses_sub_groups)) {
+    if (any_of(*code.module, uses_sub_groups) ||
+        (code.info.kind == abi::kernel_kind::nd_range && any_of(*code.module, counts_on_lock_step))) {
       add(lanes, gpu::variant_set::portable);
       add(abi::spirv::any_device, gpu::variant_set::general);
     } else {

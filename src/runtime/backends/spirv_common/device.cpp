@@ -90,7 +90,7 @@ device::device(sycl::backend backend_kind, device_specs described, const setting
     own_sub_group_sizes_ = specs.sub_group_sizes;
   exchanges_in_memory_ = sub_groups == "memory" && !own_sub_group_sizes_.empty();
   if (exchanges_in_memory_)
-    specs.local_memory_bytes -= std::min(abi::spirv::exchange_bytes, specs.local_memory_bytes);
+    specs.local_memory_bytes -= std::min(abi::spirv::most_exchange_bytes, specs.local_memory_bytes);
   if (specs.aspects.contains(sycl::aspect::cpu))
     specs.reduction_share = cpu_reduction_share;
   specs.sub_group_sizes.assign(std::begin(abi::spirv::sub_group_sizes),

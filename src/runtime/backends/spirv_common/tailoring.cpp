@@ -2,6 +2,8 @@
 
 #include "backends/spirv_common/image.hpp"
 
+#include <falx/abi/targets/spirv.hpp>
+
 #include <spirv/unified1/OpenCL.std.h>
 #include <spirv/unified1/spirv.hpp>
 
@@ -87,8 +89,8 @@ private:
 
   void copy_declaration(instruction each) {
     const word opcode = opcode_of(each);
-    if (opcode == spv::OpSpecConstantFalse && wanted_.exchanges_in_memory)
-      return add(spv::OpSpecConstantTrue, {each[1], each[2]});
+    if (opcode == spv::OpSpecConstant && wanted_.exchanges_in_memory)
+      return add(spv::OpSpecConstant, {each[1], each[2], abi::spirv::exchange_length});
     out_.insert(out_.end(), each.begin(), each.end());
     if (opcode == spv::OpEntryPoint && wanted_.lanes != 0)
       add(spv::OpExecutionMode, {each[2], spv::ExecutionModeSubgroupSize, wanted_.lanes});

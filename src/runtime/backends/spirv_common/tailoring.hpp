@@ -8,8 +8,7 @@
 namespace falx::runtime::spirv {
 
 struct tailoring {
-  /// The module's specialization constant, which abi/targets/spirv.hpp describes.
-  bool exchanges_in_memory = false;
+  bool exchanges_in_memory = false; ///< See abi/targets/spirv.hpp.
   /// The driver masks each operand of a library function, which doubles the latency of `fma`. It leaves
   /// LLVM's own `fma` alone, and takes that as an imported function.
   bool imports_fma = false;

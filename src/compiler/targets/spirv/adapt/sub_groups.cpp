@@ -23,13 +23,8 @@ using namespace llvm;
 namespace falx::compiler::spirv {
 namespace {
 
-/// Around the items' places, so that a shift needs no wrapping and stays a plain vector load.
-constexpr unsigned margin = abi::default_sub_group_size, exchanged_values = abi::max_group_size + 2 * margin;
-static_assert(exchanged_values * (sizeof(std::uint32_t) + sizeof(std::uint64_t)) <=
-              abi::spirv::exchange_bytes);
-
 Constant *exchange_array(Module &module, Type *element) {
-  auto *type = ArrayType::get(element, exchanged_values);
+  auto *type = ArrayType::get(element, abi::spirv::exchange_length);
   const std::string name = "exchanged." + std::to_string(element->getIntegerBitWidth());
   return module.getOrInsertGlobal(name, type, [&] {
     auto *made = new GlobalVariable(module, type, false, GlobalValue::InternalLinkage, UndefValue::get(type),
@@ -46,7 +41,7 @@ Value *shuffle_in_memory(IRBuilderBase &builder, CallBase &shuffle, unsigned lan
   Value *operand = builder.CreateZExt(builder.CreateAnd(shuffle.getArgOperand(2), lanes - 1), index);
   const auto place = [&](Value *other) {
     return builder.CreateGEP(type, exchange_array(module, type),
-                             builder.CreateAdd(other, builder.getInt64(margin)));
+                             builder.CreateAdd(other, builder.getInt64(abi::spirv::exchange_margin)));
   };
   const auto read = [&](Value *other) { return builder.CreateLoad(type, place(other)); };
   const auto fetch = [&]() -> Value * {

@@ -19,7 +19,8 @@ llvm::CallInst *call_opencl(llvm::IRBuilderBase &builder, OpenCLLIB::Entrypoints
                             llvm::ArrayRef<llvm::Value *> arguments);
 std::optional<OpenCLLIB::Entrypoints> opencl_function_of(const llvm::CallBase &call);
 
-/// The specialization constant that abi/targets/spirv.hpp describes.
+/// Tests the specialization constant of abi/targets/spirv.hpp. The arrays that it sizes are the only
+/// variables of local memory that reach the writer.
 llvm::Value *ask_exchanges_in_memory(llvm::IRBuilderBase &builder);
 bool asks_exchanges_in_memory(const llvm::CallBase &call);
 

@@ -126,6 +126,20 @@ Value *reduce_in_order(IRBuilderBase &builder, IntrinsicInst &call) {
   return total;
 }
 
+/// Elements that are no whole bytes have no addresses, so their vector is accessed as one integer.
+Value *access_as_bits(IRBuilderBase &builder, Instruction &access) {
+  Type *type = access.getAccessType();
+  if (!type->isVectorTy() || access.getDataLayout().typeSizeEqualsStoreSize(type->getScalarType()))
+    return nullptr;
+  IntegerType *all = builder.getIntNTy(type->getPrimitiveSizeInBits());
+  Value *address = getLoadStorePointerOperand(&access);
+  const Align alignment = getLoadStoreAlignment(&access);
+  if (isa<LoadInst>(access))
+    return from_bits(builder, builder.CreateAlignedLoad(all, address, alignment, access.isVolatile()), type);
+  return builder.CreateAlignedStore(as_bits(builder, access.getOperand(0), all), address, alignment,
+                                    access.isVolatile());
+}
+
 } // namespace
 
 void expand_memory_intrinsics(Function &function) {
@@ -154,7 +168,11 @@ void split_aggregates(Function &function) {
 void expand_vector_casts(Function &function) {
   replace_instructions(function, [](IRBuilderBase &builder, Instruction &instruction) -> Value * {
     if (auto *call = dyn_cast<IntrinsicInst>(&instruction))
-      return reduce_in_order(builder, *call);
+      return call->getIntrinsicID() == Intrinsic::arithmetic_fence
+                 ? call->getArgOperand(0) // Nothing reassociates now.
+                 : reduce_in_order(builder, *call);
+    if (isa<LoadInst, StoreInst>(instruction))
+      return access_as_bits(builder, instruction);
     auto *cast = dyn_cast<BitCastInst>(&instruction);
     if (!cast || (!cast->getSrcTy()->isVectorTy() && !cast->getDestTy()->isVectorTy()))
       return nullptr;

@@ -197,11 +197,12 @@ id binary::variable(const GlobalVariable &global) {
 
   const unsigned space = global.getAddressSpace();
   const Align alignment = global.getPointerAlignment(global.getDataLayout());
-  const auto [type, contents] =
-      space == local_space // It can have none.
-          ? std::pair(storage_type(global.getDataLayout().getTypeAllocSize(global.getValueType()), alignment),
-                      id{})
-          : contents_of(global);
+  id type = 0, contents = 0;
+  if (space == local_space)
+    type = declare_type(spv::OpTypeArray,
+                        {type_of(global.getValueType()->getArrayElementType()), exchange_length()});
+  else
+    std::tie(type, contents) = contents_of(global);
   const id made = new_id();
   const word operands[] = {pointer_type(space, type), made, storage_class_of(space), contents};
   append(declarations_, spv::OpVariable, ArrayRef(operands).drop_back(contents == 0 ? 1 : 0));
@@ -211,12 +212,12 @@ id binary::variable(const GlobalVariable &global) {
   return known->second = made;
 }
 
-id binary::specialization_constant() {
-  if (specialization_constant_ == 0) {
-    specialization_constant_ = declare(spv::OpSpecConstantFalse, declare_type(spv::OpTypeBool, {}), {});
-    decorate(specialization_constant_, spv::DecorationSpecId, 0U);
+id binary::exchange_length() {
+  if (exchange_length_ == 0) {
+    exchange_length_ = declare(spv::OpSpecConstant, integer_type(32), 1U);
+    decorate(exchange_length_, spv::DecorationSpecId, 0U);
   }
-  return specialization_constant_;
+  return exchange_length_;
 }
 
 id binary::input(spv::BuiltIn which, id type) {

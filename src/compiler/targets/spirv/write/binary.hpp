@@ -41,8 +41,7 @@ public:
   id integer(std::uint64_t value, unsigned bits = 32);
   /// Of a scalar, with zero for what is undefined.
   id constant(const llvm::Constant &value);
-  /// The module has at most one, which is false.
-  id specialization_constant();
+  id exchange_length();
   id variable(const llvm::GlobalVariable &global);
   /// The variable through which the entry reads an id or a size.
   id input(spv::BuiltIn which, id type);
@@ -59,7 +58,7 @@ private:
   std::pair<id, id> contents_of(const llvm::GlobalVariable &table);
   id element_of(const llvm::GlobalVariable &table, std::uint64_t offset, unsigned bits);
 
-  id next_id_ = opencl_library + 1, specialization_constant_ = 0;
+  id next_id_ = opencl_library + 1, exchange_length_ = 0;
   std::set<spv::Capability> capabilities_ = {spv::CapabilityAddresses, spv::CapabilityLinkage,
                                              spv::CapabilityKernel};
   std::vector<word> decorations_, declarations_, code_;

@@ -269,7 +269,7 @@ private:
     if (const auto function = opencl_function_of(call))
       return write_library_call(call, *function);
     if (asks_exchanges_in_memory(call))
-      return void(define(call, spv::OpCopyObject, out_.specialization_constant()));
+      return void(define(call, spv::OpINotEqual, {out_.exchange_length(), out_.integer(1)}));
     if (const Function *callee = call.getCalledFunction(); callee && !callee->isDeclaration()) {
       SmallVector<word> operands = {id_of(callee)};
       for (const Value *argument : call.args())

@@ -31,9 +31,8 @@ ze_device_memory_properties_t memory_of(ze_device_handle_t device) {
 abi::aspect_set aspects_of(ze_device_handle_t device) {
   using enum sycl::aspect;
   abi::aspect_set aspects =
-      detail::universal_aspects | abi::aspect_set(gpu, online_compiler, online_linker, ext_intel_device_id,
-                                                  ext_intel_device_info_uuid, ext_intel_memory_clock_rate,
-                                                  ext_intel_memory_bus_width);
+      detail::universal_aspects |
+      abi::aspect_set(gpu, online_compiler, online_linker, ext_intel_device_id, ext_intel_device_info_uuid);
   const auto set = [&](sycl::aspect aspect, bool has) {
     has ? aspects.insert(aspect) : aspects.erase(aspect);
   };
@@ -48,6 +47,9 @@ abi::aspect_set aspects_of(ze_device_handle_t device) {
       access.hostAllocCapabilities & ZE_MEMORY_ACCESS_CAP_FLAG_CONCURRENT_ATOMIC);
   set(usm_atomic_shared_allocations,
       access.sharedSingleDeviceAllocCapabilities & ZE_MEMORY_ACCESS_CAP_FLAG_CONCURRENT_ATOMIC);
+  const ze_device_memory_properties_t memory = memory_of(device); // A GPU without its own may give zeros.
+  set(ext_intel_memory_clock_rate, memory.maxClockRate != 0);
+  set(ext_intel_memory_bus_width, memory.maxBusWidth != 0);
   return aspects;
 }
 
