@@ -78,7 +78,8 @@ obtain_test_tools() {
     pybind11-dev=pybind11/pybind11.h python3-numpy=python3.11/numpy/ndarrayobject.h # For the guide's commands.
   if is_present clang++-22; then
     obtain required llvm-22-tools=FileCheck-22 "${clang_runtimes[@]}" \
-      libc++-22-dev=c++/v1/vector libeigen3-dev=eigen3/Eigen/Dense spirv-tools=spirv-val
+      libc++-22-dev=c++/v1/vector libeigen3-dev=eigen3/Eigen/Dense spirv-tools=spirv-val \
+      libblas-dev=x86_64-linux-gnu/cblas.h
   fi
 }
 

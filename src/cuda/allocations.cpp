@@ -12,7 +12,12 @@ namespace {
 
 struct live_memory {
   std::mutex mutex;
-  std::map<void *, int> device_of;
+  struct allocation {
+    int device;
+    std::size_t bytes;
+  };
+
+  std::map<void *, allocation> by_start;
 };
 
 cudaError_t allocate_as(sycl::usm::alloc kind, void **result, std::size_t bytes) {
@@ -21,14 +26,14 @@ cudaError_t allocate_as(sycl::usm::alloc kind, void **result, std::size_t bytes)
     allocate(result, bytes, kind);
     auto &live = lasting<live_memory>();
     const std::scoped_lock lock(live.mutex);
-    live.device_of[*result] = current_device;
+    live.by_start[*result] = {current_device, bytes};
   });
 }
 
 void forget(void *pointer) {
   auto &live = lasting<live_memory>();
   const std::scoped_lock lock(live.mutex);
-  require(live.device_of.erase(pointer) != 0);
+  require(live.by_start.erase(pointer) != 0);
 }
 
 } // namespace
@@ -36,9 +41,23 @@ void forget(void *pointer) {
 void falx::cu::free_allocations() {
   auto &live = lasting<live_memory>();
   const std::scoped_lock lock(live.mutex);
-  std::erase_if(live.device_of, [](const auto &each) {
-    return each.second == current_device && (sycl::free(each.first, context()), true);
-  });
+  for (auto each = live.by_start.begin(); each != live.by_start.end();)
+    if (each->second.device == current_device) {
+      sycl::free(each->first, context());
+      each = live.by_start.erase(each);
+    } else {
+      ++each;
+    }
+}
+
+std::pair<char *, std::size_t> falx::cu::allocation_around(const void *pointer) {
+  auto &live = lasting<live_memory>();
+  const std::scoped_lock lock(live.mutex);
+  auto found = live.by_start.upper_bound(const_cast<void *>(pointer));
+  require(found-- != live.by_start.begin());
+  char *start = static_cast<char *>(found->first);
+  require(pointer <= start + found->second.bytes);
+  return {start, found->second.bytes};
 }
 
 inline namespace falx_cuda {
@@ -115,18 +134,19 @@ cudaError_t cudaHostUnregister(void * /*start*/) { return cudaDeviceSynchronize(
 
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes *attributes, const void *pointer) {
   return api_call([&] {
-    using enum sycl::usm::alloc;
-    const sycl::usm::alloc kind = kind_of(pointer);
+    using sycl::usm::alloc;
+    const alloc kind = kind_of(pointer);
     void *address = const_cast<void *>(pointer);
     *attributes = {cudaMemoryTypeUnregistered, cudaInvalidDeviceId, nullptr, address};
-    if (kind == unknown)
+    if (kind == alloc::unknown)
       return;
     const std::vector<sycl::device> &all = runtime().devices;
-    *attributes = {kind == host     ? cudaMemoryTypeHost
-                   : kind == shared ? cudaMemoryTypeManaged
-                                    : cudaMemoryTypeDevice,
-                   int(std::ranges::find(all, sycl::get_pointer_device(pointer, context())) - all.begin()),
-                   address, kind == device ? nullptr : address};
+    *attributes = {
+        kind == alloc::host     ? cudaMemoryTypeHost
+        : kind == alloc::shared ? cudaMemoryTypeManaged
+                                : cudaMemoryTypeDevice,
+        int(std::find(all.begin(), all.end(), sycl::get_pointer_device(pointer, context())) - all.begin()),
+        address, kind == alloc::device ? nullptr : address};
   });
 }
 

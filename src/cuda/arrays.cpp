@@ -4,6 +4,8 @@
 
 #include <falx/cuda/host/memory.hpp>
 
+#include <optional>
+
 using namespace falx::cu;
 
 namespace {
@@ -16,17 +18,21 @@ std::size_t element_bytes(const cudaChannelFormatDesc &format) {
 }
 
 sycl::image_channel_type channel_type_of(const cudaChannelFormatDesc &format, bool normalised) {
-  using enum sycl::image_channel_type;
+  using type = sycl::image_channel_type;
   const bool is_signed = format.f == cudaChannelFormatKindSigned;
   require(format.x == 16 || format.x == 32 || (format.x == 8 && format.f != cudaChannelFormatKindFloat),
           cudaErrorInvalidChannelDescriptor);
   if (format.f == cudaChannelFormatKindFloat)
-    return format.x == 16 ? fp16 : fp32;
+    return format.x == 16 ? type::fp16 : type::fp32;
   if (format.x == 32)
-    return is_signed ? signed_int32 : unsigned_int32;
+    return is_signed ? type::signed_int32 : type::unsigned_int32;
   if (normalised)
-    return format.x == 8 ? is_signed ? snorm_int8 : unorm_int8 : is_signed ? snorm_int16 : unorm_int16;
-  return format.x == 8 ? is_signed ? signed_int8 : unsigned_int8 : is_signed ? signed_int16 : unsigned_int16;
+    return format.x == 8 ? is_signed ? type::snorm_int8 : type::unorm_int8
+           : is_signed   ? type::snorm_int16
+                         : type::unorm_int16;
+  return format.x == 8 ? is_signed ? type::signed_int8 : type::unsigned_int8
+         : is_signed   ? type::signed_int16
+                       : type::unsigned_int16;
 }
 
 image_descriptor plain_image(const cudaChannelFormatDesc &format, std::size_t width, std::size_t height = 0,
@@ -41,11 +47,11 @@ image_descriptor plain_image(const cudaChannelFormatDesc &format, std::size_t wi
 }
 
 experimental::bindless_image_sampler sampler_of(const cudaTextureDesc &reading) {
-  using enum sycl::addressing_mode;
+  using mode = sycl::addressing_mode;
   // Coordinates that are not normalised cannot wrap, and CUDA clamps them.
-  const sycl::addressing_mode modes[] = {reading.normalizedCoords ? repeat : clamp_to_edge, clamp_to_edge,
-                                         reading.normalizedCoords ? mirrored_repeat : clamp_to_edge, clamp};
-  sycl::addressing_mode edges[3];
+  const mode modes[] = {reading.normalizedCoords ? mode::repeat : mode::clamp_to_edge, mode::clamp_to_edge,
+                        reading.normalizedCoords ? mode::mirrored_repeat : mode::clamp_to_edge, mode::clamp};
+  mode edges[3];
   for (int axis = 0; axis < 3; ++axis)
     edges[axis] = modes[reading.addressMode[axis] & 3];
   return {edges,
@@ -57,14 +63,15 @@ experimental::bindless_image_sampler sampler_of(const cudaTextureDesc &reading) 
 
 /// A copy between whole rows of an array and linear memory, or within one row.
 cudaError_t copy_bytes(cudaMemcpy3DParms copy, const cudaArray *array, std::size_t x, std::size_t y,
-                       const void *linear, std::size_t pitch, std::size_t width, std::size_t rows) {
+                       const void *linear, std::size_t pitch, std::size_t width, std::size_t rows,
+                       std::optional<cudaStream_t> stream = {}) {
   return api_call([&] {
     require(array);
     const std::size_t unit = element_bytes(array->format);
     (copy.dstArray ? copy.dstPos : copy.srcPos) = {x / unit, y, 0};
     (copy.dstArray ? copy.srcPtr : copy.dstPtr) = {const_cast<void *>(linear), pitch, width, rows};
     copy.extent = {width / unit, rows, 1};
-    require_success(cudaMemcpy3D(&copy));
+    require_success(stream ? cudaMemcpy3DAsync(&copy, *stream) : cudaMemcpy3D(&copy));
   });
 }
 
@@ -133,6 +140,14 @@ cudaError_t cudaMemcpy2DToArray(cudaArray_t to, std::size_t x, std::size_t y, co
   cudaMemcpy3DParms copy{};
   copy.dstArray = to;
   return copy_bytes(copy, to, x, y, from, pitch, width, rows);
+}
+
+cudaError_t cudaMemcpy2DToArrayAsync(cudaArray_t to, std::size_t x, std::size_t y, const void *from,
+                                     std::size_t pitch, std::size_t width, std::size_t rows,
+                                     cudaMemcpyKind /*kind*/, cudaStream_t stream) {
+  cudaMemcpy3DParms copy{};
+  copy.dstArray = to;
+  return copy_bytes(copy, to, x, y, from, pitch, width, rows, stream);
 }
 
 cudaError_t cudaMemcpy2DFromArray(void *to, std::size_t pitch, cudaArray_const_t from, std::size_t x,

@@ -1,7 +1,10 @@
 // What every call of the API shares: the layer that it stands on, and how a failure becomes a status.
 #pragma once
 
+#ifndef CU_ARCH
 #define CU_ARCH 750 // Each kernel says its own.
+#define CU_VERSION 12080
+#endif
 
 #include <falx/cuda/api/errors.hpp>
 #include <falx/cuda/host/status.hpp>
@@ -28,6 +31,10 @@ template <class Work> cudaError_t api_call(Work &&work) {
   } catch (const refusal &reason) {
     return cudaError_t(record(status(reason.status), ""));
   }
+}
+
+inline bool is_nvidias(const sycl::device &asked) {
+  return asked.get_backend() == sycl::backend::ext_oneapi_cuda;
 }
 
 /// State that static destructors may still need.

@@ -80,11 +80,26 @@ cudaError_t cudaMemset(void *to, int value, std::size_t bytes) {
   return cudaMemset2D(to, bytes, value, bytes, 1);
 }
 
-cudaError_t cudaMemset3D(cudaPitchedPtr to, int value, cudaExtent extent) {
+cudaError_t cudaMemset3DAsync(cudaPitchedPtr to, int value, cudaExtent extent, cudaStream_t stream) {
   return api_call([&] {
     for (std::size_t slice = 0; slice < extent.depth; ++slice)
-      require_success(cudaMemset2D(start_of(to, {}, slice), to.pitch, value, extent.width, extent.height));
+      require_success(
+          cudaMemset2DAsync(start_of(to, {}, slice), to.pitch, value, extent.width, extent.height, stream));
   });
+}
+
+cudaError_t cudaMemset3D(cudaPitchedPtr to, int value, cudaExtent extent) {
+  return finish(cudaMemset3DAsync(to, value, extent), !is_device_memory(to.ptr));
+}
+
+cudaError_t cudaMemcpyPeer(void *to, int /*to_device*/, const void *from, int /*from_device*/,
+                           std::size_t bytes) {
+  return finish(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault), true);
+}
+
+cudaError_t cudaMemcpyPeerAsync(void *to, int /*to_device*/, const void *from, int /*from_device*/,
+                                std::size_t bytes, cudaStream_t stream) {
+  return cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream);
 }
 
 } // namespace falx_cuda

@@ -3,7 +3,6 @@
 
 #include <falx/cuda/api/devices.hpp>
 #include <falx/cuda/host/devices.hpp>
-#include <falx/cuda/include/cuda_runtime_api.h>
 
 #include <set>
 #include <sstream>
@@ -19,7 +18,7 @@ const sycl::device &device_numbered(int number) {
 
 /// Another device passes for the GPU that the kernels were written for.
 void add_capability(cudaDeviceProp &p, const sycl::device &asked) {
-  const bool is_nvidia = asked.get_backend() == sycl::backend::ext_oneapi_cuda;
+  const bool is_nvidia = is_nvidias(asked);
   if (is_nvidia) {
     char point = 0;
     std::istringstream(asked.get_info<sycl::info::device::version>()) >> p.major >> point >> p.minor;
@@ -54,7 +53,7 @@ void add_hardware(cudaDeviceProp &p, const sycl::device &asked) {
   if (asked.has(sycl::aspect::ext_intel_memory_bus_width))
     p.memoryBusWidth = int(asked.get_info<info::memory_bus_width>());
   if (asked.has(sycl::aspect::ext_intel_device_info_uuid))
-    std::ranges::copy(asked.get_info<info::uuid>(), p.uuid.bytes);
+    std::copy_n(asked.get_info<info::uuid>().begin(), sizeof p.uuid, p.uuid.bytes);
   if (char colon = 0; asked.has(sycl::aspect::ext_intel_pci_address))
     std::istringstream(asked.get_info<info::pci_address>()) >> std::hex >> p.pciDomainID >> colon >>
         p.pciBusID >> colon >> p.pciDeviceID;
@@ -68,7 +67,9 @@ cudaDeviceProp properties_of(int number) {
   p.memPitch = INT_MAX;
   p.maxThreadsDim[2] = std::min(p.maxThreadsDim[2], 64);
   p.deviceOverlap = p.asyncEngineCount = p.concurrentKernels = p.cooperativeLaunch = 1;
-  p.computePreemptionSupported = 1;
+  p.computePreemptionSupported = p.globalL1CacheSupported = p.localL1CacheSupported = 1;
+  p.singleToDoublePrecisionPerfRatio = 2;
+  p.hostRegisterSupported = p.pageableMemoryAccess;
   add_capability(p, asked);
   add_hardware(p, asked);
   if (asked.has(sycl::aspect::ext_oneapi_bindless_images))
@@ -154,7 +155,8 @@ cudaError_t cudaDeviceReset() {
   return api_call([] {
     await(synchronize);
     free_allocations();
-    reset_variables();
+    reset_device();
+    queue(); // The variables get their first values now, since the host may read a managed one.
   });
 }
 
@@ -202,7 +204,27 @@ cudaError_t cudaDeviceSetLimit(cudaLimit limit, std::size_t value) {
 }
 
 cudaError_t cudaRuntimeGetVersion(int *version) {
-  return api_call([&] { *version = CUDART_VERSION; });
+  return api_call([&] { *version = CU_VERSION; });
 }
+
+cudaError_t cudaDriverGetVersion(int *version) { return cudaRuntimeGetVersion(version); }
+cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
+cudaError_t cudaThreadExit() { return cudaDeviceReset(); }
+
+// The devices of a platform are alike.
+cudaError_t cudaChooseDevice(int *device, const cudaDeviceProp * /*wishes*/) { return cudaGetDevice(device); }
+
+cudaError_t cudaDeviceGetPCIBusId(char *text, int length, int device) {
+  return api_call([&] {
+    const cudaDeviceProp p = properties_of(device);
+    std::snprintf(text, length, "%04x:%02x:%02x.0", p.pciDomainID, p.pciBusID, p.pciDeviceID);
+  });
+}
+
+cudaError_t cudaSetDeviceFlags(unsigned /*flags*/) { return cudaSuccess; }
+cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache /*preference*/) { return cudaSuccess; }
+cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig /*banks*/) { return cudaSuccess; }
+cudaError_t cudaProfilerStart() { return cudaSuccess; }
+cudaError_t cudaProfilerStop() { return cudaSuccess; }
 
 } // namespace falx_cuda

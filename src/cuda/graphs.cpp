@@ -25,7 +25,8 @@ CUgraphExec_st in_order(const CUgraph_st &graph) {
   std::set<const CUgraphNode_st *> placed;
   for (std::size_t before = ~std::size_t{0}; std::exchange(before, placed.size()) != placed.size();)
     for (const CUgraphNode_st &node : graph.nodes)
-      if (std::ranges::all_of(node.after, [&](auto *earlier) { return placed.contains(earlier); }) &&
+      if (std::all_of(node.after.begin(), node.after.end(),
+                      [&](auto *earlier) { return placed.count(earlier); }) &&
           placed.insert(&node).second)
         runnable.steps.push_back({&node, node.type, node.command});
   require(placed.size() == graph.nodes.size());
@@ -42,7 +43,7 @@ cudaError_t replay(const CUgraphExec_st &runnable, cudaStream_t stream) {
 template <class Make> cudaError_t add_node(FALX_CUDA_NEW_NODE, cudaGraphNodeType type, Make command) {
   return api_call([&] {
     require(node && graph && (after || count == 0));
-    *node = &graph->nodes.emplace_back(type, command(), graph_nodes(after, after + count));
+    *node = &graph->nodes.emplace_back(CUgraphNode_st{type, command(), graph_nodes(after, after + count)});
   });
 }
 
@@ -125,14 +126,15 @@ cudaError_t cudaGraphAddMemcpyNode(FALX_CUDA_NEW_NODE, const cudaMemcpy3DParms *
 
 cudaError_t cudaGraphAddMemcpyNode1D(FALX_CUDA_NEW_NODE, void *to, const void *from, std::size_t bytes,
                                      cudaMemcpyKind kind) {
-  return add_node(node, graph, after, count, cudaGraphNodeTypeMemcpy,
-                  [&] { return std::bind_front(cudaMemcpyAsync, to, from, bytes, kind); });
+  return add_node(node, graph, after, count, cudaGraphNodeTypeMemcpy, [&] {
+    return [=](cudaStream_t stream) { return cudaMemcpyAsync(to, from, bytes, kind, stream); };
+  });
 }
 
 cudaError_t cudaGraphAddMemsetNode(FALX_CUDA_NEW_NODE, const cudaMemsetParams *fill) {
   return add_node(node, graph, after, count, cudaGraphNodeTypeMemset, [&] {
     require(fill->elementSize == 1 || fill->elementSize == 2 || fill->elementSize == 4);
-    return std::bind_front(fill_elements, *fill);
+    return [fill = *fill](cudaStream_t stream) { return fill_elements(fill, stream); };
   });
 }
 
@@ -145,7 +147,7 @@ cudaError_t cudaGraphAddHostNode(FALX_CUDA_NEW_NODE, const cudaHostNodeParams *c
 cudaError_t cudaGraphAddChildGraphNode(FALX_CUDA_NEW_NODE, cudaGraph_t child) {
   return add_node(node, graph, after, count, cudaGraphNodeTypeGraph, [&] {
     require(child);
-    return std::bind_front(replay, in_order(*child));
+    return [steps = in_order(*child)](cudaStream_t stream) { return replay(steps, stream); };
   });
 }
 
@@ -187,8 +189,9 @@ cudaError_t cudaGraphExecUpdate(cudaGraphExec_t runnable, cudaGraph_t graph,
     require(runnable && graph && outcome);
     CUgraphExec_st fresh = in_order(*graph);
     *outcome = {cudaGraphExecUpdateErrorTopologyChanged, nullptr, nullptr};
-    constexpr auto type = &CUgraphExec_st::step::type;
-    require(std::ranges::equal(runnable->steps, fresh.steps, {}, type, type),
+    const auto are_alike = [](const auto &a, const auto &b) { return a.type == b.type; };
+    require(std::equal(fresh.steps.begin(), fresh.steps.end(), runnable->steps.begin(), runnable->steps.end(),
+                       are_alike),
             cudaErrorGraphExecUpdateFailure);
     for (std::size_t i = 0; i < fresh.steps.size(); ++i)
       runnable->steps[i].command = std::move(fresh.steps[i].command);
@@ -200,7 +203,8 @@ cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t runnable, cudaGraph
                                              const cudaKernelNodeParams *launch) {
   return api_call([&] {
     require(runnable);
-    const auto found = std::ranges::find(runnable->steps, node, &CUgraphExec_st::step::source);
+    const auto found = std::find_if(runnable->steps.begin(), runnable->steps.end(),
+                                    [&](const auto &each) { return each.source == node; });
     require(found != runnable->steps.end() && found->type == cudaGraphNodeTypeKernel);
     found->command = kernel_command(*launch);
   });

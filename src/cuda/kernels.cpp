@@ -40,7 +40,7 @@ std::size_t most_shared_bytes() { return device().get_info<sycl::info::device::l
 
 std::size_t resident_blocks(const void *kernel, std::size_t threads, std::size_t shared_bytes) {
   using query = experimental::info::kernel_queue_specific::max_num_work_groups;
-  return query::falx_answer(kernel_at(kernel), device(), threads, shared_bytes);
+  return kernel_at(kernel).ext_oneapi_get_info<query>(queue(), sycl::range<3>(1, 1, threads), shared_bytes);
 }
 
 void check_limits(const launch_config &config) {
@@ -148,6 +148,15 @@ cudaError_t cudaLaunchCooperativeKernel(const void *kernel, dim3 grid, dim3 bloc
     require_success(cudaLaunchKernel(kernel, grid, block, arguments, shared_bytes, stream));
     turns.latest[current_device] = queue_of(stream).ext_oneapi_submit_barrier();
   });
+}
+
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *kernel, void **arguments) {
+  const bool cooperates = std::any_of(config->attrs, config->attrs + config->numAttrs, [](const auto &each) {
+    return each.id == cudaLaunchAttributeCooperative && each.val.cooperative;
+  });
+  using launcher = cudaError_t (*)(const void *, dim3, dim3, void **, std::size_t, cudaStream_t);
+  return (cooperates ? launcher(cudaLaunchCooperativeKernel) : launcher(cudaLaunchKernel))(
+      kernel, config->gridDim, config->blockDim, arguments, config->dynamicSmemBytes, config->stream);
 }
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *kernel) {

@@ -1,7 +1,6 @@
 #include "streams.hpp"
 
 #include <falx/cuda/host/events.hpp>
-#include <falx/cuda/names/library.hpp>
 
 #include <map>
 
@@ -42,7 +41,7 @@ capture_point *capture_of(cudaStream_t stream) {
 
 void add_captured(capture_point &point, cudaGraphNodeType type, graph_command command) {
   require(!point.of->is_invalid, cudaErrorStreamCaptureInvalidated);
-  point.after = {&point.of->graph->nodes.emplace_back(type, std::move(command), point.after)};
+  point.after = {&point.of->graph->nodes.emplace_back(CUgraphNode_st{type, std::move(command), point.after})};
 }
 
 sycl::queue &queue_of(cudaStream_t stream) {
@@ -52,23 +51,6 @@ sycl::queue &queue_of(cudaStream_t stream) {
   }
   stream = resolved(stream);
   return queue(stream ? stream->queue : nullptr);
-}
-
-bool is_nvidia_device(const char *library) {
-  if (device().get_backend() == sycl::backend::ext_oneapi_cuda && current_device == 0)
-    return true;
-  std::fprintf(stderr, "falx: %s runs only on the first NVIDIA GPU, and the current device is '%s'\n",
-               library, device().get_info<sycl::info::device::name>().c_str());
-  return false;
-}
-
-cudaStream_t native_stream(cudaStream_t stream) {
-  if (capture_of(stream)) {
-    std::fputs("falx: a graph cannot capture a call of NVIDIA's libraries; make it outside the capture\n",
-               stderr);
-    std::abort();
-  }
-  return sycl::get_native<sycl::backend::ext_oneapi_cuda>(queue_of(stream));
 }
 
 void await(const std::function<void()> &wait) {
@@ -91,6 +73,16 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags) {
     create_stream(&made->queue, flags);
     *stream = made.release();
   });
+}
+
+cudaError_t cudaStreamCreate(cudaStream_t *stream) { return cudaStreamCreateWithFlags(stream, 0); }
+
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned flags, int /*priority*/) {
+  return cudaStreamCreateWithFlags(stream, flags);
+}
+
+cudaError_t cudaStreamGetPriority(cudaStream_t /*stream*/, int *priority) {
+  return cudaDeviceGetStreamPriorityRange(priority, nullptr);
 }
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
@@ -186,6 +178,8 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags) {
     *event = new CUevent_st{{{}, flags}, {}};
   });
 }
+
+cudaError_t cudaEventCreate(cudaEvent_t *event) { return cudaEventCreateWithFlags(event, 0); }
 
 cudaError_t cudaEventDestroy(cudaEvent_t event) {
   return api_call([&] {

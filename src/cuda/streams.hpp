@@ -28,7 +28,7 @@ capture_point *capture_of(cudaStream_t stream);
 void add_captured(capture_point &point, cudaGraphNodeType type, graph_command command);
 
 /// Ready for one more command. A stream that is being captured refuses, which spoils its capture.
-sycl::queue &queue_of(cudaStream_t stream);
+sycl::queue &queue_of(cudaStream_t stream = nullptr);
 
 /// Runs `work` on the stream's queue, now or at each launch of the graph that captures it.
 template <class Work> cudaError_t enqueue(cudaStream_t stream, cudaGraphNodeType type, Work work) {

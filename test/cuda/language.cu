@@ -25,6 +25,11 @@ struct counted {
   operator double() const { return 2.5; }
 };
 
+namespace {
+struct private_type {};
+__global__ void takes(private_type) {}
+} // namespace
+
 namespace family {
 template <class T, class Tag = void> __global__ void store(double *out, T value, int index = 0) {
   out[index] = value;
@@ -71,7 +76,7 @@ __global__ void compute(int *out, float huge, unsigned word) {
   unsigned lane = 1;
   asm("mov.u32 %0, %laneid;" : "=r"(lane));
   out[3] += lane;
-  curandState state;
+  curandStatePhilox4_32_10_t state;
   curand_init(0, 0, 0, &state);
   out[6] = int(curand(&state));
 }
@@ -212,6 +217,7 @@ void grids_and_textures() {
 }
 
 int main() {
+  takes<<<1, 1>>>({});
   launches();
   arithmetic();
   variables();

@@ -1,4 +1,5 @@
-// Calls of NVIDIA's libraries stay, are listed, and work on the queue's stream. Only a GPU could run this.
+// Calls of NVIDIA's libraries that the layer lacks stay, are listed, and work on the queue's stream. Only a
+// GPU could run this.
 // REQUIRES: cublas
 // RUN: rm -rf %t && mkdir -p %t/in && cp %s %t/in
 // RUN: falx-migrate %t/in/libraries.cu --in-root %t/in --out-root %t/out | FileCheck %s --check-prefix=LIST
@@ -17,6 +18,6 @@ void scale(float *values, cudaStream_t stream) {
   cublasSetStream(handle, stream);
   clear<<<1, 1, 0, stream>>>(reinterpret_cast<float2 *>(values));
   const float factor = 2;
-  // CHECK: cublasSscal(cu::in_order(handle), 4, &factor, values, 1);
-  cublasSscal(handle, 4, &factor, values, 1);
+  // CHECK: cublasSspr(cu::in_order(handle), CUBLAS_FILL_MODE_LOWER, 2, &factor, values, 1, values + 2);
+  cublasSspr(handle, CUBLAS_FILL_MODE_LOWER, 2, &factor, values, 1, values + 2);
 }

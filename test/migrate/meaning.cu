@@ -1,5 +1,5 @@
-// What a plain rewriting would change in silence. The flags are those of the CMakeLists.txt that is written.
-// RUN: %migrate %s %t -fno-strict-aliasing -fno-strict-float-cast-overflow | FileCheck %s
+// What a plain rewriting would change in silence. Falx needs no flags for it, and another compiler gets them.
+// RUN: %migrate %s %t | FileCheck %s
 // RUN: grep -F -e '-fno-strict-aliasing -fno-strict-float-cast-overflow' %t/out/CMakeLists.txt
 #include "Inputs/expect.cuh"
 

@@ -79,26 +79,6 @@ void streams_and_events() {
   OK(cudaFreeHost(pinned));
 }
 
-void graphs() {
-  cudaStream_t stream = nullptr;
-  cudaGraph_t graph = nullptr;
-  cudaGraphExec_t runnable = nullptr;
-  int *value = nullptr;
-  OK(cudaMallocHost(&value, sizeof *value));
-  *value = 0;
-  OK(cudaStreamCreate(&stream));
-  OK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
-  add<<<1, 1, 0, stream>>>(value, 3);
-  OK(cudaStreamEndCapture(stream, &graph));
-  OK(cudaGraphInstantiate(&runnable, graph, 0));
-  OK(cudaGraphDestroy(graph));
-  for (int n = 0; n < 2; ++n)
-    OK(cudaGraphLaunch(runnable, stream));
-  OK(cudaStreamSynchronize(stream));
-  EXPECT(*value == 6);
-  OK(cudaGraphExecDestroy(runnable));
-}
-
 void devices() {
   int count = 0, units = 0;
   cudaDeviceProp properties;
@@ -117,7 +97,6 @@ int main() {
   errors_are_still_detected();
   memory();
   streams_and_events();
-  graphs();
   devices();
   return verdict();
 }

@@ -35,6 +35,9 @@ struct totals {
   unsigned long long count;
 };
 
+// Few hosts can share an atomic of the system's scope with a GPU, so this one is not in their memory.
+__device__ unsigned arrivals;
+
 __global__ void count(totals *result) {
   __shared__ unsigned bits;
   if (threadIdx.x == 0)
@@ -50,7 +53,7 @@ __global__ void count(totals *result) {
     atomicAdd(&result->count, 1);
   __syncthreads();
   atomicExch(&result->bits, __nv_atomic_load_n(&bits, __NV_ATOMIC_RELAXED, __NV_THREAD_SCOPE_BLOCK));
-  __nv_atomic_add(&result->count, 1, __NV_ATOMIC_ACQ_REL);
+  __nv_atomic_add(&arrivals, 1, __NV_ATOMIC_ACQ_REL);
 }
 
 int main() {
@@ -61,8 +64,10 @@ int main() {
   *result = {};
   count<<<2, 64>>>(result);
   cudaDeviceSynchronize();
-  EXPECT(result->sum == 128 && result->count == 385 && result->least == -58);
+  EXPECT(result->sum == 128 && result->count == 257 && result->least == -58);
   EXPECT(result->wrapped == 8 && result->swapped == 7 && result->bits == 0xff);
+  cudaMemcpyFromSymbol(&result->bits, arrivals, sizeof(unsigned));
+  EXPECT(result->bits == 128);
   cudaFreeHost(result);
   return verdict();
 }

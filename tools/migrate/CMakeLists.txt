@@ -16,6 +16,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp analysis/*.cpp project/*.cpp rewrite/*
 add_executable(falx_migrate ${sources})
 falx_unite(falx_migrate)
 target_include_directories(falx_migrate SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+target_include_directories(falx_migrate PRIVATE "${PROJECT_SOURCE_DIR}/src")
 target_link_libraries(falx_migrate PRIVATE falx_tools_common "${FALX_CLANG_LIBRARY}" LLVM)
 # It spends its time inside clang.
 target_compile_options(falx_migrate PRIVATE -O0 $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>)
@@ -23,11 +24,11 @@ set_target_properties(falx_migrate PROPERTIES OUTPUT_NAME falx-migrate INSTALL_R
 add_dependencies(falx_migrate falx_recorder)
 install(TARGETS falx_migrate)
 
-# Rules name a part of the support header without its room, so the parts are installed side by side.
-set(layer "${PROJECT_SOURCE_DIR}/include/falx/cuda")
-file(GLOB files CONFIGURE_DEPENDS "${layer}/common/*" "${layer}/device/*" "${layer}/host/*"
-  "${layer}/names/random.hpp" analysis/*.cuh)
-foreach(file IN LISTS files)
+# A project that keeps CUDA's runtime API gets its sources.
+set(shared_files "${PROJECT_BINARY_DIR}/share/falx/migrate")
+file(GLOB runtime CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/cuda/*pp")
+foreach(file IN LISTS runtime)
   cmake_path(GET file FILENAME name)
-  configure_file("${file}" "${PROJECT_BINARY_DIR}/share/falx/migrate/${name}" COPYONLY)
+  configure_file("${file}" "${shared_files}/runtime/${name}" COPYONLY)
 endforeach()
+configure_file(analysis/nvcc_prelude.cuh "${shared_files}/nvcc_prelude.cuh" COPYONLY)

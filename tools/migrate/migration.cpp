@@ -7,6 +7,7 @@
 #include "migrate/project/output.hpp"
 #include "migrate/project/summary.hpp"
 #include "migrate/project/support_header.hpp"
+#include "migrate/rules/layer.hpp"
 
 #include <cstdio>
 #include <unistd.h>
@@ -49,7 +50,7 @@ void spread_support(std::map<fs::path, file_job> &jobs, const std::vector<unit> 
     const bool is_needed = each.is_cuda || std::ranges::any_of(each.headers, [&](const fs::path &header) {
                              return jobs.contains(header) && jobs.at(header).needs_support;
                            });
-    if (is_needed && !each.is_c())
+    if (is_needed && (!each.is_c() || main.wanted.runtime == runtime_kind::api))
       main.needs_support = true;
     for (const std::string &macro : main.wanted.tested_macros)
       if (each.cuda_macros.contains(macro))
@@ -60,6 +61,8 @@ void spread_support(std::map<fs::path, file_job> &jobs, const std::vector<unit> 
 void rewrite_all(std::map<fs::path, file_job> &jobs, const std::vector<unit> &units, const tree &files) {
   for (auto &[path, job] : jobs) {
     rewrite_names(job);
+    rewrite_exchanges(job);
+    rewrite_assembly(job);
     job.wanted.device_pass |= needs_device_pass(job);
   }
   for (auto &[path, job] : jobs) {
@@ -73,11 +76,11 @@ void rewrite_all(std::map<fs::path, file_job> &jobs, const std::vector<unit> &un
     const auto is_c_that_has_it = [&](const unit &each) {
       return each.is_c() && each.headers.contains(job.path);
     };
-    const auto uses_runtime = [](const auto &entry) { return entry.second.cuda_name.starts_with("cuda"); };
-    const bool is_c = std::ranges::any_of(units, is_c_that_has_it);
-    if (is_c && std::ranges::any_of(job.known.names, uses_runtime))
-      job.flag(0, "CUDA in C",
-               "SYCL is C++; compile the sources that use this file as C++, and migrate again");
+    const bool is_c = job.wanted.runtime != runtime_kind::api && std::ranges::any_of(units, is_c_that_has_it);
+    if (is_c && job.known.uses_cuda())
+      job.findings[0].insert({"CUDA in C",
+                              "SYCL is C++; compile the sources that use this file as C++, and migrate again",
+                              false, true});
     // No one path leads from a linked header to the support header, so it relies on its unit.
     const bool relies_on_unit = files.is_linked(path) && std::ranges::count(units, path, &unit::file) == 0;
     if (job.needs_support && !is_c && !relies_on_unit)
@@ -86,28 +89,57 @@ void rewrite_all(std::map<fs::path, file_job> &jobs, const std::vector<unit> &un
   }
 }
 
+/// Whether the project needs a part of NVIDIA's libraries that the layer does not have.
+bool needs_nvidia(const knowledge &known, layer &parts) {
+  for (const auto &[path, file] : known.files)
+    for (const auto &[at, use] : file.names)
+      if (!use.library.empty() && !file.is_in_unused_helper(at) && !parts.source_of(use.cuda_name))
+        return true;
+  return false;
+}
+
+bool needs_api(const std::map<fs::path, file_job> &jobs) {
+  for (const auto &[path, job] : jobs)
+    for (const auto &[where, findings] : job.findings)
+      if (std::ranges::any_of(findings, &finding::needs_api))
+        return true;
+  return false;
+}
+
 } // namespace
 
 exit_status migrate(build_plan plan, const settings &asked, const tools::installation &home) {
   const knowledge known = parse_all(plan.units, asked, home);
   const tree files(asked.in, known, plan.units);
-  needs wanted;
+  layer parts(home);
+  std::optional<needs> wanted;
   std::map<fs::path, file_job> jobs;
-  for (const auto &[path, file] : known.files)
-    if (files.holds(path))
-      jobs.emplace(path, file_job{path, source(tools::read_file(path).value()), file, known, wanted});
-  rewrite_all(jobs, plan.units, files);
+  const auto rewrite_for = [&](runtime_kind runtime) {
+    jobs.clear();
+    wanted.emplace(parts, runtime);
+    for (const auto &[path, file] : known.files)
+      if (files.holds(path))
+        jobs.emplace(path, file_job{path, source(tools::read_file(path).value()), file, known, *wanted});
+    rewrite_all(jobs, plan.units, files);
+  };
+  // Only a first pass tells which names matter, since it drops some arguments and unused functions.
+  rewrite_for(needs_nvidia(known, parts) ? runtime_kind::nvidia : runtime_kind::sycl);
+  if (wanted->runtime == runtime_kind::sycl && needs_api(jobs))
+    rewrite_for(runtime_kind::api);
 
   output_files changed;
   for (const auto &[path, job] : jobs) {
     if (std::string text = job.code.result(); text != tools::read_file(path))
       changed[files.new_name(path)] = std::move(text);
     for (const auto &[header, first] : job.libraries)
-      wanted.libraries.insert(header);
+      wanted->libraries.insert(header);
   }
   const std::size_t rewritten = changed.size();
-  changed[files.support_header()] = support_header(home.migration_files(), wanted, known, asked.architecture);
-  changed["CMakeLists.txt"] = cmake_lists(plan, files, wanted);
+  const support_files support = write_support(*wanted, known, asked.architecture, files.support_header());
+  changed[files.support_header()] = support.header;
+  if (!support.source.empty())
+    changed[files.support_source()] = support.source;
+  changed["CMakeLists.txt"] = cmake_lists(plan, files, *wanted);
   const summary found = summarise(jobs, files);
   const bool is_diff = asked.out_root.empty();
   std::FILE *out = is_diff ? stderr : stdout;

@@ -2,6 +2,7 @@
 
 #include "extract/host/call_targets.hpp"
 #include "graft/transplant.hpp"
+#include "kernel/cuda_marks.hpp"
 #include "support/reach.hpp"
 
 #include <llvm/Demangle/Demangle.h>
@@ -59,8 +60,11 @@ MapVector<Function *, Function *> adopt_host_addresses(Module &device, ArrayRef<
       twins[twin] = function;
 
   SmallPtrSet<const User *, 16> annotations;
-  for (const annotation &each : annotations_in(device))
+  for (const annotation &each : annotations_in(device)) {
     annotations.insert(each.entry);
+    if (each.text == kernel_annotation) // No kernel calls a `__global__` function by its address.
+      twins.erase(host.getFunction(each.subject->getName()));
+  }
   for (Function *function : make_second_range(twins))
     give_up_address(*function, annotations);
   for (GlobalVariable &table : device.globals())

@@ -73,6 +73,7 @@ void compilation::extract_kernels(Module &host) {
       extract_from_program(host);
     if (grafted)
       graft::remove_unused_code(host);
+    extract::finish_migrated_host(host);
     for_each(host, trap_at_inline_ptx);
     if (settings_.check)
       check::instrument_host_calls(host);

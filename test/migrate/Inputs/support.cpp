@@ -1,6 +1,5 @@
 // Shows the parts of the support header to the compiler's warnings and to the linter.
 #define CU_ARCH 800
-#define CU_CAPTURES
 
 #include <falx/cuda/device/atomics.hpp>
 #include <falx/cuda/device/barriers.hpp>
@@ -12,7 +11,6 @@
 #include <falx/cuda/device/math.hpp>
 #include <falx/cuda/device/shared_memory.hpp>
 #include <falx/cuda/device/target.hpp>
-#include <falx/cuda/host/captures.hpp>
 #include <falx/cuda/host/devices.hpp>
 #include <falx/cuda/host/events.hpp>
 #include <falx/cuda/host/launch.hpp>

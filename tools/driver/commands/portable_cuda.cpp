@@ -16,50 +16,55 @@ namespace {
 /// That of nvcc 13.
 constexpr unsigned default_architecture = 75;
 
-/// The GPU's code is for the architecture that the source is told, unless the user has named Falx's targets.
+/// Settles once what all the commands share. The GPU's code is for the architecture that the source is told,
+/// unless the user has named Falx's targets.
+nvcc_line with_targets(nvcc_line line) {
+  const request asked = parse_request(line.flags);
+  if (const auto toolkit = find_cuda_toolkit(asked.cuda_path)) {
+    line.flags.push_back("--cuda-path=" + toolkit->root.string());
+    if (asked.targets.empty() && line.architecture != 0)
+      line.flags.push_back("--falx-targets=cpu,cuda:sm_" + std::to_string(line.architecture));
+  }
+  if (const std::set<unsigned> &named = asked.targets.cuda_architectures; line.architecture == 0)
+    line.architecture = named.empty() ? default_architecture : *named.begin();
+  return line;
+}
+
 request request_for(const nvcc_line &line, const words &more) {
   words all = line.flags;
   append(all, more);
-  request asked = parse_request(all);
-  if (asked.targets.empty() && line.architecture != 0 && find_cuda_toolkit(asked.cuda_path))
-    asked.targets.add_falx_list("cpu,cuda:sm_" + std::to_string(line.architecture));
-  return asked;
-}
-
-std::optional<fs::path> toolkit_file(const nvcc_line &line, const fs::path &name) {
-  const auto toolkit = find_cuda_toolkit(request_for(line, {}).cuda_path);
-  return toolkit && fs::exists(toolkit->root / name) ? std::optional(toolkit->root / name) : std::nullopt;
+  return parse_request(all);
 }
 
 /// What nvcc lets pass, and its macros. cuda_runtime.h defines `__CUDACC__`, once it has read SYCL's headers.
-words dialect_flags(const nvcc_line &line, unsigned architecture) {
+words dialect_flags(const nvcc_line &line) {
   words flags = {"-fdeclspec",
                  "-fno-strict-aliasing",
                  "-fno-strict-return",
                  "-Wno-c++11-narrowing",
                  "-Wno-register",
+                 "-Wno-dynamic-exception-spec",
+                 "-Wno-non-pod-varargs",
+                 "-Wno-invalid-constexpr",
                  "-Wno-reserved-user-defined-literal",
                  "-Wno-duplicate-decl-specifier",
                  "-Wno-missing-template-arg-list-after-template-kw",
                  "-Wno-pass-failed",
+                 "-Wno-undefined-internal",
                  "-Wno-compound-token-split-by-macro",
-                 "-DFALX_CUDA_SOURCE=" + std::to_string(10 * architecture)};
+                 "-DFALX_CUDA_SOURCE=" + std::to_string(10 * line.architecture)};
   if (line.relocatable)
     flags.emplace_back("-D__CUDACC_RDC__");
   return flags;
 }
 
 int compile(const nvcc_line &line, const nvcc_line::source &source, const words &stage) {
-  const std::set<unsigned> named = request_for(line, {}).targets.cuda_architectures;
-  const unsigned architecture = line.architecture ? line.architecture
-                                : named.empty()   ? default_architecture
-                                                  : *named.begin();
   const bool is_cuda = source.language == "cuda";
-  words more = is_cuda ? dialect_flags(line, architecture) : words{"-fwrapv", "-fno-strict-aliasing"};
+  words more = is_cuda ? dialect_flags(line) : words{"-fwrapv", "-fno-strict-aliasing"};
+  if (source.language == "c") // What gcc only warns of.
+    append(more, {"-Wno-implicit-function-declaration", "-Wno-implicit-int", "-Wno-int-conversion",
+                  "-Wno-incompatible-pointer-types"});
   more.emplace_back("-Wno-unused-command-line-argument");
-  for (const auto &[macro, name] : {std::pair("CUBLAS", "cublas_v2.h"), {"LIBRARY_TYPES", "library_types.h"}})
-    if (const auto header = toolkit_file(line, fs::path("include") / name))
-      more.push_back(std::string("-DFALX_") + macro + "_HEADER=\"" + header->string() + "\"");
   append(more, stage);
   append(more, {"-x", is_cuda ? "c++" : source.language, source.file});
   request asked = request_for(line, more);
@@ -68,7 +73,7 @@ int compile(const nvcc_line &line, const nvcc_line::source &source, const words 
                   [](const argument &each) { return each.spelling[0].starts_with("-std="); });
   asked.finds_cuda_headers = true;
   if (is_cuda)
-    asked.cuda = {10 * architecture, line.relocatable, line.fast_math};
+    asked.cuda = {10 * line.architecture, line.relocatable, line.fast_math};
 
   const toolchain tools = choose_toolchain(asked);
   if (is_cuda && tools.chosen_flow != flow::compiler)
@@ -81,8 +86,6 @@ int compile(const nvcc_line &line, const nvcc_line::source &source, const words 
 
 int link_program(const nvcc_line &line, words inputs, const std::string &program) {
   append(inputs, line.linked);
-  if (const auto folder = toolkit_file(line, "lib64"); folder && std::ranges::count(inputs, "-lcublas") != 0)
-    append(inputs, {"-L", *folder, "-rpath", *folder});
   append(inputs, {"-o", program, "-lfalx-cuda", "-ldl", "-lrt", "-Wno-unused-command-line-argument"});
   const request asked = request_for(line, inputs);
   const toolchain tools = choose_toolchain(asked);
@@ -113,7 +116,8 @@ int link_devices(const nvcc_line &line, const fs::path &folder, const std::strin
 
 } // namespace
 
-int build_portable_cuda(const nvcc_line &line) {
+int build_portable_cuda(const nvcc_line &given) {
+  const nvcc_line line = with_targets(given);
   if (line.is_verbose)
     describe_as_nvcc();
   if (line.sources.empty() && line.linked.empty())

@@ -6,6 +6,6 @@
 namespace falx::tools {
 
 /// Returns the exit status.
-int build_portable_cuda(const nvcc_line &line);
+int build_portable_cuda(const nvcc_line &given);
 
 } // namespace falx::tools

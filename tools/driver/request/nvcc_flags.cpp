@@ -28,7 +28,7 @@ constexpr std::pair<std::string_view, std::string_view> nvcc_valued[] = {
     {"-gencode", "--generate-code"},
     {"-rdc", "--relocatable-device-code"},
     {"-fmad", "--fmad"},
-    {"-default-stream", "--default-stream"},
+    {"-default-stream", "--default-stream"}, // The null stream keeps all the order that a thread's own would.
     {"-Xcompiler", "--compiler-options"},
     {"-Xlinker", "--linker-options"},
     {"-MF", "--dependency-output"},
@@ -39,6 +39,10 @@ constexpr std::pair<std::string_view, std::string_view> nvcc_valued[] = {
     {"-ccbin", "--compiler-bindir"},
     {"-cudart", "--cudart"},
     {"-Xptxas", "--ptxas-options"},
+    {"-m", "--machine"},
+    {"-Xcicc", "--Xcicc"},
+    {"-diag-error", "--diag-error"},
+    {"-diag-warn", "--diag-warn"},
     {"-Xcudafe", "--Xcudafe"},
     {"-Xnvlink", "--nvlink-options"},
     {"-Xfatbin", "--fatbin-options"},
@@ -57,7 +61,8 @@ constexpr std::string_view nvcc_needless =
     "-extra-device-vectorization -allow-unsupported-compiler -compress-mode=* -no-compress "
     "-display-error-number "
     "-cuda-path=* -no-cuda-version-check -static-global-template-stub=* -lcudart* -lcudadevrt -lcuda "
-    "-lcurand -lnvToolsExt";
+    "-lcurand -lnvToolsExt -lcublas* -lculibos -use-local-env -disable-warnings -Wext-lambda-captures-this "
+    "-no-host-device-* -dopt=* -time=*";
 
 class nvcc_reader {
 public:
@@ -127,7 +132,8 @@ private:
         else if (!fs::exists(folder / "falx"))
           append(result_.flags, {"-idirafter", folder});
     } else if (matches(name, "-D -U -include -MF -MT")) {
-      append(result_.flags, {name, value});
+      if (value != "__CUDACC__") // CMake's FindCUDA defines it to list a source's headers.
+        append(result_.flags, {name, value});
     } else if (name == "-L" || name == "-l") {
       for (const std::string &each : split(value, ","))
         if (!matches(name + each, nvcc_needless))
@@ -152,9 +158,6 @@ private:
       result_.relocatable = value == "true";
     } else if (name == "-fmad" && value == "false") {
       result_.flags.emplace_back("-ffp-contract=off");
-    } else if (name == "-default-stream" && value == "per-thread") {
-      throw std::runtime_error(
-          "Falx has no --default-stream per-thread; name cudaStreamPerThread in the calls");
     }
   }
 

@@ -48,7 +48,7 @@ struct name_use {
   std::string variable; ///< The key in `knowledge::variables`, if it names one of those.
 };
 
-enum class storage { shared, device };
+enum class storage { shared, device, managed };
 
 /// A variable with a memory space.
 struct device_variable {
@@ -62,7 +62,9 @@ struct device_variable {
   std::uint64_t bound = 0; ///< That of its outermost array.
 
   /// SYCL lets a kernel read a constant, so that needs no `device_global`.
-  bool is_constant() const { return is_const || (only_read && has_initialiser && !is_extern); }
+  bool is_constant() const {
+    return is_const || (where == storage::device && only_read && has_initialiser && !is_extern);
+  }
 };
 
 struct launch_argument {
@@ -73,9 +75,10 @@ struct launch_argument {
 
 struct launch {
   std::vector<launch_argument> arguments;
-  bool is_regular = true; ///< Every use has these arguments, and none is a pack.
-  bool converts = false;  ///< Some argument is converted from or to a class.
-  bool is_reused = false; ///< It is in a template or a macro, and may stand for calls of other types.
+  bool is_regular = true;   ///< Every use has these arguments, and none is a pack.
+  bool converts = false;    ///< Some argument is converted from or to a class.
+  bool is_indirect = false; ///< It names a variable or an expression, and no kernel.
+  bool is_reused = false;   ///< It is in a template or a macro, and may stand for calls of other types.
 };
 
 enum class side { host, device, both };
@@ -89,7 +92,8 @@ struct function_body {
 struct finding {
   std::string subject;
   std::string advice;
-  bool compiles = false; ///< The code keeps its meaning, so the finding is only a comment.
+  bool compiles = false;  ///< The code keeps its meaning, so the finding is only a comment.
+  bool needs_api = false; ///< It goes away if the project keeps CUDA's runtime API.
 
   auto operator<=>(const finding &) const = default;
 };
@@ -115,6 +119,10 @@ struct file_knowledge {
         innermost = body.runs_on;
     return innermost;
   }
+  bool is_in_unused_helper(offset at) const {
+    const auto next = helpers.upper_bound(at);
+    return next != helpers.begin() && at < std::prev(next)->second.end && !std::prev(next)->second.is_used;
+  }
   bool uses_cuda() const {
     return !launches.empty() || std::ranges::any_of(names, [](const auto &entry) {
       return !entry.second.cuda_name.empty() && !entry.second.is_standard;
@@ -129,6 +137,10 @@ struct file_knowledge {
   std::map<offset, std::set<std::string>> captures;  ///< The `]` of a lambda, and shared variables it lacks.
   std::map<offset, fs::path> includes;               ///< By the `#`.
   std::set<offset> kernel_aliases; ///< Declarations of local pointers that stand for one kernel.
+  /// A kernel's name that stands for its address, and the size of the kernel's shared variables.
+  std::map<offset, std::uint64_t> kernel_addresses;
+  std::map<offset, std::set<std::string>> assembly; ///< The keyword of inline PTX, and its text.
+  std::map<offset, offset> exchanges;               ///< The ends of a load that needs a warp in lock-step.
   std::set<offset> cuda_includes;
   std::map<offset, std::set<std::string>> pasted; ///< A macro's name, and CUDA's names that it forms.
   std::map<offset, std::set<finding>> findings;

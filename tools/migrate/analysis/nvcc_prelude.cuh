@@ -7,6 +7,9 @@
 #define FALX__CUDACC_VER_MAJOR__ (CUDA_VERSION / 1000)
 #define FALX__CUDACC_VER_MINOR__ (CUDA_VERSION / 10 % 100)
 
+#undef __managed__
+#define __managed__ __attribute__((device, annotate("managed")))
+
 template <class T, class Value> __device__ void __stcs(T *, Value);
 template <class T, class Value> __device__ void __stcg(T *, Value);
 template <class T, class Value> __device__ void __stwb(T *, Value);

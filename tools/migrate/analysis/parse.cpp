@@ -142,6 +142,25 @@ private:
   std::vector<hidden_guard> guards_ = {{"CURAND_H_", "curand*"}, {"__cuda_cuda_h__", "cuda.h"}};
 };
 
+/// nvcc skips the constructor of a `__shared__` variable, and clang refuses one that would do something.
+/// Nothing is compiled here, so constructors can pass for trivial unless a constant expression might need
+/// them.
+class constructor_excuser final : public ASTConsumer {
+  void HandleTagDeclDefinition(TagDecl *definition) override {
+    const auto *record = dyn_cast<CXXRecordDecl>(definition);
+    if (!record)
+      return;
+    const bool is_meant_for_it = tools::matches(record->getNameAsString(), "barrier pipeline_shared_state");
+    for (CXXConstructorDecl *each : record->ctors())
+      if (each->isDefaultConstructor() &&
+          (is_meant_for_it ||
+           (each->isUserProvided() && !each->isConstexpr() && !each->isTemplateInstantiation())))
+        each->setTrivial(true);
+    if (CXXDestructorDecl *destructor = is_meant_for_it ? record->getDestructor() : nullptr)
+      destructor->setTrivial(true);
+  }
+};
+
 class survey_action final : public ASTFrontendAction {
 public:
   survey_action(unit &source, const parser_setup &setup, knowledge &known)
@@ -154,7 +173,7 @@ public:
         std::make_unique<preprocessor_surveyor>(compiler.getSourceManager(), *places_, source_, macro_uses_));
     compiler.getPreprocessor().addPPCallbacks(
         std::make_unique<nvcc_disguise>(compiler.getPreprocessor(), *places_));
-    return std::make_unique<ASTConsumer>();
+    return std::make_unique<constructor_excuser>();
   }
 
   void EndSourceFileAction() override {
@@ -165,6 +184,7 @@ public:
     survey_masks(compiler.getASTContext(), *places_, known_);
     survey_lock_step(compiler.getASTContext(), *places_, known_);
     survey_structure(compiler.getASTContext(), *places_, known_, source_);
+    survey_addresses(compiler.getASTContext(), *places_, known_);
     for (const auto &[defined, used] : macro_uses_)
       if (used && !defined.file->needed_by_host.contains(defined.at) &&
           used.file->side_at(used.at) != side::device)
@@ -191,6 +211,8 @@ tools::words command_for(const unit &source, const parser_setup &setup) {
                           "-w",
                           "-Wno-c++11-narrowing",
                           "-Wno-register",
+                          "-Wno-dynamic-exception-spec",
+                          "-Wno-invalid-constexpr",
                           "-Wno-reserved-user-defined-literal",
                           "-Wno-missing-template-arg-list-after-template-kw"};
   if (source.is_cuda)

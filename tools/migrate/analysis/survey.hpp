@@ -16,6 +16,9 @@ void survey_names(clang::ASTContext &context, places &where, knowledge &known);
 /// Functions, variables with a memory space, launches, and what SYCL forbids in a kernel.
 void survey_structure(clang::ASTContext &context, places &where, knowledge &known, unit &parsed);
 
+/// After `survey_structure`.
+void survey_addresses(clang::ASTContext &context, places &where, knowledge &known);
+
 void survey_masks(clang::ASTContext &context, places &where, knowledge &known);
 
 /// Threads that exchange values through volatile memory, with no barrier.

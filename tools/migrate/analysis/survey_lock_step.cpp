@@ -26,7 +26,7 @@ public:
   exchange_finder(const ASTContext &context, places &where) : context_(context), places_(where) {}
 
   void walk(const Stmt *part) {
-    if (!part || is_found_)
+    if (!part)
       return;
     if (const auto *assignment = dyn_cast<BinaryOperator>(part); assignment && assignment->isAssignmentOp()) {
       walk(assignment->getRHS());
@@ -44,7 +44,7 @@ public:
         if (!waiting || child != waiting->getCond())
           walk(child);
     if (const auto *call = dyn_cast<CallExpr>(part); call && synchronises(*call))
-      stores_.clear();
+      stores_.clear(), loads_.clear();
   }
 
 private:
@@ -76,19 +76,28 @@ private:
     return llvm::any_of(first, [&](const VarDecl *each) { return second.contains(each); });
   }
 
+  /// The first load of a series may still meet a store that comes after it.
   void check_load(const ArraySubscriptExpr &load) {
-    is_found_ = llvm::any_of(stores_, [&](const auto *store) { return are_neighbours(*store, load); });
-    if (is_found_)
-      places_.note_finding(load.getBeginLoc(),
-                           {"an exchange through volatile memory",
-                            "lanes do not run in lock-step; put __syncwarp() between each load and store, or "
-                            "use shuffles, and migrate again"});
+    loads_.push_back(&load);
+    if (llvm::none_of(stores_, [&](const auto *store) { return are_neighbours(*store, load); }))
+      return;
+    const SourceManager &sources = context_.getSourceManager();
+    for (const ArraySubscriptExpr *each : std::exchange(loads_, {})) {
+      const place first = places_.spelled(each->getBeginLoc()), last = places_.spelled(each->getEndLoc());
+      if (first && sources.getFileID(each->getBeginLoc()) == sources.getFileID(each->getEndLoc()))
+        first.file->exchanges[first.at] = last.at;
+      else
+        places_.note_finding(
+            each->getBeginLoc(),
+            {"an exchange through volatile memory",
+             "lanes do not run in lock-step; put __syncwarp() between each load and store, or "
+             "use shuffles, and migrate again"});
+    }
   }
 
   const ASTContext &context_;
   places &places_;
-  std::vector<const ArraySubscriptExpr *> stores_; ///< Since the last barrier.
-  bool is_found_ = false;
+  std::vector<const ArraySubscriptExpr *> loads_, stores_; ///< Since the last barrier.
 };
 
 class lock_step_surveyor final : public project_visitor {

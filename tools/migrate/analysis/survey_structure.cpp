@@ -50,7 +50,9 @@ public:
       return true;
     const std::string key = key_of(*declaration, places_);
     device_variable &variable = known_.variables[key];
-    variable.where = isa<CUDASharedAttr>(qualifier) ? storage::shared : storage::device;
+    variable.where = isa<CUDASharedAttr>(qualifier)         ? storage::shared
+                     : declaration->hasAttr<AnnotateAttr>() ? storage::managed
+                                                            : storage::device;
     variable.is_local = declaration->isLocalVarDecl();
     variable.is_template |= declaration->getDescribedVarTemplate() != nullptr;
     variable.is_const = declaration->getType().isConstant(context_);
@@ -106,10 +108,6 @@ public:
     if (side_ != side::host)
       places_.note_finding(
           chevrons, {"a launch from a kernel", "SYCL has no dynamic parallelism; launch from the host"});
-    else if (const VarDecl *pointer = variable_named_by(*call->getCallee()->IgnoreParenImpCasts());
-             pointer && !pointer->isConstexpr() && !note_alias(*pointer))
-      places_.note_finding(
-          chevrons, {"a launch through a pointer", "name the kernel, or pass it as a template argument"});
     if (const place where = places_.spelled(chevrons))
       note_launch(*call, where);
     return true;
@@ -117,16 +115,15 @@ public:
 
   bool VisitGCCAsmStmt(GCCAsmStmt *statement) override {
     if (side_ != side::host && !statement->getAsmString().empty())
-      places_.note_finding(
-          statement->getAsmLoc(),
-          {"inline PTX", "write it in C++ or with SYCL's functions; Falx also has FALX_PTX"});
+      if (const place where = places_.written(statement->getAsmLoc()))
+        where.file->assembly[where.at].insert(statement->getAsmString());
     return true;
   }
 
   bool VisitCXXNewExpr(CXXNewExpr *allocation) override {
     if (side_ == side::device && allocation->getNumPlacementArgs() == 0)
       places_.note_finding(allocation->getBeginLoc(),
-                           {"new in a kernel", "allocate on the host, and pass the memory"});
+                           {"new in a kernel", "Falx has it, but SYCL 2020 does not", true});
     return true;
   }
 
@@ -147,20 +144,6 @@ private:
       helper_function &known = begin.file->helpers[begin.at];
       known = {end.at, known.is_used || function.isReferenced()};
     }
-  }
-
-  /// As in `auto kernel = scale<float>;`, which can become constexpr. An instantiation decides for a
-  /// template.
-  bool note_alias(const VarDecl &pointer) {
-    if (pointer.getDeclContext()->isDependentContext())
-      return true;
-    if (isa<ParmVarDecl>(pointer) || !pointer.hasInit() || !keeps_its_value(pointer) ||
-        !pointer.getInit()->isCXX11ConstantExpr(context_))
-      return false;
-    const place where = places_.spelled(pointer.getBeginLoc());
-    if (where)
-      where.file->kernel_aliases.insert(where.at);
-    return bool(where);
   }
 
   bool is_plain(const Expr &argument) const {

@@ -1,8 +1,11 @@
 #include "migrate/project/build_files.hpp"
 
 #include "common/process.hpp"
+#include "common/response_file.hpp"
 #include "migrate/analysis/paths.hpp"
 #include "migrate/project/shell_lines.hpp"
+
+#include <fnmatch.h>
 
 namespace falx::migrate {
 namespace {
@@ -16,6 +19,29 @@ std::string output_of(tools::words command, const tools::words &settings) {
     throw std::runtime_error(program + " failed, as below. Give its settings after --, or record the build " +
                              "with --intercept\n" + result.output);
   return result.output;
+}
+
+/// CMake's older module, FindCUDA, compiles each source by a script that begins with its settings.
+build_step step_of_script(const fs::path &script) {
+  const std::string text = tools::read_file(script).value_or("");
+  const auto setting = [&](const std::string &name) {
+    const std::size_t line = text.find("\nset(" + name + ' '), first = text.find(' ', line);
+    std::string value =
+        line == text.npos ? "" : text.substr(first + 1, text.rfind(')', text.find('\n', first)) - first - 1);
+    if (value.starts_with("[==["))
+      return tools::split(value.substr(4, value.size() - 8), ";");
+    std::ranges::replace(value, ';', ' ');
+    return tools::split_quoted(value);
+  };
+  tools::words command = {"nvcc", "-c", setting("source_file").at(0), "-o",
+                          setting("generated_file_internal").at(0)};
+  for (const char *flags : {"CUDA_NVCC_FLAGS", "nvcc_flags", "CMAKE_HOST_FLAGS"})
+    tools::append(command, setting(flags));
+  for (const std::string &folder : setting("CUDA_NVCC_INCLUDE_DIRS"))
+    command.push_back("-I" + folder);
+  for (const std::string &macro : setting("CUDA_NVCC_COMPILE_DEFINITIONS"))
+    command.push_back("-D" + macro);
+  return read_step(command, script.parent_path());
 }
 
 std::vector<build_step> steps_of_cmake(const fs::path &project, const tools::words &settings,
@@ -36,6 +62,8 @@ std::vector<build_step> steps_of_cmake(const fs::path &project, const tools::wor
   for (const fs::directory_entry &entry : fs::recursive_directory_iterator(build))
     if (entry.path().filename() == "link.txt")
       scripts.insert(entry);
+    else if (fnmatch("*_generated_*.o.*cmake", entry.path().filename().c_str(), 0) == 0)
+      steps.push_back(step_of_script(entry));
   for (const fs::path &script : scripts)
     std::ranges::move(steps_of_lines(tools::read_file(script).value_or(""),
                                      script.parent_path().parent_path().parent_path()),

@@ -24,10 +24,11 @@ function(use_sycl target)
     target_link_options(${target} PRIVATE -fsycl)
   endif()
   # nvcc only warns of these.
-  target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-Wno-narrowing -Wno-register>)
+  target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-Wno-narrowing -Wno-register
+    -Wno-reserved-user-defined-literal -Wno-dynamic-exception-spec -fno-strict-return>)
   # As under nvcc, a store through a pointer of another type is seen, and a cast to an integer saturates.
   target_compile_options(${target} PRIVATE
-    $<$<COMPILE_LANGUAGE:CXX>:-fno-strict-aliasing -fno-strict-float-cast-overflow>)
+    $<$<COMPILE_LANGUAGE:CXX>:-fno-strict-aliasing -fno-strict-float-cast-overflow -DCU_HAS_FLAGS>)
   target_link_libraries(${target} PRIVATE Threads::Threads ${libraries})
 endfunction()
 )";
@@ -92,7 +93,7 @@ public:
   }
 
 private:
-  std::set<std::string> taken_ = {"all", "clean", "help", "install", "test"};
+  std::set<std::string> taken_ = {"all", "clean", "help", "install", "test", "cuda_support"};
 };
 
 /// They keep their order, which matters among static ones.
@@ -120,6 +121,19 @@ std::string libraries(const std::vector<unit> &units, const tree &files, const n
   if (!folders.empty())
     text += "link_directories(" + tools::join(folders, " ") + ")\n";
   return targets.empty() ? text : text + "set(libraries " + tools::join(targets, " ") + ")\n";
+}
+
+/// A program and its shared libraries must have one runtime between them.
+std::string support_library(const build_plan &plan, const tree &files) {
+  const bool is_shared =
+      std::ranges::count(plan.targets, build_step::product::shared_library, &target::kind) != 0;
+  return std::string("\nadd_library(cuda_support ") + (is_shared ? "SHARED " : "STATIC ") +
+         quoted(files.support_source()) + R"()
+use_sycl(cuda_support)
+target_compile_options(cuda_support PRIVATE -O1)
+target_link_libraries(cuda_support PRIVATE ${CMAKE_DL_LIBS})
+list(APPEND libraries cuda_support)
+)";
 }
 
 /// The sources without `main` are objects and no archive, from which the linker would leave out one that only
@@ -257,6 +271,8 @@ std::string cmake_lists(const build_plan &plan, const tree &files, const needs &
   std::string text = "cmake_minimum_required(VERSION 3.21)\nproject(" + identifier(files.root().filename()) +
                      (has_c ? " C" : "") + " CXX)\n";
   text.append(sycl_setup).append(libraries(plan.units, files, wanted));
+  if (wanted.runtime == runtime_kind::api)
+    text += support_library(plan, files);
   for (const fs::path &folder : wanted.outside_folders)
     text += "add_compile_options(" + quoted("-idirafter" + folder.string()) + ")\n";
   for (const unit &each : plan.units)

@@ -46,7 +46,7 @@ constexpr std::string_view kept_flags = "-fopenmp -fpermissive -funsigned-char -
 /// These go, or come back with the headers that need them.
 constexpr std::string_view toolkit_libraries =
     "-lcuda -lcudart* -lcudadevrt -lculibos -lcublas* -lcudnn* -lcufft* -lcurand* -lcusolver* -lcusparse* "
-    "-lcupti* -lnvToolsExt -lnvtx* -lnvrtc* -lnvJitLink* -lnvidia-ml -lgomp -lomp";
+    "-lcupti* -lnvToolsExt -lnvtx* -lnvrtc* -lnvJitLink* -lnvidia-ml";
 
 bool is_library(const std::string &word) {
   return word.starts_with("-l") && !matches(word, toolkit_libraries) &&
@@ -75,6 +75,10 @@ bool is_toolkit_library(const fs::path &file) {
          matches("-l" + name.substr(3, name.find('.') - 3), toolkit_libraries);
 }
 
+bool is_openmp_library(const fs::path &word) {
+  return matches(word.filename().string(), "-lgomp -lomp libgomp.* libomp.*");
+}
+
 bool is_toolkit_folder(const fs::path &folder) {
   return fs::exists(folder / "cuda_runtime_api.h") ||
          (folder.filename() == "cccl" && fs::exists(folder / "../cuda_runtime_api.h"));
@@ -91,6 +95,8 @@ public:
         continue;
       if (word.starts_with('@'))
         read_file(word.substr(1));
+      else if (is_openmp_library(word)) // The new compiler has its own.
+        linked_.emplace_back("-fopenmp");
       else if (is_library(word))
         take_linker_flag(word);
       else if (matches(word, "-Wl,--whole-archive -Wl,--no-whole-archive -Wl,--start-group -Wl,--end-group"))

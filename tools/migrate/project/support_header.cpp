@@ -1,11 +1,9 @@
 #include "migrate/project/support_header.hpp"
 
-#include "common/files.hpp"
 #include "common/text.hpp"
 #include "migrate/rewrite/pattern.hpp"
+#include "migrate/rules/layer.hpp"
 #include "migrate/rules/rule.hpp"
-
-#include <sstream>
 
 namespace falx::migrate {
 namespace {
@@ -15,47 +13,6 @@ constexpr std::string_view opening =
 // It is yours to change, and works with any implementation that has the oneAPI extensions that it names.
 #pragma once
 )";
-
-/// The project's copy of the layer is its own, so it leaves Falx's namespace.
-std::string in_own_namespace(std::string line) {
-  constexpr std::string_view outer = "falx::";
-  for (std::size_t at = 0; (at = line.find("falx::cu", at)) != line.npos;)
-    line.erase(at, outer.size());
-  return line;
-}
-
-class assembler {
-public:
-  explicit assembler(fs::path folder) : folder_(std::move(folder)) {}
-
-  /// After the parts that it includes.
-  void add(const std::string &part) {
-    if (!added_.insert(part).second)
-      return;
-    const std::optional<std::string> content = tools::read_file(folder_ / part);
-    if (!content)
-      throw std::runtime_error("cannot read " + (folder_ / part).string() + "; install Falx again");
-    std::string body;
-    std::istringstream lines(*content);
-    for (std::string line; std::getline(lines, line);) {
-      if (const auto included = tools::after("#include \"", line))
-        add(fs::path(included->substr(0, included->size() - 1)).filename());
-      else if (const auto of_layer = tools::after("#include <falx/cuda/", line))
-        add(fs::path(of_layer->substr(0, of_layer->size() - 1)).filename());
-      else if (!tools::matches(line, "#pragma*") && !line.starts_with("// NOLINT") &&
-               !line.starts_with("// clang-format") &&
-               !(line.empty() && (body.empty() || body.ends_with("\n\n"))))
-        body += in_own_namespace(line) + '\n';
-    }
-    text += '\n' + body;
-  }
-
-  std::string text;
-
-private:
-  const fs::path folder_;
-  std::set<std::string> added_;
-};
 
 /// One overload for each number of arguments that the pattern takes.
 std::string forwarder(const std::string &name, const rule &applied) {
@@ -97,7 +54,7 @@ std::string kept_names(const needs &wanted) {
   names.insert(wanted.pasted.begin(), wanted.pasted.end());
   std::string text;
   for (const std::string &name : names) {
-    const rule &applied = *rules().find(name);
+    const rule &applied = *wanted.table().find(name);
     const bool is_function =
         wanted.forwarded.contains(name) || applied.what == rule::action::rewrite || applied.traits & throws;
     text += is_function ? forwarder(name, applied) : "#define " + name + " " + applied.sycl + "\n";
@@ -108,25 +65,49 @@ std::string kept_names(const needs &wanted) {
 
 } // namespace
 
-std::string support_header(const fs::path &parts_folder, const needs &wanted, const knowledge &known,
-                           unsigned architecture) {
-  assembler parts(parts_folder);
-  parts.add("base.hpp");
-  for (const std::string &part : wanted.parts)
-    parts.add(part + ".hpp");
+support_files write_support(const needs &wanted, const knowledge &known, unsigned architecture,
+                            const fs::path &header) {
   std::string text(opening);
   text += "\n// The code takes the branches that it took for this GPU and this CUDA.\n";
   text += "#define CU_ARCH " + std::to_string(10 * architecture) + "\n";
   text += "#define CU_VERSION " + std::to_string(known.toolkit_version) + "\n";
-  if (wanted.parts.contains("libraries"))
-    text += "#define CU_NVIDIA_LIBRARIES\n";
-  if (wanted.parts.contains("captures"))
-    text += "#define CU_CAPTURES\n";
+  const bool has_api = wanted.runtime == runtime_kind::api, has_blas = wanted.parts.contains("api/blas.hpp");
+  if (wanted.runtime != runtime_kind::sycl)
+    text += has_api ? "#define CU_RUNTIME_API\n" : "#define CU_NVIDIA_LIBRARIES\n";
   if (wanted.device_pass)
     text += "#ifdef __SYCL_DEVICE_ONLY__\n#define CU_DEVICE_ARCH CU_ARCH\n#endif\n";
   if (known.dynamic_alignment > 16)
     text += "#define CU_DYNAMIC_ALIGNMENT " + std::to_string(known.dynamic_alignment) + "\n";
-  return text + parts.text + error_codes(wanted, known) + kept_names(wanted);
+
+  layer::assembler parts(wanted.parts_of);
+  const auto add = [&](std::string &to, const auto &names) {
+    for (const std::string &name : names)
+      to += parts.text_of(name);
+  };
+  if (has_api) {
+    add(text,
+        tools::split("vectors api/devices.hpp api/memory.hpp" + std::string(has_blas ? " api/blas.hpp" : ""),
+                     " "));
+    text += "\n#ifdef __cplusplus // C can call what is above.\n";
+  }
+  add(text,
+      tools::split(
+          has_api ? "meaning base runtime/streams.hpp kernels api/hints.hpp api/typed.hpp api/textures.hpp"
+                  : "meaning base",
+          " "));
+  add(text, wanted.parts);
+  support_files files = {text + error_codes(wanted, known) + kept_names(wanted), ""};
+  if (!has_api)
+    return files;
+  files.header += "\n#endif\n";
+  files.source =
+      "// CUDA's runtime API over SYCL, written by falx-migrate.\n#include \"" + header.string() + "\"\n";
+  for (const std::string &name :
+       tools::split("allocations arrays copies devices errors graphs kernels streams", " "))
+    files.source += parts.text_of("runtime/" + name + ".cpp");
+  if (has_blas)
+    files.source += parts.text_of("runtime/blas.cpp");
+  return files;
 }
 
 } // namespace falx::migrate

@@ -61,7 +61,8 @@ private:
   bool add_objects_to(target &made, const fs::path &input) {
     if (input.is_relative() || !tools::matches(input.extension().string(), ".o .obj"))
       return false;
-    bool is_known = input.filename() == "cmake_device_link.o";
+    bool is_known =
+        input.filename() == "cmake_device_link.o" || input.string().ends_with("_intermediate_link.o");
     for (const auto &[object, units] : objects_) {
       if (object.parent_path() != input.parent_path() ||
           (object != input && fnmatch(input.filename().c_str(), object.filename().c_str(), 0) != 0))

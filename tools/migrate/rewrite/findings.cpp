@@ -35,7 +35,9 @@ void switch_off_unused_helpers(file_job &job) {
 void mark_findings(file_job &job) {
   source &code = job.code;
   for (const auto &[at, findings] : job.known.findings)
-    job.findings[code.find(at)].insert(findings.begin(), findings.end());
+    for (const finding &each : findings)
+      if (!each.needs_api || job.wanted.runtime != runtime_kind::api)
+        job.findings[code.find(at)].insert(each);
   switch_off_unused_helpers(job);
 
   std::set<std::pair<index, std::string>> written;

@@ -13,7 +13,12 @@ constexpr std::string_view replaced_headers =
     "cuda_fp16.hpp curand_kernel.h "
     "cuda_profiler_api.h cooperative_groups* cub/* cuda/* device_* driver_* vector_types.h "
     "vector_functions.h "
-    "builtin_types.h math_constants.h math_functions.h host_defines.h crt/* sm_*";
+    "builtin_types.h math_constants.h math_functions.h host_defines.h crt/* sm_* thrust/* mma.h "
+    "cuda_pipeline* "
+    "channel_descriptor.h "
+    "texture_* surface_* cuda_texture_types.h cuda_surface_types.h";
+/// These stay only where NVIDIA's libraries do.
+constexpr std::string_view library_headers = "cublas* curand* cuComplex.h library_types.h nvToolsExt* nvtx*";
 
 void rewrite_include(file_job &job, span directive, const tree &files) {
   source &code = job.code;
@@ -28,7 +33,9 @@ void rewrite_include(file_job &job, span directive, const tree &files) {
 
   const bool is_cudas = job.known.cuda_includes.contains(code[directive.first].at) ||
                         (!is_known && !fs::exists(header) && name.string().starts_with("cu"));
-  if (is_cudas && tools::matches(name.string(), replaced_headers)) {
+  if (is_cudas &&
+      (tools::matches(name.string(), replaced_headers) ||
+       (job.wanted.runtime != runtime_kind::nvidia && tools::matches(name.string(), library_headers)))) {
     code.remove(directive);
     job.needs_support = true;
   } else if (files.holds(header)) {

@@ -9,6 +9,10 @@
 //   cu::launch(grid, block, cu::bind([](auto... arguments) { scale(arguments...); }, values...));
 //
 // If a class is then converted, `cu::bind_for<decltype(&scale)>` has the host do that too.
+//
+// A pointer to a kernel has become one to its launcher, which is called:
+//
+//   (cu::launch_scope(grid, block), pointer(values))
 #include "migrate/rewrite/passes.hpp"
 #include "migrate/rewrite/pattern.hpp"
 
@@ -23,6 +27,8 @@ struct launch_syntax {
 
 std::optional<index> start_of_kernel(const source &code, index chevrons) {
   for (index last = chevrons - 1;; last -= 2) {
+    while (code.is(last, "]") && code.partner(last))
+      last = *code.partner(last) - 1;
     if (code.is(last, "> >> >>> )")) {
       const std::optional<index> open = code.is(last, ")") ? code.partner(last) : code.angle_partner(last);
       if (!open)
@@ -35,7 +41,7 @@ std::optional<index> start_of_kernel(const source &code, index chevrons) {
     if (!code[last].is_identifier || code.is(last, "operator"))
       return std::nullopt;
     last -= code.is(last - 1, "template");
-    if (!code.is(last - 1, ":: ##"))
+    if (!code.is(last - 1, ":: ## . ->"))
       return last;
     if (code.is(last - 2, "; { } ) else return") || !code.together(last - 2, last))
       return last - 1;
@@ -59,6 +65,8 @@ public:
       : job_(job), code_(job.code), syntax_(syntax), given_(code_.split(syntax.arguments)), known_(known) {}
 
   void run() {
+    if (known_ && known_->is_indirect && job_.wanted.runtime == runtime_kind::api)
+      return call_launcher();
     const bool is_regular = known_ && known_->is_regular && !(known_->converts && known_->is_reused) &&
                             known_->arguments.size() == given_.size() &&
                             !code_.has_directive(syntax_.arguments) &&
@@ -71,6 +79,13 @@ public:
 
 private:
   std::string kernel() const { return code_.text(syntax_.kernel); }
+
+  void call_launcher() {
+    code_.replace({syntax_.kernel.first, syntax_.arguments.end + 1},
+                  "(cu::launch_scope(" + code_.text_with_gaps(syntax_.configuration) + "), " + kernel() +
+                      code_.text({syntax_.arguments.first - 1, syntax_.arguments.end + 1}) + ")");
+    job_.use("kernels");
+  }
 
   std::string as_binding() const {
     std::string text =

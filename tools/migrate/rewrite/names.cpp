@@ -5,6 +5,7 @@
 #include "common/text.hpp"
 #include "migrate/rewrite/passes.hpp"
 #include "migrate/rewrite/pattern.hpp"
+#include "migrate/rules/layer.hpp"
 #include "migrate/rules/rule.hpp"
 
 #include <llvm/ADT/StringExtras.h>
@@ -17,6 +18,9 @@ namespace {
 /// Those that an expression may follow.
 constexpr std::string_view keywords =
     "return else do case throw co_return sizeof and or not new const typename using";
+
+constexpr std::string_view beside_nvidia = "it needs the layer's runtime API, whose names NVIDIA's libraries "
+                                           "also declare; use it and them in separate projects";
 
 constexpr std::string_view compiler_macros = "__CUDACC__ __NVCC__";
 
@@ -35,17 +39,28 @@ public:
 
 private:
   void note_pasted(index macro, const std::string &name) {
-    const rule *found = rules().find(name);
+    const rule *found = job_.wanted.table().find(name);
     if (!found || found->what == rule::action::refuse)
-      return refuse(macro, name, found);
+      return borrow_or_refuse(macro, name, found);
     job_.use(found->part);
     job_.wanted.warps |= (found->traits & warp) != 0;
     if (found->what != rule::action::keep)
       job_.wanted.pasted.insert(name);
   }
 
-  void refuse(index i, const std::string &name, const rule *found) {
-    job_.flag(i, name, found ? found->advice : "falx-migrate knows no counterpart; replace it by hand");
+  /// A name that SYCL has no spelling for stays, if the layer declares it.
+  void borrow_or_refuse(index i, const std::string &name, const rule *found) {
+    const std::optional<layer::source> home = job_.wanted.parts_of.source_of(name);
+    if (!home) {
+      job_.flag(i, name,
+                found && !found->advice.empty() ? found->advice
+                                                : "falx-migrate knows no counterpart; replace it by hand");
+    } else if (home->needs_api && job_.wanted.runtime != runtime_kind::api) {
+      job_.findings[i].insert({name, std::string(beside_nvidia), false, true});
+    } else {
+      job_.use(home->part);
+      job_.wanted.warps |= home->part.starts_with("names/") || !home->needs_api;
+    }
   }
 
   void visit(index i) {
@@ -67,15 +82,33 @@ private:
     if (entry != job_.known.names.end() && !entry->second.variable.empty())
       visit_variable(i, entry->second);
     else if (entry != job_.known.names.end() && !entry->second.cuda_name.empty())
-      visit_known(i, entry->second);
+      visit_known(i, code_.is(i - 1, "::") && code_.is(i - 2, "thrust") ? as_thrusts(entry->second)
+                                                                        : entry->second);
+    else if (job_.wanted.runtime == runtime_kind::api && job_.known.kernel_addresses.contains(code_[i].at))
+      visit_kernel_address(i);
     else if (entry == job_.known.names.end() || !entry->second.is_own)
       visit_unknown(i);
+  }
+
+  /// Many of Thrust's names are other names for libcu++'s.
+  static name_use as_thrusts(name_use use) {
+    use.cuda_name = "thrust::" + tools::split(use.cuda_name, ":").back();
+    return use;
+  }
+
+  void visit_kernel_address(index name) {
+    const index first = start_of_name(name),
+                last = code_.is(name + 1, "<") ? code_.angle_partner(name + 1).value_or(name) : name;
+    const std::uint64_t shared_bytes = job_.known.kernel_addresses.at(code_[name].at);
+    code_.replace({first - code_.is(first - 1, "&"), last + 1},
+                  "cu::launcher_of<" + code_.text({first, last + 1}) +
+                      (shared_bytes == 0 ? "" : ", " + std::to_string(shared_bytes)) + ">");
   }
 
   /// A test must still find what it found in each unit. One that clang has not seen goes by the rules.
   void visit_test(index i) {
     const std::string &name = code_[i].spelling;
-    const rule *found = rules().find(name);
+    const rule *found = job_.wanted.table().find(name);
     macro_test test = {.finds_cudas = found && found->traits & macro};
     if (code_.is(i, compiler_macros))
       test.finds_none = job_.known.is_in_plain_unit;
@@ -96,7 +129,9 @@ private:
     const index name = i;
     if (variable.is_template && code_.is(i + 1, "<"))
       i = code_.angle_partner(i + 1).value_or(i);
-    if (variable.where == storage::shared)
+    if (variable.where == storage::managed)
+      code_.at(i).text += "()";
+    else if (variable.where == storage::shared)
       code_.at(i).text += variable.is_local ? "" : "()";
     else if (!variable.is_constant() && !code_.is(i + 1, "[") && (use.on_device || in_sizeof))
       code_.at(i).text += ".get()";
@@ -108,32 +143,32 @@ private:
   }
 
   void visit_known(index i, const name_use &use) {
-    const rule *found = rules().find(use.cuda_name);
-    if (!use.library.empty()) {
+    const rule *found = job_.wanted.table().find(use.cuda_name);
+    const bool stays_nvidias = !use.library.empty() && job_.wanted.runtime == runtime_kind::nvidia;
+    job_.wanted.device_reset |= use.cuda_name == "cudaDeviceReset";
+    if (stays_nvidias) {
       job_.libraries[use.library] = i;
       job_.use("libraries");
     }
     if (found && found->traits & device_only &&
         (!use.on_device || (use.on_host && found->what == rule::action::refuse)))
       return;
-    if (!found && use.takes_handle)
+    if (!found && stays_nvidias && use.takes_handle)
       order_library_call(i);
-    if (!found && job_.project.error_codes.contains(use.cuda_name)) {
+    if (!found && job_.wanted.runtime != runtime_kind::api &&
+        job_.project.error_codes.contains(use.cuda_name)) {
       job_.wanted.error_codes.insert(use.cuda_name);
       job_.use("status");
       return set_text({start_of_name(i), i + 1}, "cu::" + name_of_error(use.cuda_name));
     }
-    if (!found && (use.is_standard || !use.library.empty()))
+    if (!found && (use.is_standard || stays_nvidias))
       return;
-    if (!found || found->what == rule::action::refuse)
-      return refuse(i, use.cuda_name, found);
+    // SYCL's functions of a sub-group are for all its lanes.
+    if (!found || found->what == rule::action::refuse ||
+        (found->traits & lane_mask && !job_.project.is_full(use.first_argument)))
+      return borrow_or_refuse(i, use.cuda_name, found);
     if (!found->advice.empty())
       job_.remark(i, use.cuda_name, found->advice);
-    job_.wanted.device_reset |= use.cuda_name == "cudaDeviceReset";
-    if (found->traits & lane_mask && !job_.project.is_full(use.first_argument))
-      job_.flag(
-          i, "the mask of " + use.cuda_name,
-          "it may not be full, and is dropped; in SYCL every lane that has not returned must make this call");
     apply(i, *found, use);
   }
 
@@ -147,7 +182,7 @@ private:
 
   /// The token is in a branch that is switched off, or in a macro that nothing uses.
   void visit_unknown(index i) {
-    const rule *found = rules().find(code_[i].spelling);
+    const rule *found = job_.wanted.table().find(code_[i].spelling);
     if (!found || found->traits & common_word || found->what == rule::action::refuse)
       return;
     const bool is_member = code_.is(i - 1, ". ->") || (code_.is(i - 1, "::") && is_qualifier(i - 2));
@@ -293,6 +328,15 @@ std::string marker_for(const std::string &macro) {
 
 std::string name_of_error(const std::string &cuda_name) {
   return llvm::convertToSnakeFromCamelCase(llvm::StringRef(cuda_name).drop_front(std::strlen("cuda")));
+}
+
+void rewrite_exchanges(file_job &job) {
+  for (const auto &[first, last] : job.known.exchanges) {
+    job.code.at(job.code.find(first)).text.insert(0, "cu::in_step(");
+    job.code.at(job.code.find(last)).text += ')';
+    job.use("lanes");
+    job.wanted.warps = true;
+  }
 }
 
 void rewrite_names(file_job &job) { name_rewriter(job).run(); }

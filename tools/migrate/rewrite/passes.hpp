@@ -4,23 +4,29 @@
 
 #include "migrate/analysis/knowledge.hpp"
 #include "migrate/rewrite/source.hpp"
+#include "migrate/rules/rule.hpp"
 
 namespace falx::migrate {
 
+class layer;
 class tree;
 
 /// What the rewritten files need from the support header and the build.
 struct needs {
-  std::set<std::string> parts;
+  const rule_table &table() const { return rules(runtime); }
+
+  layer &parts_of;
+  runtime_kind runtime;
+  std::set<std::string> parts{};
   bool warps = false;
   bool device_pass = false;  ///< Only a parse for each side can keep the meaning of `__CUDA_ARCH__`.
   bool device_reset = false; ///< Every device variable must be able to start again.
-  std::set<std::string> tested_macros; ///< CUDA's, where they are defined in some units only.
-  std::set<std::string> error_codes;   ///< Those that have no rule.
-  std::set<std::string> forwarded;     ///< CUDA's functions that must stay callable under their own names.
-  std::set<std::string> pasted;
-  std::set<std::string> libraries;    ///< Their headers.
-  std::set<fs::path> outside_folders; ///< From which files that are not migrated must be found.
+  std::set<std::string> tested_macros{}; ///< CUDA's, where they are defined in some units only.
+  std::set<std::string> error_codes{};   ///< Those that have no rule.
+  std::set<std::string> forwarded{};     ///< CUDA's functions that must stay callable under their own names.
+  std::set<std::string> pasted{};
+  std::set<std::string> libraries{};    ///< Their headers.
+  std::set<fs::path> outside_folders{}; ///< From which files that are not migrated must be found.
 };
 
 struct file_job {
@@ -56,6 +62,8 @@ std::string name_of_error(const std::string &cuda_name);
 
 /// Applies the rules, from the end of the file, so that a call's arguments are done before it is.
 void rewrite_names(file_job &job);
+void rewrite_assembly(file_job &job);
+void rewrite_exchanges(file_job &job);
 bool needs_device_pass(const file_job &job);
 /// This pass and the later ones need `needs` of the whole project.
 void rewrite_architecture_tests(file_job &job);

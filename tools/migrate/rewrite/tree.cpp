@@ -59,6 +59,7 @@ tree::tree(input_folders folders, const knowledge &known, const std::vector<unit
   }
   taken_.insert("CMakeLists.txt");
   support_header_ = claim("cuda_support.hpp", "_sycl");
+  support_source_ = claim("cuda_support.cpp", "_sycl");
   report_ = claim("migration_report.txt", "_sycl");
 
   for (auto &[file, name] : names_) {

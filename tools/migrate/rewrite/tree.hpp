@@ -33,6 +33,7 @@ public:
   /// Relative to the output root.
   const fs::path &new_name(const fs::path &file) const { return names_.at(file); }
   const fs::path &support_header() const { return support_header_; }
+  const fs::path &support_source() const { return support_source_; }
   const fs::path &report() const { return report_; }
   /// Clashes of names, and CUDA files that no unit reaches.
   const std::vector<finding> &notices() const { return notices_; }
@@ -50,7 +51,7 @@ private:
   fs::path top_; ///< The folder that the output root stands for.
   std::map<fs::path, fs::path> names_;
   std::set<fs::path> taken_, linked_;
-  fs::path support_header_, report_;
+  fs::path support_header_, support_source_, report_;
   std::vector<finding> notices_;
 };
 

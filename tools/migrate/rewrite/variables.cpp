@@ -5,7 +5,7 @@
 //   __constant__ float weights[9];       ->  cu::device_global<float[9]> weights;
 //   __constant__ int primes[] = {2, 3};  ->  const int primes[] = {2, 3};     if nothing writes it
 //
-// A shared variable outside any function becomes a function, and its uses calls.
+// A managed variable, or a shared one outside any function, becomes a function, and its uses calls.
 #include "common/text.hpp"
 #include "migrate/rewrite/declaration.hpp"
 #include "migrate/rewrite/passes.hpp"
@@ -33,9 +33,10 @@ public:
       if (&each != read_.declarators.data())
         text += ";" + (code_[each.whole.first].gap.empty() ? " " : code_[each.whole.first].gap);
       const device_variable &variable = variable_of(each);
-      text += variable.where == storage::shared ? shared(each, variable)
-              : variable.is_constant()          ? constant(each)
-                                                : global(each, variable);
+      text += variable.where == storage::shared    ? shared(each, variable)
+              : variable.is_constant()             ? constant(each)
+              : variable.where == storage::managed ? managed(each, variable)
+                                                   : global(each, variable);
     }
     code_.replace(read_.whole, text);
   }
@@ -77,16 +78,32 @@ private:
     return alignment + read_.storage + "const " + read_.type + " " + code_.text(each.whole);
   }
 
+  std::string bounds_of(const declarator &each, const device_variable &variable) const {
+    return code_.is(each.bounds.first + 1, "]") && !each.bounds.empty()
+               ? "[" + std::to_string(variable.bound) + "]" + code_.text(inner_bounds(each))
+               : code_.text(each.bounds);
+  }
+
+  std::string managed(const declarator &each, const device_variable &variable) {
+    job_.use("symbols"), job_.use("target");
+    if (variable.is_local || variable.is_extern || variable.is_template)
+      job_.flag(each.name, "this kind of managed variable",
+                "allocate it with sycl::malloc_shared, and pass the pointer to the kernels");
+    const std::string on_device = derived_name(each, "_on_device"), on_host = derived_name(each, "_on_host");
+    const std::string value = each.initialiser.empty() ? "" : ", " + code_.text(each.initialiser);
+    return "static cu::device_global<std::add_pointer_t<" + type_of(each, bounds_of(each, variable)) + ">> " +
+           on_device + "; static auto *const " + on_host + " = cu::managed(" + on_device + value +
+           "); static auto &" + name_of(each) + "() { if CU_STATIC (cu::is_device()) return *" + on_device +
+           ".get(); else return *" + on_host + "; }";
+  }
+
   std::string global(const declarator &each, const device_variable &variable) {
     job_.use("symbols");
     if (variable.is_local)
       job_.flag(each.name, "a static variable in a kernel", "move it out of the function");
-    const std::string bounds =
-        code_.is(each.bounds.first + 1, "]") && !each.bounds.empty()
-            ? "[" + std::to_string(variable.bound) + "]" + code_.text(inner_bounds(each))
-            : code_.text(each.bounds);
     const std::string name = name_of(each), value = code_.text(each.initialiser);
-    std::string text = read_.storage + "cu::device_global<" + type_of(each, bounds) + "> " + name;
+    std::string text =
+        read_.storage + "cu::device_global<" + type_of(each, bounds_of(each, variable)) + "> " + name;
     const bool is_zero = value.empty() || tools::matches(value, "0 {0} {} false NULL nullptr");
     if (is_zero && (!job_.wanted.device_reset || read_.storage.find("extern") != std::string::npos))
       return text;

@@ -7,12 +7,19 @@ namespace falx::migrate {
 void add_cub(rule_table &table) {
   for (const std::string &name :
        tools::split("plus minus multiplies less greater numeric_limits is_same is_same_v "
-                    "conditional_t enable_if_t pair tuple array size_t",
+                    "conditional_t enable_if_t pair tuple array size_t get make_pair make_tuple tie",
                     " "))
     table.rename("cuda::" + name, "std::" + name);
   table.rename("cuda::minimum", "sycl::minimum");
   table.rename("cuda::maximum", "sycl::maximum");
-  table.keep("cuda::min cuda::max cuda::lowest cuda::infinity cuda::epsilon cuda::value");
+  table.keep(
+      "cuda::min cuda::max cuda::lowest cuda::infinity cuda::epsilon cuda::value cuda::first cuda::second");
+
+  // A project may name these namespaces and use nothing in them.
+  table.use_part("thrust/functional.hpp");
+  table.keep("thrust");
+  table.use_part("names/matrices.hpp");
+  table.keep("nvcuda");
 
   table.use_part("cub");
   table.rename("cub", "cu::cub");
@@ -27,8 +34,6 @@ void add_cub(rule_table &table) {
     table.keep("cub::" + name);
   for (const std::string &way : tools::split("DIRECT STRIPED VECTORIZE TRANSPOSE WARP_TRANSPOSE", " "))
     table.keep("cub::BLOCK_LOAD_" + way + " cub::BLOCK_STORE_" + way);
-  table.refuse("cub::*", "only CUB's reductions, scans, loads and stores have a counterpart; oneDPL has the "
-                         "device-wide algorithms");
 }
 
 } // namespace falx::migrate

@@ -18,9 +18,6 @@ void add_groups(rule_table &table) {
            "bit_and bit_or bit_xor",
            " "))
     table.keep("cooperative_groups::" + name, warp);
-  table.refuse("cooperative_groups::*",
-               "only blocks and tiles of a constant size have a counterpart; for a grid, "
-               "use sycl_ext_oneapi_root_group, or split the kernel in two");
 }
 
 } // namespace falx::migrate

@@ -5,12 +5,13 @@
 namespace falx::migrate {
 
 void add_language(rule_table &table) {
-  table.rename("__global__ __device__ __host__ __shared__ __constant__ __grid_constant__", "", macro);
+  table.rename("__global__ __device__ __host__ __shared__ __constant__ __managed__ __grid_constant__", "",
+               macro);
   table.rewrite("__launch_bounds__ __maxnreg__", "", macro);
   table.rename("__forceinline__", "inline", macro);
   table.rename("__noinline__", "__attribute__((noinline))");
   table.rewrite("__align__ __builtin_align__", "__attribute__((aligned($0)))", macro);
-  table.rename("CUDART_CB CUDARTAPI", "");
+  table.rename("__inline_hint__ CUDART_CB CUDARTAPI", "");
   table.rename("__CUDACC__ __NVCC__", "SYCL_LANGUAGE_VERSION", macro);
   table.rename("CUDA_VERSION CUDART_VERSION", "CU_VERSION", macro);
   table.rename("__CUDACC_VER_MAJOR__", "(CU_VERSION / 1000)", macro);
@@ -27,6 +28,11 @@ void add_language(rule_table &table) {
   table.rewrite("__threadfence_block", fence + "work_group)");
   table.rewrite("__threadfence", fence + "device)");
   table.rewrite("__threadfence_system", fence + "system)");
+
+  table.keep("malloc free", common_word | device_only);
+  table.caution("malloc", "Falx has it in a kernel, but SYCL 2020 does not");
+  table.use_part("names/memory.hpp");
+  table.rewrite("clock", "clock_t(clock64())", common_word | device_only);
 
   table.use_part("vectors");
   table.keep("dim3 dim3::*");

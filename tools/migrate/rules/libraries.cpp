@@ -1,4 +1,4 @@
-// NVIDIA's libraries keep their calls. These are the ones that concern a stream, and cuRAND's in kernels.
+// NVIDIA's libraries keep their calls. These are the ones that concern a stream.
 #include "common/text.hpp"
 #include "migrate/rules/rule.hpp"
 
@@ -22,17 +22,6 @@ void add_libraries(rule_table &table) {
   for (const std::string &copy :
        tools::split("cublasSetVector cublasGetVector cublasSetMatrix cublasGetMatrix", " "))
     table.rewrite(copy, "cu::between_waits([&] { return " + copy + "($*); })");
-
-  table.use_part("random");
-  table.keep(
-      "curandState curandState_t curandStateXORWOW curandStateXORWOW_t curandStateMRG32k3a "
-      "curandStateMRG32k3a_t curandStatePhilox4_32_10 curandStatePhilox4_32_10_t curand_init curand curand4 "
-      "curand_uniform curand_uniform_double curand_uniform4 curand_normal curand_normal_double "
-      "curand_normal2 "
-      "curand_normal2_double curand_normal4 curand_log_normal");
-  table.keep("skipahead", common_word);
-  table.caution("curand_init",
-                "the numbers have the same distribution and repeat for a seed, but are not NVIDIA's");
 }
 
 } // namespace falx::migrate

@@ -42,12 +42,14 @@ void add_memory(rule_table &table) {
   table.rewrite("cudaMemsetAsync", "cu::queue($3?).memset($0, $1, $2)", throws);
   table.rename("cudaMemset2D", "cu::memset_2d", throws);
   table.rename("cudaMemset2DAsync", "cu::memset_2d_async", throws);
+}
 
+void add_symbols(rule_table &table, const std::string &queue_of) {
   table.use_part("symbols");
   table.rewrite("cudaMemcpyToSymbol cudaMemcpyFromSymbol", "cu::queue().memcpy($0, $1, $2, $3?).wait()",
                 throws);
   table.rewrite("cudaMemcpyToSymbolAsync cudaMemcpyFromSymbolAsync",
-                "cu::queue($5?).memcpy($0, $1, $2, $3).wait()", throws);
+                queue_of + "($5?).memcpy($0, $1, $2, $3).wait()", throws);
   table.rewrite("cudaGetSymbolAddress", "cu::symbol_address($0, [] { return &%1.get(); })", throws);
   table.rewrite("cudaGetSymbolSize", "void(*%0 = sizeof(%1.get()))", throws);
 }

@@ -22,18 +22,26 @@ const rule *rule_table::find(const std::string &name) const {
   return found == rules_.end() ? nullptr : &found->second;
 }
 
-const rule_table &rules() {
-  static const rule_table all = [] {
-    rule_table table;
-    for (const auto add_family :
-         {add_language, add_runtime, add_memory, add_devices, add_atomics, add_warps, add_math, add_bits,
-          add_packed, add_half, add_groups, add_cub, add_libraries, add_refusals}) {
+const rule_table &rules(runtime_kind runtime) {
+  static std::map<runtime_kind, rule_table> tables;
+  const auto [entry, is_new] = tables.try_emplace(runtime);
+  rule_table &table = entry->second;
+  if (!is_new)
+    return table;
+  const auto add = [&](std::initializer_list<void (*)(rule_table &)> families) {
+    for (const auto add_family : families) {
       table.use_part("base");
       add_family(table);
     }
-    return table;
-  }();
-  return all;
+  };
+  add({add_language, add_atomics, add_warps, add_math, add_bits, add_packed, add_half, add_groups, add_cub,
+       add_refusals});
+  add_symbols(table, runtime == runtime_kind::api ? "cu::queue_of" : "cu::queue");
+  if (runtime != runtime_kind::api)
+    add({add_runtime, add_memory, add_devices});
+  if (runtime == runtime_kind::nvidia)
+    add({add_libraries});
+  return table;
 }
 
 } // namespace falx::migrate

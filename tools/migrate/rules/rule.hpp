@@ -68,11 +68,20 @@ private:
   std::string part_;
 };
 
-const rule_table &rules();
+/// What the project's host code calls. Streams and status codes pass between the calls, so all are of one
+/// kind.
+enum class runtime_kind {
+  sycl,   ///< Queues and USM.
+  nvidia, ///< The same, beside NVIDIA's libraries and their headers.
+  api,    ///< CUDA's runtime API, from the layer. Only graphs, textures and the like need it.
+};
+
+const rule_table &rules(runtime_kind runtime);
 
 void add_language(rule_table &table);
 void add_runtime(rule_table &table);
 void add_memory(rule_table &table);
+void add_symbols(rule_table &table, const std::string &queue_of);
 void add_devices(rule_table &table);
 void add_atomics(rule_table &table);
 void add_warps(rule_table &table);

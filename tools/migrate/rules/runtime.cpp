@@ -56,16 +56,6 @@ void add_runtime(rule_table &table) {
   table.rename("cudaEventQuery", "cu::query_event");
   table.rename("cudaEventElapsedTime", "cu::elapsed_time", throws);
   table.rewrite("cudaStreamWaitEvent", "cu::queue($0).ext_oneapi_submit_barrier({%1->last})", throws);
-
-  table.use_part("captures");
-  table.rename("cudaGraph_t", "cu::graph");
-  table.rename("cudaGraphExec_t", "cu::runnable_graph");
-  table.rewrite("cudaStreamBeginCapture", "cu::begin_capture($0)", throws);
-  table.rename("cudaStreamEndCapture", "cu::end_capture", throws);
-  table.rewrite("cudaGraphInstantiate cudaGraphInstantiateWithFlags", "cu::instantiate($0, $1)", throws);
-  table.rename("cudaGraphLaunch", "cu::launch_graph", throws);
-  table.rename("cudaGraphDestroy cudaGraphExecDestroy", "cu::destroy_graph", throws);
-  table.rewrite("cudaGraphUpload", "cu::ignore_hint()");
 }
 
 } // namespace falx::migrate

@@ -26,9 +26,6 @@ void add_warps(rule_table &table) {
     table.rewrite("__reduce_" + cuda + "_sync",
                   "sycl::reduce_over_group(cu::sub_group(), $1, sycl::" + sycl + "<>())",
                   masked | to_parameters);
-
-  table.rewrite("__activemask", "cu::ballot(true)", warp);
-  table.caution("__activemask", "SYCL needs every lane of the sub-group here; move it out of divergent code");
 }
 
 } // namespace falx::migrate

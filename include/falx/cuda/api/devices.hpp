@@ -3,19 +3,17 @@
 
 #include <falx/cuda/api/errors.hpp>
 
-#include <cstddef>
-
 // Each member of `cudaDeviceProp` that is also an attribute.
 // clang-format off
 #define FALX_CUDA_PROPERTIES(X)                                                                              \
-  X(std::size_t, totalConstMem, TotalConstantMemory)                                                         \
-  X(std::size_t, sharedMemPerBlock, MaxSharedMemoryPerBlock)                                                 \
-  X(std::size_t, sharedMemPerBlockOptin, MaxSharedMemoryPerBlockOptin)                                       \
-  X(std::size_t, sharedMemPerMultiprocessor, MaxSharedMemoryPerMultiprocessor)                               \
-  X(std::size_t, reservedSharedMemPerBlock, ReservedSharedMemoryPerBlock)                                    \
-  X(std::size_t, memPitch, MaxPitch)                                                                         \
-  X(std::size_t, textureAlignment, TextureAlignment)                                                         \
-  X(std::size_t, texturePitchAlignment, TexturePitchAlignment)                                               \
+  X(size_t, totalConstMem, TotalConstantMemory)                                                              \
+  X(size_t, sharedMemPerBlock, MaxSharedMemoryPerBlock)                                                      \
+  X(size_t, sharedMemPerBlockOptin, MaxSharedMemoryPerBlockOptin)                                            \
+  X(size_t, sharedMemPerMultiprocessor, MaxSharedMemoryPerMultiprocessor)                                    \
+  X(size_t, reservedSharedMemPerBlock, ReservedSharedMemoryPerBlock)                                         \
+  X(size_t, memPitch, MaxPitch)                                                                              \
+  X(size_t, textureAlignment, TextureAlignment)                                                              \
+  X(size_t, texturePitchAlignment, TexturePitchAlignment)                                                    \
   X(int, multiProcessorCount, MultiProcessorCount)                                                           \
   X(int, maxThreadsPerBlock, MaxThreadsPerBlock)                                                             \
   X(int, maxThreadsPerMultiProcessor, MaxThreadsPerMultiProcessor)                                           \
@@ -48,6 +46,12 @@
   X(int, cooperativeLaunch, CooperativeLaunch)                                                               \
   X(int, cooperativeMultiDeviceLaunch, CooperativeMultiDeviceLaunch)                                         \
   X(int, computePreemptionSupported, ComputePreemptionSupported)                                             \
+  X(int, globalL1CacheSupported, GlobalL1CacheSupported)                                                     \
+  X(int, localL1CacheSupported, LocalL1CacheSupported)                                                       \
+  X(int, singleToDoublePrecisionPerfRatio, SingleToDoublePrecisionPerfRatio)                                 \
+  X(int, directManagedMemAccessFromHost, DirectManagedMemAccessFromHost)                                     \
+  X(int, hostRegisterSupported, HostRegisterSupported)                                                       \
+  X(int, multiGpuBoardGroupID, MultiGpuBoardGroupID)                                                         \
   X(int, clusterLaunch, ClusterLaunch)                                                                       \
   X(int, isMultiGpuBoard, IsMultiGpuBoard)                                                                   \
   X(int, tccDriver, TccDriver)                                                                               \
@@ -66,8 +70,8 @@ struct cudaUUID_t {
 
 struct cudaDeviceProp {
   char name[256];
-  cudaUUID_t uuid;
-  std::size_t totalGlobalMem;
+  struct cudaUUID_t uuid;
+  size_t totalGlobalMem;
   int maxThreadsDim[3], maxGridSize[3];
   int maxTexture2D[2], maxTexture3D[3], maxTexture1DLayered[2], maxTexture2DLayered[3];
 #define FALX_CUDA_MEMBER(type, member, attribute) type member;
@@ -111,35 +115,43 @@ enum cudaSharedMemConfig {
   cudaSharedMemBankSizeEightByte
 };
 
-constexpr unsigned cudaDeviceScheduleAuto = 0, cudaDeviceScheduleSpin = 1, cudaDeviceScheduleYield = 2,
-                   cudaDeviceScheduleBlockingSync = 4, cudaDeviceBlockingSync = 4, cudaDeviceMapHost = 8,
-                   cudaDeviceLmemResizeToMax = 16;
-constexpr int cudaCpuDeviceId = -1, cudaInvalidDeviceId = -2;
+enum {
+  cudaDeviceScheduleAuto = 0,
+  cudaDeviceScheduleSpin = 1,
+  cudaDeviceScheduleYield = 2,
+  cudaDeviceScheduleBlockingSync = 4,
+  cudaDeviceBlockingSync = 4,
+  cudaDeviceMapHost = 8,
+  cudaDeviceLmemResizeToMax = 16
+};
+enum { cudaCpuDeviceId = -1, cudaInvalidDeviceId = -2 };
 
 FALX_CUDA_API_BEGIN
-cudaError_t cudaGetDeviceCount(int *count);
-cudaError_t cudaGetDevice(int *device);
-cudaError_t cudaSetDevice(int device);
-cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int device);
-cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attribute, int device);
-cudaError_t cudaMemGetInfo(std::size_t *available, std::size_t *total);
-cudaError_t cudaDeviceSynchronize();
-cudaError_t cudaDeviceReset();
-cudaError_t cudaDeviceCanAccessPeer(int *can, int device, int peer);
-cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags);
-cudaError_t cudaDeviceDisablePeerAccess(int peer);
-cudaError_t cudaDeviceGetLimit(std::size_t *value, cudaLimit limit);
-cudaError_t cudaDeviceSetLimit(cudaLimit limit, std::size_t value);
-cudaError_t cudaRuntimeGetVersion(int *version);
+FALX_CUDA_CALL(cudaGetDeviceCount, int *count);
+FALX_CUDA_CALL(cudaGetDevice, int *device);
+FALX_CUDA_CALL(cudaSetDevice, int device);
+FALX_CUDA_CALL(cudaGetDeviceProperties, struct cudaDeviceProp *properties, int device);
+FALX_CUDA_CALL(cudaDeviceGetAttribute, int *value, enum cudaDeviceAttr attribute, int device);
+FALX_CUDA_CALL(cudaMemGetInfo, size_t *available, size_t *total);
+FALX_CUDA_CALL(cudaDeviceSynchronize, void);
+FALX_CUDA_CALL(cudaDeviceReset, void);
+FALX_CUDA_CALL(cudaDeviceCanAccessPeer, int *can, int device, int peer);
+FALX_CUDA_CALL(cudaDeviceEnablePeerAccess, int peer, unsigned flags);
+FALX_CUDA_CALL(cudaDeviceDisablePeerAccess, int peer);
+FALX_CUDA_CALL(cudaDeviceGetLimit, size_t *value, enum cudaLimit limit);
+FALX_CUDA_CALL(cudaDeviceSetLimit, enum cudaLimit limit, size_t value);
+FALX_CUDA_CALL(cudaRuntimeGetVersion, int *version);
 
-inline cudaError_t cudaDriverGetVersion(int *version) { return cudaRuntimeGetVersion(version); }
-inline cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
-inline cudaError_t cudaThreadExit() { return cudaDeviceReset(); }
+FALX_CUDA_CALL(cudaDriverGetVersion, int *version);
+FALX_CUDA_CALL(cudaChooseDevice, int *device, const struct cudaDeviceProp *wishes);
+FALX_CUDA_CALL(cudaDeviceGetPCIBusId, char *text, int length, int device);
+FALX_CUDA_CALL(cudaThreadSynchronize, void);
+FALX_CUDA_CALL(cudaThreadExit, void);
 
 // These only tune NVIDIA's runtime.
-inline cudaError_t cudaSetDeviceFlags(unsigned /*flags*/) { return cudaSuccess; }
-inline cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache /*preference*/) { return cudaSuccess; }
-inline cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig /*banks*/) { return cudaSuccess; }
-inline cudaError_t cudaProfilerStart() { return cudaSuccess; }
-inline cudaError_t cudaProfilerStop() { return cudaSuccess; }
+FALX_CUDA_CALL(cudaSetDeviceFlags, unsigned flags);
+FALX_CUDA_CALL(cudaDeviceSetCacheConfig, enum cudaFuncCache preference);
+FALX_CUDA_CALL(cudaDeviceSetSharedMemConfig, enum cudaSharedMemConfig banks);
+FALX_CUDA_CALL(cudaProfilerStart, void);
+FALX_CUDA_CALL(cudaProfilerStop, void);
 FALX_CUDA_API_END

@@ -4,6 +4,8 @@
 #include <falx/cuda/api/memory.hpp>
 #include <falx/cuda/common/vectors.hpp>
 
+#include <cstddef>
+
 using cudaGraph_t = struct CUgraph_st *;
 using cudaGraphExec_t = struct CUgraphExec_st *;
 using cudaGraphNode_t = struct CUgraphNode_st *;

@@ -3,75 +3,45 @@
 
 #include <falx/cuda/api/errors.hpp>
 
-#include <cstddef>
-
 // Other libraries declare these two structs for themselves.
-using cudaStream_t = struct CUstream_st *;
-using cudaEvent_t = struct CUevent_st *;
-using cudaHostFn_t = void (*)(void *data);
-using cudaStreamCallback_t = void (*)(cudaStream_t stream, cudaError_t status, void *data);
+// NOLINTBEGIN(modernize-use-using)
+typedef struct CUstream_st *cudaStream_t;
+typedef struct CUevent_st *cudaEvent_t;
+typedef void (*cudaHostFn_t)(void *data);
+typedef void (*cudaStreamCallback_t)(cudaStream_t stream, cudaError_t status, void *data);
+// NOLINTEND(modernize-use-using)
 
-#define cudaStreamLegacy (reinterpret_cast<cudaStream_t>(1))
-#define cudaStreamPerThread (reinterpret_cast<cudaStream_t>(2))
+#define cudaStreamLegacy ((cudaStream_t)1)
+#define cudaStreamPerThread ((cudaStream_t)2)
 #define cudaStreamDefault 0 // Programs pass it as a stream too.
 
-constexpr unsigned cudaStreamNonBlocking = 1;
-constexpr unsigned cudaEventDefault = 0, cudaEventBlockingSync = 1, cudaEventDisableTiming = 2;
-constexpr unsigned cudaEventRecordDefault = 0, cudaEventWaitDefault = 0;
-
-enum cudaAccessProperty {
-  cudaAccessPropertyNormal,
-  cudaAccessPropertyStreaming,
-  cudaAccessPropertyPersisting
-};
-enum cudaStreamAttrID { cudaStreamAttributeAccessPolicyWindow };
-
-struct cudaAccessPolicyWindow {
-  void *base_ptr;
-  std::size_t num_bytes;
-  float hitRatio;
-  cudaAccessProperty hitProp, missProp;
-};
-union cudaStreamAttrValue {
-  cudaAccessPolicyWindow accessPolicyWindow;
-};
+enum { cudaStreamNonBlocking = 1 };
+enum { cudaEventDefault = 0, cudaEventBlockingSync = 1, cudaEventDisableTiming = 2 };
+enum { cudaEventRecordDefault = 0, cudaEventWaitDefault = 0 };
 
 FALX_CUDA_API_BEGIN
-// These only tune the cache of NVIDIA's GPUs.
-inline cudaError_t cudaStreamSetAttribute(cudaStream_t, cudaStreamAttrID, const cudaStreamAttrValue *) {
-  return cudaSuccess;
-}
-inline cudaError_t cudaCtxResetPersistingL2Cache() { return cudaSuccess; }
-
-cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags);
-cudaError_t cudaStreamDestroy(cudaStream_t stream);
-cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned *flags);
-cudaError_t cudaStreamSynchronize(cudaStream_t stream);
-cudaError_t cudaStreamQuery(cudaStream_t stream);
-cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags = 0);
-cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void *data);
-cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t function, void *data,
-                                  unsigned flags);
-
-inline cudaError_t cudaStreamCreate(cudaStream_t *stream) { return cudaStreamCreateWithFlags(stream, 0); }
+FALX_CUDA_CALL(cudaStreamCreate, cudaStream_t *stream);
+FALX_CUDA_CALL(cudaStreamCreateWithFlags, cudaStream_t *stream, unsigned flags);
+FALX_CUDA_CALL(cudaStreamDestroy, cudaStream_t stream);
+FALX_CUDA_CALL(cudaStreamGetFlags, cudaStream_t stream, unsigned *flags);
+FALX_CUDA_CALL(cudaStreamSynchronize, cudaStream_t stream);
+FALX_CUDA_CALL(cudaStreamQuery, cudaStream_t stream);
+FALX_CUDA_CALL(cudaStreamWaitEvent, cudaStream_t stream, cudaEvent_t event,
+               unsigned flags FALX_CUDA_DEFAULT(0));
+FALX_CUDA_CALL(cudaLaunchHostFunc, cudaStream_t stream, cudaHostFn_t function, void *data);
+FALX_CUDA_CALL(cudaStreamAddCallback, cudaStream_t stream, cudaStreamCallback_t function, void *data,
+               unsigned flags);
 
 // There is one priority, as on some of NVIDIA's devices.
-cudaError_t cudaDeviceGetStreamPriorityRange(int *least, int *greatest);
-inline cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned flags, int /*priority*/) {
-  return cudaStreamCreateWithFlags(stream, flags);
-}
-inline cudaError_t cudaStreamGetPriority(cudaStream_t /*stream*/, int *priority) {
-  return cudaDeviceGetStreamPriorityRange(priority, nullptr);
-}
+FALX_CUDA_CALL(cudaDeviceGetStreamPriorityRange, int *least, int *greatest);
+FALX_CUDA_CALL(cudaStreamCreateWithPriority, cudaStream_t *stream, unsigned flags, int priority);
+FALX_CUDA_CALL(cudaStreamGetPriority, cudaStream_t stream, int *priority);
 
-cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags);
-cudaError_t cudaEventDestroy(cudaEvent_t event);
-cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream = nullptr);
-cudaError_t cudaEventSynchronize(cudaEvent_t event);
-cudaError_t cudaEventQuery(cudaEvent_t event);
-cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEvent_t stop);
-
-inline cudaError_t cudaEventCreate(cudaEvent_t *event, unsigned flags = 0) {
-  return cudaEventCreateWithFlags(event, flags);
-}
+FALX_CUDA_CALL(cudaEventCreate, cudaEvent_t *event);
+FALX_CUDA_CALL(cudaEventCreateWithFlags, cudaEvent_t *event, unsigned flags);
+FALX_CUDA_CALL(cudaEventDestroy, cudaEvent_t event);
+FALX_CUDA_CALL(cudaEventRecord, cudaEvent_t event, cudaStream_t stream FALX_CUDA_DEFAULT(nullptr));
+FALX_CUDA_CALL(cudaEventSynchronize, cudaEvent_t event);
+FALX_CUDA_CALL(cudaEventQuery, cudaEvent_t event);
+FALX_CUDA_CALL(cudaEventElapsedTime, float *milliseconds, cudaEvent_t start, cudaEvent_t stop);
 FALX_CUDA_API_END

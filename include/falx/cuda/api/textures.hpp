@@ -4,6 +4,7 @@
 #include <falx/cuda/api/memory.hpp>
 #include <falx/cuda/common/vectors.hpp>
 
+#include <cstddef>
 #include <type_traits>
 
 using cudaTextureObject_t = unsigned long long;
@@ -58,6 +59,7 @@ struct cudaTextureDesc {
   cudaTextureFilterMode filterMode;
   cudaTextureReadMode readMode;
   int normalizedCoords;
+  unsigned maxAnisotropy; ///< It concerns only mipmaps.
 };
 
 namespace falx::cu {
@@ -103,6 +105,9 @@ cudaError_t cudaMemcpy2DToArray(cudaArray_t to, std::size_t x, std::size_t y, co
                                 std::size_t pitch, std::size_t width, std::size_t rows, cudaMemcpyKind kind);
 cudaError_t cudaMemcpy2DFromArray(void *to, std::size_t pitch, cudaArray_const_t from, std::size_t x,
                                   std::size_t y, std::size_t width, std::size_t rows, cudaMemcpyKind kind);
+cudaError_t cudaMemcpy2DToArrayAsync(cudaArray_t to, std::size_t x, std::size_t y, const void *from,
+                                     std::size_t pitch, std::size_t width, std::size_t rows,
+                                     cudaMemcpyKind kind, cudaStream_t stream = nullptr);
 cudaError_t cudaMemcpyToArray(cudaArray_t to, std::size_t x, std::size_t y, const void *from,
                               std::size_t bytes, cudaMemcpyKind kind);
 cudaError_t cudaMemcpyFromArray(void *to, cudaArray_const_t from, std::size_t x, std::size_t y,

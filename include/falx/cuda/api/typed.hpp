@@ -1,19 +1,12 @@
-// The overloads for C++, which take a pointer of any type, and a variable or a kernel in place of its
-// address.
+// The overloads for C++, which take a pointer of any type, and a kernel in place of its address.
 #pragma once
 
 #include <falx/cuda/api/kernels.hpp>
 #include <falx/cuda/api/memory.hpp>
 
-#include <memory>
-
 namespace falx::cu {
 
 template <class T> void **untyped(T **pointer) { return static_cast<void **>(static_cast<void *>(pointer)); }
-
-template <class T> const void *symbol_of(const T &variable) {
-  return const_cast<const void *>(static_cast<const volatile void *>(std::addressof(variable)));
-}
 
 template <class... Parameters> const void *address_of(void (*kernel)(Parameters...)) {
   return reinterpret_cast<const void *>(kernel);
@@ -23,6 +16,19 @@ inline const void *address_of(const void *kernel) { return kernel; }
 } // namespace falx::cu
 
 inline namespace falx_cuda {
+
+constexpr cudaExtent make_cudaExtent(std::size_t width, std::size_t height, std::size_t depth) {
+  return {width, height, depth};
+}
+constexpr cudaPos make_cudaPos(std::size_t x, std::size_t y, std::size_t z) { return {x, y, z}; }
+constexpr cudaPitchedPtr make_cudaPitchedPtr(void *start, std::size_t pitch, std::size_t width,
+                                             std::size_t rows) {
+  return {start, pitch, width, rows};
+}
+
+inline cudaError_t cudaEventCreate(cudaEvent_t *event, unsigned flags) {
+  return cudaEventCreateWithFlags(event, flags);
+}
 
 template <class T> cudaError_t cudaMalloc(T **result, std::size_t bytes) {
   return cudaMalloc(falx::cu::untyped(result), bytes);
@@ -48,35 +54,6 @@ template <class T> cudaError_t cudaHostGetDevicePointer(T **result, void *host, 
   return cudaHostGetDevicePointer(falx::cu::untyped(result), host, flags);
 }
 
-template <class T> cudaError_t cudaGetSymbolAddress(void **result, const T &variable) {
-  return cudaGetSymbolAddress(result, falx::cu::symbol_of(variable));
-}
-template <class T> cudaError_t cudaGetSymbolSize(std::size_t *bytes, const T &variable) {
-  return cudaGetSymbolSize(bytes, falx::cu::symbol_of(variable));
-}
-template <class T>
-cudaError_t cudaMemcpyToSymbol(const T &variable, const void *from, std::size_t bytes, std::size_t offset = 0,
-                               cudaMemcpyKind kind = cudaMemcpyHostToDevice) {
-  return cudaMemcpyToSymbol(falx::cu::symbol_of(variable), from, bytes, offset, kind);
-}
-template <class T>
-cudaError_t cudaMemcpyFromSymbol(void *to, const T &variable, std::size_t bytes, std::size_t offset = 0,
-                                 cudaMemcpyKind kind = cudaMemcpyDeviceToHost) {
-  return cudaMemcpyFromSymbol(to, falx::cu::symbol_of(variable), bytes, offset, kind);
-}
-template <class T>
-cudaError_t cudaMemcpyToSymbolAsync(const T &variable, const void *from, std::size_t bytes,
-                                    std::size_t offset = 0, cudaMemcpyKind kind = cudaMemcpyHostToDevice,
-                                    cudaStream_t stream = nullptr) {
-  return cudaMemcpyToSymbolAsync(falx::cu::symbol_of(variable), from, bytes, offset, kind, stream);
-}
-template <class T>
-cudaError_t cudaMemcpyFromSymbolAsync(void *to, const T &variable, std::size_t bytes, std::size_t offset = 0,
-                                      cudaMemcpyKind kind = cudaMemcpyDeviceToHost,
-                                      cudaStream_t stream = nullptr) {
-  return cudaMemcpyFromSymbolAsync(to, falx::cu::symbol_of(variable), bytes, offset, kind, stream);
-}
-
 template <class... P>
 cudaError_t cudaLaunchKernel(void (*kernel)(P...), dim3 grid, dim3 block, void **arguments,
                              std::size_t shared_bytes = 0, cudaStream_t stream = nullptr) {
@@ -87,6 +64,14 @@ cudaError_t cudaLaunchCooperativeKernel(void (*kernel)(P...), dim3 grid, dim3 bl
                                         std::size_t shared_bytes = 0, cudaStream_t stream = nullptr) {
   return cudaLaunchCooperativeKernel(falx::cu::address_of(kernel), grid, block, arguments, shared_bytes,
                                      stream);
+}
+template <class... P, class... Arguments>
+cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *config, void (*kernel)(P...),
+                               Arguments &&...arguments) {
+  return [&](P... converted) {
+    void *addresses[] = {const_cast<void *>(static_cast<const void *>(&converted))..., nullptr};
+    return cudaLaunchKernelExC(config, falx::cu::address_of(kernel), addresses);
+  }(static_cast<Arguments &&>(arguments)...);
 }
 template <class... P>
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, void (*kernel)(P...)) {
@@ -131,12 +116,6 @@ cudaError_t cudaOccupancyMaxPotentialBlockSize(int *grid, int *block, Kernel ker
                                                std::size_t shared_bytes = 0, int limit = 0) {
   return cudaOccupancyMaxPotentialBlockSizeVariableSMem(
       grid, block, kernel, [=](int) { return shared_bytes; }, limit);
-}
-
-// These only tune NVIDIA's runtime.
-template <class Kernel> cudaError_t cudaFuncSetCacheConfig(Kernel, cudaFuncCache) { return cudaSuccess; }
-template <class Kernel> cudaError_t cudaFuncSetSharedMemConfig(Kernel, cudaSharedMemConfig) {
-  return cudaSuccess;
 }
 
 } // namespace falx_cuda

@@ -20,6 +20,8 @@
 #include <time.h>
 // NOLINTEND(modernize-deprecated-headers)
 
+#define CU_INLINE __attribute__((always_inline)) inline
+
 namespace falx::cu {
 
 namespace oneapi = sycl::ext::oneapi;

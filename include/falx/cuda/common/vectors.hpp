@@ -4,6 +4,14 @@
 
 #ifdef CU_NVIDIA_LIBRARIES
 #include <vector_functions.h>
+#elif !defined(__cplusplus)
+// clang-format off
+#define CU_VECTORS(name, T)                                                                                  \
+  typedef struct name##1 { T x; } name##1;                                                                   \
+  typedef struct __attribute__((aligned(2 * sizeof(T)))) name##2 { T x, y; } name##2;                        \
+  typedef struct name##3 { T x, y, z; } name##3;                                                             \
+  typedef struct __attribute__((aligned(sizeof(T) < 4 ? 4 * sizeof(T) : 16))) name##4 { T x, y, z, w; } name##4;
+// clang-format on
 #else
 // clang-format off
 #define CU_VECTORS(name, T)                                                                                  \
@@ -16,6 +24,9 @@
   constexpr name##3 make_##name##3(T x, T y, T z) { return {x, y, z}; }                                      \
   constexpr name##4 make_##name##4(T x, T y, T z, T w) { return {x, y, z, w}; }
 // clang-format on
+#endif
+
+#ifdef CU_VECTORS
 CU_VECTORS(char, signed char)
 CU_VECTORS(uchar, unsigned char)
 CU_VECTORS(short, short)
@@ -30,6 +41,7 @@ CU_VECTORS(float, float)
 CU_VECTORS(double, double)
 #undef CU_VECTORS
 
+#ifdef __cplusplus
 struct dim3 {
   constexpr dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1) : x(x), y(y), z(z) {}
   constexpr dim3(uint3 v) : x(v.x), y(v.y), z(v.z) {}
@@ -37,4 +49,9 @@ struct dim3 {
 
   unsigned x, y, z;
 };
+#else
+typedef struct dim3 {
+  unsigned x, y, z;
+} dim3;
+#endif
 #endif

@@ -2,6 +2,8 @@
 
 #include "warps.hpp"
 
+#include <functional>
+
 // CUB's reductions and scans over a warp or a block, under CUB's names.
 // NOLINTBEGIN(readability-identifier-naming)
 
@@ -14,7 +16,20 @@ enum BlockReduceAlgorithm {
 };
 enum BlockScanAlgorithm { BLOCK_SCAN_RAKING, BLOCK_SCAN_RAKING_MEMOIZE, BLOCK_SCAN_WARP_SCANS };
 
-inline constexpr auto add = [](const auto &a, const auto &b) { return a + b; };
+using Sum = std::plus<>;
+using Equality = std::equal_to<>;
+struct Min {
+  template <class A, class B> std::common_type_t<A, B> operator()(const A &a, const B &b) const {
+    return b < a ? b : a;
+  }
+};
+struct Max {
+  template <class A, class B> std::common_type_t<A, B> operator()(const A &a, const B &b) const {
+    return a < b ? b : a;
+  }
+};
+
+inline constexpr std::plus<> add;
 
 template <class Key, class Value> struct KeyValuePair {
   KeyValuePair() = default;

@@ -68,6 +68,8 @@ template <class T> pair_of<T> narrow_fma(pair_of<T> a, pair_of<T> b, pair_of<T> 
   return {cu::narrow_fma(a.x, b.x, c.x), cu::narrow_fma(a.y, b.y, c.y)};
 }
 
+inline float rectified(float x) { return x < 0 ? 0 : x; }
+
 /// CUDA's __hadd also averages integers.
 template <class A, class B> auto half_add(A a, B b) {
   if constexpr (std::is_integral_v<A> && std::is_integral_v<B>)

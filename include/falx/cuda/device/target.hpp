@@ -23,6 +23,8 @@ CU_STATIC inline bool is_device() {
 #endif
 }
 
+#ifdef CU_ARCH
 CU_STATIC inline int architecture() { return is_device() ? CU_ARCH : 0; }
+#endif
 
 } // namespace falx::cu

@@ -19,8 +19,8 @@ inline void destroy_event(event doomed) { delete doomed; }
 
 inline void record_event(event marker, stream on = nullptr) {
   sycl::queue &target = queue(on);
-  marker->last = marker->flags & untimed || is_recording(target) ? target.ext_oneapi_submit_barrier()
-                                                                 : experimental::submit_profiling_tag(target);
+  marker->last = marker->flags & untimed ? target.ext_oneapi_submit_barrier()
+                                         : experimental::submit_profiling_tag(target);
 }
 
 inline status query_event(event marker) {

@@ -17,28 +17,44 @@ inline bool is_within_limits(dim3 grid, dim3 block) {
          block.x * block.y * block.z <= 1024;
 }
 
+#ifdef CU_RUNTIME_API
+using launch_target = cudaStream_t;
+template <class Work> status on_queue(cudaStream_t target, const Work &work) {
+  return status(cu::enqueue(target, cudaGraphNodeTypeKernel, work));
+}
+#else
+using launch_target = stream;
+template <class Work> status on_queue(stream target, const Work &work) { return CU_TRY(work(queue(target))); }
+#endif
+
 /// Few programs look for an error after a launch that CUDA runs, so one that only SYCL refuses is also
 /// printed.
-template <class Submit> void submit_launch(dim3 grid, dim3 block, Submit submit) {
+template <class Submit> void submit_launch(dim3 grid, dim3 block, launch_target target, Submit submit) {
   const sycl::range<3> groups(grid.z, grid.y, grid.x), local(block.z, block.y, block.x);
+  const auto work = [=](sycl::queue &on) { submit(on, sycl::nd_range<3>(groups * local, local)); };
   if (!is_within_limits(grid, block))
     record(invalid_configuration, "a launch is empty, or beyond CUDA's limits on grids and blocks");
-  else if (const status result = CU_TRY(submit(sycl::nd_range<3>(groups * local, local))))
+  else if (const status result = cu::on_queue(target, work))
     fprintf(stderr, "A kernel was not launched: %s\n", describe(result));
 }
 
 template <class Kernel> void launch(dim3 grid, dim3 block, const Kernel &kernel) {
-  cu::submit_launch(grid, block, [&](sycl::nd_range<3> range) { queue().parallel_for(range, kernel); });
+  cu::submit_launch(grid, block, nullptr,
+                    [&](sycl::queue &on, sycl::nd_range<3> range) { on.parallel_for(range, kernel); });
 }
 
-template <class Kernel>
-void launch(dim3 grid, dim3 block, std::size_t shared_bytes, stream target, const Kernel &kernel) {
+/// A graph may keep the launch, so this copies the kernel.
+template <class... Name, class Kernel>
+void launch(dim3 grid, dim3 block, std::size_t shared_bytes, launch_target target, const Kernel &kernel) {
 #ifdef CU_DYNAMIC_ALIGNMENT
   shared_bytes += shared_bytes == 0 ? 0 : CU_DYNAMIC_ALIGNMENT;
 #endif
   const experimental::properties scratch{experimental::work_group_scratch_size(shared_bytes)};
-  cu::submit_launch(grid, block, [&](sycl::nd_range<3> range) {
-    experimental::nd_launch(queue(target), experimental::launch_config(range, scratch), kernel);
+  cu::submit_launch(grid, block, target, [=](sycl::queue &on, sycl::nd_range<3> range) {
+    if constexpr (sizeof...(Name) == 0)
+      experimental::nd_launch(on, experimental::launch_config(range, scratch), kernel);
+    else
+      experimental::nd_launch<Name...>(on, experimental::launch_config(range, scratch), kernel);
   });
 }
 

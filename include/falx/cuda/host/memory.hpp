@@ -57,7 +57,7 @@ inline sycl::usm::alloc kind_of(const void *pointer) { return sycl::get_pointer_
 inline status deallocate(void *pointer) {
   if (pointer && kind_of(pointer) == sycl::usm::alloc::unknown)
     return record(invalid_value, "the pointer to free is not that of a live allocation");
-  return pointer ? CU_TRY(synchronize(), sycl::free(pointer, context())) : success;
+  return pointer ? attempt([&] { synchronize(), sycl::free(pointer, context()); }) : success;
 }
 
 template <class T> void device_pointer(T **result, void *host) {

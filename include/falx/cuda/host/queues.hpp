@@ -61,17 +61,7 @@ inline thread_local int current_device = 0;
 inline sycl::device device() { return runtime().devices[current_device]; }
 inline const sycl::context &context() { return runtime().context; }
 
-inline bool is_recording([[maybe_unused]] const sycl::queue &asked) {
-#ifdef CU_CAPTURES
-  return asked.ext_oneapi_get_state() == experimental::queue_state::recording;
-#else
-  return false;
-#endif
-}
-
 inline void follow(sycl::queue &later, sycl::queue &earlier) {
-  if (is_recording(later) || is_recording(earlier))
-    return;
 #ifndef CU_NVIDIA_LIBRARIES // A queue does not count what a library puts on its stream.
   if (earlier.ext_oneapi_empty())
     return;

@@ -6,7 +6,11 @@
 
 // Status codes. SYCL throws, and CU_TRY turns that into a code for a caller that checks one.
 
+#ifdef CU_RUNTIME_API
+#define CU_TRY(...) cudaError_t(falx::cu::attempt([&] { __VA_ARGS__; }))
+#else
 #define CU_TRY(...) falx::cu::attempt([&] { __VA_ARGS__; })
+#endif
 
 namespace falx::cu {
 

@@ -26,6 +26,17 @@ struct initial_value {
   }
 };
 
+/// The memory of a `__managed__` variable. Kernels find it through `address`.
+template <class T, class Properties>
+T *managed(device_global<T *, Properties> &address, const same<T> &value = {}) {
+  T *memory = nullptr;
+  cu::malloc_shared(&memory, sizeof(T));
+  memcpy(const_cast<std::remove_cv_t<T> *>(memory), const_cast<const std::remove_cv_t<T> *>(&value),
+         sizeof(T));
+  const initial_value announced(address, memory);
+  return memory;
+}
+
 /// Only a kernel can take the address, so `address_of` runs as one.
 template <class T, class Function> void symbol_address(T **result, Function address_of) {
   void **slot = sycl::malloc_host<void *>(1, context());

@@ -14,6 +14,7 @@
 #define __managed__ __managed__
 
 #include <falx/cuda/names/atomics.hpp>
+#include <falx/cuda/names/language.hpp>
 #include <falx/cuda/names/launch.hpp>
 #include <falx/cuda/names/ptx.hpp>
 #include <falx/cuda/names/textures.hpp>

@@ -1,9 +1,5 @@
-// CUDA's runtime API over Falx, for any C++ compiler. libfalx-cuda.so defines it.
+// CUDA's runtime API over Falx, for any compiler of C or C++. libfalx-cuda.so defines it.
 #pragma once
-
-#ifndef __cplusplus
-#error "Falx has CUDA's runtime API only for C++; compile this file with -x c++"
-#endif
 
 // Programs test these to learn what has been declared.
 #define CUDART_VERSION 12080
@@ -16,11 +12,12 @@
 #define CUDART_CB
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __builtin_align__(bytes) __align__(bytes)
-#define __forceinline__ inline __attribute__((always_inline))
+#define __forceinline__ __inline__ __attribute__((always_inline))
 #define __launch_bounds__(...)
 #define __maxnreg__(count)
 #define __grid_constant__
 #define __device_builtin__
+#define __inline_hint__
 
 #ifndef FALX_CUDA_SOURCE
 #define __host__
@@ -28,10 +25,19 @@
 #define __global__
 #define __shared__
 #define __constant__
+#define __managed__
 #endif
 
+#ifdef __cplusplus
 extern "C++" {
 #include <falx/cuda/api/graphs.hpp>
+#include <falx/cuda/api/hints.hpp>
+#include <falx/cuda/api/symbols.hpp>
 #include <falx/cuda/api/textures.hpp>
 #include <falx/cuda/api/typed.hpp>
 }
+#else
+#include <falx/cuda/api/devices.hpp>
+#include <falx/cuda/api/memory.hpp>
+#include <falx/cuda/common/vectors.hpp>
+#endif

@@ -1,3 +1,7 @@
 #pragma once
 
+#include "cuda_runtime.h"
+
+#ifdef __cplusplus
 #include <falx/cuda/names/random.hpp>
+#endif

@@ -1,4 +1,4 @@
-// The cooperative groups that only direct compilation has: grids, coalesced lanes, and groups of any kind.
+// More cooperative groups: grids, coalesced lanes, and groups of any kind.
 #pragma once
 
 #include <falx/cuda/device/groups.hpp>
@@ -6,12 +6,27 @@
 
 namespace falx::cu::groups {
 
-/// One serves all kernels, since the runtime lets only one cooperative launch run at a time.
-__attribute__((annotate("falx.cuda.device"))) inline std::uint32_t grid_meeting[2];
+/// How many blocks have arrived, and the round. One serves all kernels, since the runtime lets only one
+/// cooperative launch run at a time.
+inline experimental::device_global<std::uint32_t[2]> grid_meeting;
 
 struct grid_group {
   static void sync() {
-    detail::root_meeting::barrier_at([] { return detail::root_meeting(grid_meeting[0], grid_meeting[1]); });
+#ifdef SYCL_IMPLEMENTATION_FALX
+    using falx::detail::root_meeting;
+    root_meeting::barrier_at([] { return root_meeting(grid_meeting[0], grid_meeting[1]); });
+#else
+    using counter = sycl::atomic_ref<std::uint32_t, sycl::memory_order::acq_rel, sycl::memory_scope::device>;
+    sycl::group_barrier(work_group(), sycl::memory_scope::device);
+    if (const counter arrivals(grid_meeting[0]), round(grid_meeting[1]); local_rank() == 0) {
+      const std::uint32_t present = round;
+      if (++arrivals == num_blocks())
+        arrivals = 0, ++round;
+      while (round == present) {
+      }
+    }
+    sycl::group_barrier(work_group(), sycl::memory_scope::device);
+#endif
   }
   static bool is_valid() { return true; }
   static unsigned long long block_rank() { return work_group().get_group_linear_id(); }
@@ -32,7 +47,9 @@ public:
   explicit coalesced_group(unsigned lanes) : lanes_(lanes) {}
   template <unsigned Size, class Parent>
   coalesced_group(const thread_block_tile<Size, Parent> & /*tile*/)
-      : lanes_(~0U >> (warp_size - Size) << lane() / Size * Size) {}
+      : lanes_(~0U >> (warp_size - Size) << lane() / Size * Size) {
+    static_assert(Size <= warp_size, "a tile of several warps must keep its own type");
+  }
 
   void sync() const { __syncwarp(lanes_); }
   unsigned thread_rank() const { return sycl::popcount(lanes_ & ((1U << lane()) - 1)); }

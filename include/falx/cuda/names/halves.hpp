@@ -6,6 +6,7 @@
 #include <falx/cuda/device/math.hpp>
 
 using __half = sycl::half;
+using __nv_half = __half;
 using __half2 = falx::cu::half2;
 using __nv_bfloat16 = falx::cu::bfloat16;
 using __nv_bfloat162 = falx::cu::bfloat162;
@@ -71,6 +72,7 @@ using __nv_bfloat162 = falx::cu::bfloat162;
   inline T __hmax##two(T a, T b) { return CU_IN_FLOAT(sycl::fmax, a, b); }                                   \
   inline T __hmin##two(T a, T b) { return CU_IN_FLOAT(sycl::fmin, a, b); }                                   \
   inline T __hfma##two(T a, T b, T c) { return falx::cu::narrow_fma(a, b, c); }                              \
+  inline T __hfma##two##_relu(T a, T b, T c) { return CU_IN_FLOAT(falx::cu::rectified, __hfma##two(a, b, c)); } \
   inline T h##two##rcp(T a) { return CU_IN_FLOAT(sycl::native::recip, a); }                                  \
   inline T atomicAdd(T *object, T operand) { return falx::cu::atomic(object).fetch_add(operand); }
 
@@ -98,6 +100,10 @@ inline namespace falx_cuda {
 
 FALX_CUDA_NARROW(__half, __half2, half, half2)
 FALX_CUDA_NARROW(__nv_bfloat16, __nv_bfloat162, bfloat16, bfloat162)
+
+inline __half __float2half_rz(float x) { return falx::cu::rounded<__half, sycl::rounding_mode::rtz>(x); }
+inline __half __float2half_rd(float x) { return falx::cu::rounded<__half, sycl::rounding_mode::rtn>(x); }
+inline __half __float2half_ru(float x) { return falx::cu::rounded<__half, sycl::rounding_mode::rtp>(x); }
 
 } // namespace falx_cuda
 

@@ -5,12 +5,13 @@
 
 namespace falx::primitive {
 
-// The plugin replaces each call of these by a constant.
+// The plugin replaces each call of these by a constant. A template could not take a kernel whose parameters
+// have types of an unnamed namespace.
 
 /// The code that a `__global__` function has for the device.
-template <class Function> Function *body_of(Function *kernel) noexcept;
+void *body_of(void *kernel) noexcept;
 /// The size of the `__shared__` variables that this code uses.
-template <class Function> std::size_t shared_bytes_of(Function *kernel) noexcept;
+std::size_t shared_bytes_of(void *kernel) noexcept;
 
 } // namespace falx::primitive
 
@@ -61,7 +62,8 @@ template <auto Kernel, class... Arguments> struct launcher {
         detail::reserve_scratch(cgh, shared_bytes + shared_padding);
       cgh.parallel_for<kernel<Kernel>>(sycl::nd_range<3>(groups * local, local),
                                        [arguments...](sycl::nd_item<3>) [[sycl::reqd_sub_group_size(32)]] {
-                                         reinterpret_cast<function *>(primitive::body_of(Kernel))(
+                                         reinterpret_cast<function *>(
+                                             primitive::body_of(reinterpret_cast<void *>(Kernel)))(
                                              Arguments(arguments).get()...);
                                        });
     });
@@ -92,7 +94,7 @@ template <auto Kernel, class... Arguments> struct launcher {
         given);
   }
 
-  static std::size_t shared_bytes() { return primitive::shared_bytes_of(Kernel); }
+  static std::size_t shared_bytes() { return primitive::shared_bytes_of(reinterpret_cast<void *>(Kernel)); }
 
   static constexpr std::size_t argument_bytes[] = {sizeof(Arguments)..., 0};
   static inline const kernel_record record = {reinterpret_cast<const void *>(Kernel),

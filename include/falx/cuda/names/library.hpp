@@ -1,4 +1,4 @@
-// What launches and NVIDIA's libraries need of libfalx-cuda.so.
+// What launches need of the runtime API's implementation.
 #pragma once
 
 #include <falx/cuda/api/streams.hpp>
@@ -34,20 +34,15 @@ void capture_launch(const void *kernel, const launch_config &config, void **argu
 /// For a launch that CUDA allows and SYCL has refused.
 void report_launch(const sycl::exception &error);
 [[noreturn]] void refuse_plain_call();
-
-/// Says so on standard error if the current device cannot run this library of NVIDIA's.
-bool is_nvidia_device(const char *library);
-/// NVIDIA's own stream for one of Falx's, ready for one more command.
-cudaStream_t native_stream(cudaStream_t stream);
 #pragma GCC visibility pop
 
 /// The next call of a kernel on this thread is a launch with this configuration.
 class launch_scope {
 public:
-  FALX_INLINE launch_scope(dim3 grid, dim3 block, std::size_t shared_bytes = 0, cudaStream_t stream = nullptr)
+  CU_INLINE launch_scope(dim3 grid, dim3 block, std::size_t shared_bytes = 0, cudaStream_t stream = nullptr)
       : config_{grid, block, shared_bytes, stream}, outer_(std::exchange(current_launch, &config_)) {}
   launch_scope(const launch_scope &) = delete;
-  FALX_INLINE ~launch_scope() { current_launch = outer_; }
+  CU_INLINE ~launch_scope() { current_launch = outer_; }
 
 private:
   launch_config config_;

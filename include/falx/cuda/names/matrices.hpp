@@ -30,13 +30,15 @@ template <class Use, int M, int N, int K, class T, class Layout = no_layout> str
   using joint = falx_matrix::joint_matrix<sycl::sub_group, T, Use::value, rows, columns, Layout::value>;
   static constexpr int num_elements = rows * columns / 32, num_storage_elements = num_elements;
 
-  FALX_INLINE joint gathered() const {
+  CU_INLINE joint gathered() const {
     joint whole;
-    std::copy_n(x, num_elements, falx::detail::access::state(whole).slots);
+    int i = 0;
+    falx_matrix::joint_matrix_apply(falx::cu::sub_group(), whole, [&](auto &element) { element = x[i++]; });
     return whole;
   }
-  FALX_INLINE void assign(const joint &whole) {
-    std::copy_n(falx::detail::access::state(whole).slots, num_elements, x);
+  CU_INLINE void assign(joint &whole) {
+    int i = 0;
+    falx_matrix::joint_matrix_apply(falx::cu::sub_group(), whole, [&](auto &element) { x[i++] = element; });
   }
 
   element_type x[num_elements];
@@ -47,27 +49,26 @@ template <class T> auto anywhere(T *pointer) {
       pointer);
 }
 
-template <class Fragment>
-FALX_INLINE void fill_fragment(Fragment &to, typename Fragment::element_type value) {
+template <class Fragment> CU_INLINE void fill_fragment(Fragment &to, typename Fragment::element_type value) {
   std::fill_n(to.x, Fragment::num_elements, value);
 }
 
 template <class Fragment, class... Layout>
-FALX_INLINE void load_matrix_sync(Fragment &to, const typename Fragment::element_type *from, unsigned stride,
-                                  Layout... layout) {
+CU_INLINE void load_matrix_sync(Fragment &to, const typename Fragment::element_type *from, unsigned stride,
+                                Layout... layout) {
   typename Fragment::joint whole;
   falx_matrix::joint_matrix_load(falx::cu::sub_group(), whole, wmma::anywhere(from), stride, layout...);
   to.assign(whole);
 }
 
 template <class Fragment>
-FALX_INLINE void store_matrix_sync(typename Fragment::element_type *to, const Fragment &from, unsigned stride,
-                                   layout_t layout) {
+CU_INLINE void store_matrix_sync(typename Fragment::element_type *to, const Fragment &from, unsigned stride,
+                                 layout_t layout) {
   falx_matrix::joint_matrix_store(falx::cu::sub_group(), from.gathered(), wmma::anywhere(to), stride, layout);
 }
 
 template <class D, class A, class B, class C>
-FALX_INLINE void mma_sync(D &sum, const A &a, const B &b, const C &addend) {
+CU_INLINE void mma_sync(D &sum, const A &a, const B &b, const C &addend) {
   typename D::joint whole;
   falx_matrix::joint_matrix_mad(falx::cu::sub_group(), whole, a.gathered(), b.gathered(), addend.gathered());
   sum.assign(whole);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <falx/cuda/names/integers.hpp>
-#include <falx/cuda/names/language.hpp>
+#include <falx/cuda/names/memory.hpp>
 #include <falx/cuda/names/reals.hpp>
 #include <falx/cuda/names/warps.hpp>
 
@@ -38,8 +38,8 @@ struct instruction_set {
   static unsigned lanemask_le() { return lanemask_lt() | lanemask_eq(); }
   static unsigned lanemask_gt() { return ~lanemask_le(); }
   static unsigned lanemask_ge() { return ~lanemask_lt(); }
-  static uint64_t clock64() { return ::clock64(); }
-  static unsigned clock() { return unsigned(::clock64()); }
+  static uint64_t clock64() { return __builtin_readcyclecounter(); }
+  static unsigned clock() { return unsigned(clock64()); }
 
   static unsigned field_mask(unsigned length) { return length % 256 >= 32 ? ~0U : (1U << length % 256) - 1; }
   static unsigned shifted_left(unsigned x, unsigned by) { return by >= 32 ? 0 : x << by; }
@@ -70,6 +70,11 @@ struct instruction_set {
   FALX_PTX_RESULT(mov_b64, a.value, u64 a)
   FALX_PTX_RESULT(add_u32, a + b, u32 a, u32 b)
   FALX_PTX_RESULT(add_s32, a + b, u32 a, u32 b)
+  FALX_PTX_RESULT(sub_u32, a - b, u32 a, u32 b)
+  FALX_PTX_RESULT(sub_s32, a - b, u32 a, u32 b)
+  FALX_PTX_RESULT(and_b32, (a & b), u32 a, u32 b)
+  FALX_PTX_RESULT(or_b32, a | b, u32 a, u32 b)
+  FALX_PTX_RESULT(xor_b32, a ^ b, u32 a, u32 b)
   FALX_PTX_RESULT(mul_lo_u32, (a * b), u32 a, u32 b)
   FALX_PTX_RESULT(mul_hi_u32, __umulhi(a, b), u32 a, u32 b)
   FALX_PTX_RESULT(mul_wide_u32, uint64_t(a.value) * b, u32 a, u32 b)
@@ -119,6 +124,19 @@ struct instruction_set {
 #undef FALX_PTX_MEMORY
 #undef FALX_PTX_RESULT
 
+#ifdef SYCL_IMPLEMENTATION_FALX
+  static void cp_async_ca_shared_global(u32 to, u64 from, u32 bytes, u32 read = ~0U) {
+    __pipeline_memcpy_async(__cvta_shared_to_generic(to), reinterpret_cast<const void *>(from.value), bytes,
+                            bytes - umin(read, bytes));
+  }
+  static void cp_async_cg_shared_global(u32 to, u64 from, u32 bytes, u32 read = ~0U) {
+    cp_async_ca_shared_global(to, from, bytes, read);
+  }
+#endif
+  static void cp_async_commit_group() {}
+  static void cp_async_wait_group(u32 /*pending*/) {}
+  static void cp_async_wait_all() {}
+
   static void prefetch_global_L1(u64 /*at*/) {}
   static void prefetch_global_L2(u64 /*at*/) {}
   static void membar_cta() { __threadfence_block(); }
@@ -132,7 +150,7 @@ inline void emulate(const char *text) {
   __trap();
 }
 
-template <class Test, class Call> FALX_INLINE void emulate(const char *text, Test /*exists*/, Call call) {
+template <class Test, class Call> CU_INLINE void emulate(const char *text, Test /*exists*/, Call call) {
   if constexpr (std::is_invocable_v<Test, instruction_set>)
     call(instruction_set());
   else

@@ -1,7 +1,7 @@
 // The floating-point functions that CUDA adds to the C library's.
 #pragma once
 
-#include <falx/cuda/device/math.hpp>
+#include <falx/cuda/device/directed.hpp>
 
 // The C library declares these names, or its later versions do.
 extern "C" {
@@ -66,6 +66,17 @@ inline void sincos(float x, float *sine, float *cosine) { sincosf(x, sine, cosin
   inline Real __##letter##rcp_rn(Real x) { return 1 / x; }                                                   \
   inline Real __##letter##sqrt_rn(Real x) { return sycl::sqrt(x); }
 
+#define FALX_CUDA_DIRECTED(Real, letter, suffix, mode)                                                       \
+  inline Real __##letter##add_##suffix(Real a, Real b) { return falx::cu::directed<mode, Real>::add(a, b); } \
+  inline Real __##letter##sub_##suffix(Real a, Real b) { return falx::cu::directed<mode, Real>::add(a, -b); } \
+  inline Real __##letter##mul_##suffix(Real a, Real b) { return falx::cu::directed<mode, Real>::multiply(a, b); } \
+  inline Real __##letter##div_##suffix(Real a, Real b) { return falx::cu::directed<mode, Real>::divide(a, b); } \
+  inline Real __##letter##rcp_##suffix(Real x) { return falx::cu::directed<mode, Real>::divide(1, x); }      \
+  inline Real __##letter##sqrt_##suffix(Real x) { return falx::cu::directed<mode, Real>::root(x); }
+#define FALX_CUDA_DIRECTION(suffix, mode)                                                                    \
+  FALX_CUDA_DIRECTED(float, f, suffix, mode) FALX_CUDA_DIRECTED(double, d, suffix, mode)                     \
+  inline float __fmaf_##suffix(float a, float b, float c) { return falx::cu::directed<mode, float>::fused(a, b, c); }
+
 #define FALX_CUDA_TO_INTEGER(Real, name, Integer)                                                            \
   inline Integer __##Real##2##name##_rn(Real x) { return falx::cu::saturated<Integer>(sycl::rint(x)); }      \
   inline Integer __##Real##2##name##_rz(Real x) { return falx::cu::saturated<Integer>(x); }                  \
@@ -89,6 +100,9 @@ FALX_CUDA_BOTH_PRECISIONS(float, f)
 FALX_CUDA_BOTH_PRECISIONS(double, )
 FALX_CUDA_ROUNDED_ARITHMETIC(float, f)
 FALX_CUDA_ROUNDED_ARITHMETIC(double, d)
+FALX_CUDA_DIRECTION(ru, sycl::rounding_mode::rtp)
+FALX_CUDA_DIRECTION(rd, sycl::rounding_mode::rtn)
+FALX_CUDA_DIRECTION(rz, sycl::rounding_mode::rtz)
 FALX_CUDA_CONVERSIONS(int, int)
 FALX_CUDA_CONVERSIONS(uint, unsigned)
 FALX_CUDA_CONVERSIONS(ll, long long)
@@ -98,6 +112,8 @@ FALX_CUDA_TO_REAL(double, double, float)
 #undef FALX_CUDA_CONVERSIONS
 #undef FALX_CUDA_TO_REAL
 #undef FALX_CUDA_TO_INTEGER
+#undef FALX_CUDA_DIRECTION
+#undef FALX_CUDA_DIRECTED
 #undef FALX_CUDA_ROUNDED_ARITHMETIC
 #undef FALX_CUDA_BOTH_PRECISIONS
 

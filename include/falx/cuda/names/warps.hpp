@@ -1,20 +1,11 @@
 // Shuffles, votes and reductions among the lanes that a mask names. The whole warp takes SYCL's faster way.
 #pragma once
 
-#include <falx/cuda/device/warps.hpp>
+#include <falx/cuda/device/lanes.hpp>
 
 namespace falx::cu {
 
 inline constexpr unsigned whole_warp = ~0U;
-
-template <class T> T shuffle_among(unsigned lanes, T value, unsigned source) {
-  typename detail::shuffled_words<T>::type words = {};
-  __builtin_memcpy(words, &value, sizeof(T));
-  for (auto &word : words)
-    word = primitive::shuffle_among(lanes, word, source);
-  __builtin_memcpy(static_cast<void *>(&value), words, sizeof(T));
-  return value;
-}
 
 /// The lane whose value the caller gets, which is its own if `other` is beyond its segment of `width` lanes.
 inline unsigned lane_within(unsigned other, int width) {
@@ -34,26 +25,24 @@ template <class T, class Combine> T reduce_among(unsigned lanes, T value, Combin
 
 inline namespace falx_cuda {
 
-inline unsigned __activemask() { return falx::primitive::present_lanes(); }
+inline unsigned __activemask() { return falx::cu::present_lanes(); }
 
-FALX_INLINE void __syncwarp(unsigned lanes = falx::cu::whole_warp) {
-  lanes == falx::cu::whole_warp ? falx::primitive::sub_group_barrier()
-                                : falx::primitive::barrier_among(lanes);
+CU_INLINE void __syncwarp(unsigned lanes = falx::cu::whole_warp) {
+  lanes == falx::cu::whole_warp ? sycl::group_barrier(falx::cu::sub_group()) : falx::cu::barrier_among(lanes);
 }
 
-FALX_INLINE unsigned __ballot_sync(unsigned lanes, int vote) {
-  return lanes == falx::cu::whole_warp ? falx::primitive::ballot(vote)
-                                       : falx::primitive::ballot_among(lanes, vote);
+CU_INLINE unsigned __ballot_sync(unsigned lanes, int vote) {
+  return lanes == falx::cu::whole_warp ? falx::cu::ballot(vote) : falx::cu::ballot_among(lanes, vote);
 }
-FALX_INLINE int __any_sync(unsigned lanes, int vote) { return __ballot_sync(lanes, vote) != 0; }
-FALX_INLINE int __all_sync(unsigned lanes, int vote) { return __ballot_sync(lanes, !vote) == 0; }
-FALX_INLINE int __uni_sync(unsigned lanes, int vote) {
+CU_INLINE int __any_sync(unsigned lanes, int vote) { return __ballot_sync(lanes, vote) != 0; }
+CU_INLINE int __all_sync(unsigned lanes, int vote) { return __ballot_sync(lanes, !vote) == 0; }
+CU_INLINE int __uni_sync(unsigned lanes, int vote) {
   return __all_sync(lanes, vote) | __all_sync(lanes, !vote);
 }
 
 #define FALX_CUDA_SHUFFLE(name, Operand, whole, source)                                                      \
   template <class T>                                                                                         \
-  FALX_INLINE falx::cu::shuffled<T> name(unsigned lanes, T value, Operand operand, int width = 32) {         \
+  CU_INLINE falx::cu::shuffled<T> name(unsigned lanes, T value, Operand operand, int width = 32) {           \
     using namespace falx::cu;                                                                                \
     const unsigned own = lane(), step = operand % 32U;                                                       \
     return lanes == whole_warp ? falx::cu::whole(value, operand, width)                                      \
@@ -64,6 +53,23 @@ FALX_CUDA_SHUFFLE(__shfl_up_sync, unsigned, shuffle_up, lane_within(own - step, 
 FALX_CUDA_SHUFFLE(__shfl_down_sync, unsigned, shuffle_down, lane_within(own + step, width))
 FALX_CUDA_SHUFFLE(__shfl_xor_sync, int, shuffle_xor, (own ^ step) <= (own | (width - 1)) ? own ^ step : own)
 #undef FALX_CUDA_SHUFFLE
+
+// The forms that GPUs before Volta had.
+inline unsigned __ballot(int vote) { return falx::cu::ballot(vote); }
+inline int __any(int vote) { return __ballot(vote) != 0; }
+inline int __all(int vote) { return __ballot(!vote) == 0; }
+template <class T> auto __shfl(T value, int source, int width = 32) {
+  return falx::cu::shuffle(value, source, width);
+}
+template <class T> auto __shfl_up(T value, unsigned delta, int width = 32) {
+  return falx::cu::shuffle_up(value, delta, width);
+}
+template <class T> auto __shfl_down(T value, unsigned delta, int width = 32) {
+  return falx::cu::shuffle_down(value, delta, width);
+}
+template <class T> auto __shfl_xor(T value, int bits, int width = 32) {
+  return falx::cu::shuffle_xor(value, bits, width);
+}
 
 template <class T> unsigned __match_any_sync(unsigned lanes, T value) {
   if (lanes == falx::cu::whole_warp)
@@ -80,7 +86,7 @@ template <class T> unsigned __match_all_sync(unsigned lanes, T value, int *agree
 }
 
 #define FALX_CUDA_REDUCTION(name, T, combine)                                                                \
-  FALX_INLINE T __reduce_##name##_sync(unsigned lanes, T value) {                                            \
+  CU_INLINE T __reduce_##name##_sync(unsigned lanes, T value) {                                              \
     return falx::cu::reduce_among(lanes, value, sycl::combine<T>());                                         \
   }
 FALX_CUDA_REDUCTION(add, int, plus)

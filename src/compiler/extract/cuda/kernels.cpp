@@ -55,19 +55,12 @@ SmallVector<CallBase *> calls_of(Module &host, function_ref<bool(const Function 
   return calls;
 }
 
-/// After a device parse, the host's function passes a kernel's calls on to that parse's. Its body is that
-/// parse's instead.
-void follow_graft(Function &stub, MapVector<Value *, GlobalValue *> &bodies) {
-  Function *hosts = stub.getParent()->getFunction(stub.getName().split('.').first);
-  SmallVector<CallInst *> diversions;
-  for (User *user : stub.users())
-    if (auto *call = dyn_cast<CallInst>(user); call && hosts != &stub && call->getFunction() == hosts)
-      diversions.push_back(call);
-  if (diversions.empty())
-    return;
-  for (CallInst *call : diversions)
-    changeToUnreachable(call);
-  std::exchange(bodies[hosts], bodies[&stub])->eraseFromParent();
+/// A device parse has brought its own copy of each kernel, whose body is the one that runs.
+void prefer_device_bodies(Module &host, MapVector<Value *, GlobalValue *> &bodies) {
+  for (const auto [stub, body] : to_vector(bodies))
+    if (StringRef name = stub->getName();
+        name.consume_back(".cpu") && bodies.contains(host.getFunction(name)))
+      std::exchange(bodies[host.getFunction(name)], body)->eraseFromParent();
 }
 
 Value *shared_bytes_in(GlobalValue &body) {
@@ -100,8 +93,7 @@ SmallVector<GlobalValue *> split_cuda_kernels(Module &host) {
     Function *stub = launch->getFunction();
     bodies[stub] = &split(*launch);
   }
-  for (Value *stub : to_vector(make_first_range(bodies)))
-    follow_graft(*cast<Function>(stub), bodies);
+  prefer_device_bodies(host, bodies);
   const auto answer = [&](StringRef question, function_ref<Value *(GlobalValue &)> about_body) {
     for (CallBase *call :
          calls_of(host, [&](const Function &each) { return primitive_name(each) == question; })) {

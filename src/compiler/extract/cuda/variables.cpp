@@ -2,6 +2,8 @@
 //
 //   load @tile     ->   load (call falx_cuda_shared(size, alignment, key))
 //
+// A `__managed__` variable becomes memory that the host and the devices share, which each finds by a pointer.
+//
 // The functions that the new code calls are in falx/cuda/names/language.hpp.
 #include "extract/cuda/steps.hpp"
 #include "kernel/cuda_marks.hpp"
@@ -41,28 +43,36 @@ void skip_constructor(GlobalVariable &variable) {
   }
 }
 
-/// Gives each function that uses the variable its address from `finder`.
-void find_by_call(GlobalVariable &variable, StringRef finder, ArrayRef<std::uint64_t> numbers) {
+/// Gives each function that uses the variable its address from `find`.
+void redirect(GlobalVariable &variable, function_ref<Value *(IRBuilder<> &)> find) {
   convertUsersOfConstantsToInstructions(&variable);
   DenseMap<Function *, Value *> addresses;
   for (Use &use : make_early_inc_range(variable.uses())) {
     const auto *user = dyn_cast<Instruction>(use.getUser());
     Function *function = user ? const_cast<Function *>(user->getFunction()) : nullptr;
-    // The constructor of a variable outside any function runs on the host, in the host's copy.
-    if (!function || function->getName().starts_with("__cxx_global_"))
+    if (!function)
       continue;
     Value *&address = addresses[function];
     if (!address) {
       IRBuilder<> builder(&*function->getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
       if (DISubprogram *scope = function->getSubprogram())
         builder.SetCurrentDebugLocation(DILocation::get(function->getContext(), scope->getLine(), 0, scope));
-      SmallVector<Value *> arguments;
-      for (const std::uint64_t number : numbers)
-        arguments.push_back(builder.getInt64(number));
-      address = builder.CreateCall(variable.getParent()->getFunction(finder), arguments);
+      address = find(builder);
     }
     use.set(address);
   }
+}
+
+void find_by_call(GlobalVariable &variable, StringRef finder, ArrayRef<std::uint64_t> numbers) {
+  redirect(variable, [&](IRBuilder<> &builder) -> Value * {
+    // The constructor of a variable outside any function runs on the host, in the host's copy.
+    if (builder.GetInsertBlock()->getParent()->getName().starts_with("__cxx_global_"))
+      return &variable;
+    SmallVector<Value *> arguments;
+    for (const std::uint64_t number : numbers)
+      arguments.push_back(builder.getInt64(number));
+    return builder.CreateCall(variable.getParent()->getFunction(finder), arguments);
+  });
 }
 
 /// The same in every unit that has the variable.
@@ -94,22 +104,18 @@ void refuse_addresses_in(GlobalVariable &variable) {
         "GPU; set it in a kernel, or from cudaGetSymbolAddress");
 }
 
-/// The runtime finds a variable by its address, and gives it its first value again at a reset.
-void announce(ArrayRef<GlobalVariable *> variables) {
-  Module &host = *variables.front()->getParent();
-  IRBuilder<> builder = at_load(host);
-  const FunctionCallee add =
-      host.getOrInsertFunction("falx_cuda_add_variable", builder.getVoidTy(), builder.getPtrTy(),
-                               builder.getInt64Ty(), builder.getPtrTy());
-  for (GlobalVariable *variable : variables) {
-    Constant *first = variable->getInitializer();
-    Constant *kept = first->isNullValue()
-                         ? static_cast<Constant *>(ConstantPointerNull::get(builder.getPtrTy()))
-                         : new GlobalVariable(host, first->getType(), /*isConstant=*/true,
-                                              GlobalValue::PrivateLinkage, first);
-    builder.CreateCall(
-        add, {variable, builder.getInt64(host.getDataLayout().getTypeAllocSize(first->getType())), kept});
-  }
+/// Tells the runtime of a variable, so that it can give it its first value again at a reset.
+void announce(IRBuilder<> &builder, StringRef function, GlobalVariable &known_by, GlobalVariable &variable) {
+  Module &host = *variable.getParent();
+  Constant *first = variable.getInitializer();
+  Constant *kept = first->isNullValue()
+                       ? static_cast<Constant *>(ConstantPointerNull::get(builder.getPtrTy()))
+                       : new GlobalVariable(host, first->getType(), /*isConstant=*/true,
+                                            GlobalValue::PrivateLinkage, first);
+  builder.CreateCall(
+      host.getOrInsertFunction(function, builder.getVoidTy(), builder.getPtrTy(), builder.getInt64Ty(),
+                               builder.getPtrTy()),
+      {&known_by, builder.getInt64(host.getDataLayout().getTypeAllocSize(first->getType())), kept});
 }
 
 } // namespace
@@ -140,10 +146,32 @@ void lower_shared_variables(Module &host) {
   }
 }
 
+void lower_managed_variables(Module &host) {
+  for (GlobalVariable &variable : host.globals()) {
+    if (variable.getSection() != managed_section)
+      continue;
+    PointerType *pointer = variable.getType();
+    auto *address = new GlobalVariable(host, pointer, /*isConstant=*/false, variable.getLinkage(),
+                                       variable.isDeclaration() ? nullptr : ConstantPointerNull::get(pointer),
+                                       variable.getName() + "_address");
+    address->addAttribute(device_global_attribute);
+    redirect(variable, [&](IRBuilder<> &builder) { return builder.CreateLoad(pointer, address); });
+    variable.removeDeadConstantUsers();
+    if (!variable.use_empty())
+      host.getContext().emitError("the address of the managed variable '" + demangle(variable.getName()) +
+                                  "' is no constant; take it in a function");
+    if (variable.isDeclaration())
+      continue;
+    refuse_addresses_in(variable);
+    IRBuilder<> builder = at_load(host);
+    announce(builder, "falx_cuda_add_managed", *address, variable);
+  }
+}
+
 void share_device_variables(const annotations &annotated, ArrayRef<GlobalValue *> device_code) {
   SetVector<GlobalVariable *> variables;
   for (const auto [variable, is_relocatable] : annotated.device_variables) {
-    if (variable->isConstant() || variable->isDeclaration())
+    if (variable->isConstant() || variable->isDeclaration() || variable->getSection() == managed_section)
       continue;
     refuse_addresses_in(*variable);
     variables.insert(variable);
@@ -160,10 +188,13 @@ void share_device_variables(const annotations &annotated, ArrayRef<GlobalValue *
       else if (name.starts_with("_ZZ") && !name.starts_with("_ZZN4falx") && !variable->isDeclaration())
         variables.insert(variable);
     }
-  for (GlobalVariable *variable : variables)
+  if (variables.empty())
+    return;
+  IRBuilder<> builder = at_load(*variables.front()->getParent());
+  for (GlobalVariable *variable : variables) {
     variable->addAttribute(device_global_attribute);
-  if (!variables.empty())
-    announce(variables.getArrayRef());
+    announce(builder, "falx_cuda_add_variable", *variable, *variable);
+  }
 }
 
 } // namespace falx::compiler::extract

@@ -230,7 +230,9 @@ void let_cuda_kernel_cooperate(host_kernel &kernel) {
   descriptor_fields fields(*kernel.descriptor);
   StringRef spelling;
   getConstantStringInfo(fields.field(offsetof(abi::kernel_descriptor, spelling)), spelling);
-  if (!kernel.info.asks.has_root_barrier || !spelling.contains(cuda_kernel_prefix))
+  StringRef prefix = cuda_kernel_prefix;
+  prefix.consume_front("falx::"); // A migrated project has its own copy of the namespace.
+  if (!kernel.info.asks.has_root_barrier || !spelling.contains(prefix))
     return;
   constexpr std::size_t flag = offsetof(abi::kernel_descriptor, is_cooperative);
   kernel.info.is_cooperative = true;

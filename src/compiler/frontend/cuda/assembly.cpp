@@ -9,10 +9,10 @@
 
 #include "frontend/tokens.hpp"
 #include "kernel/inline_ptx.hpp"
+#include "kernel/ptx_call.hpp"
 
 #include <clang/Lex/LiteralSupport.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/Regex.h>
 
 using namespace clang;
 
@@ -32,30 +32,20 @@ SmallVector<token_run> expressions_in(token_run operands) {
 
 /// Writes nothing unless `text` is one instruction with plain operands.
 void write_call(token_writer &writer, StringRef text, ArrayRef<token_run> expressions, SourceLocation place) {
-  static const llvm::Regex instruction("^([a-z][a-z0-9.]*)([[:space:]][^;{}]*)?;$");
-  static const llvm::Regex plain_operand("^(\\[?%([0-9]+)]?|%?%([a-z_]+)|-?[0-9][0-9a-fA-Fx]*)$");
-  SmallVector<StringRef> parts, operands;
-  if (!instruction.match(text.trim(" \t\n{}"), &parts))
+  const std::optional<ptx_call> read = read_ptx_call(text, expressions.size());
+  if (!read)
     return;
   token_writer call(writer.preprocessor);
-  std::string name = parts[1].str();
-  std::ranges::replace(name, '.', '_');
-  const std::string function = "falx_set." + name + (parts[1].contains('.') ? "" : "_");
+  const std::string function = "falx_set." + read->function;
   call.write(function + "(", place);
-  parts[2].trim().split(operands, ',', -1, /*KeepEmpty=*/false);
   SmallVector<std::string> samples;
-  for (const StringRef &operand : operands) {
-    if (!plain_operand.match(operand.trim(), &parts))
-      return;
-    samples.push_back("falx_set." + (parts[3].empty() ? "sample" : parts[3].str() + "()"));
-    call.write(&operand == operands.data() ? "" : ",", place);
-    if (unsigned number = 0; !parts[2].getAsInteger(10, number) && number < expressions.size())
-      call.write(expressions[number]);
-    else if (!parts[2].empty() || parts[0].starts_with_insensitive("0f") ||
-             parts[0].starts_with_insensitive("0d"))
-      return;
+  for (const ptx_call::argument &each : read->arguments) {
+    call.write(samples.empty() ? "" : ",", place);
+    samples.push_back("falx_set." + (each.is_register ? each.text : "sample"));
+    if (each.operand)
+      call.write(expressions[*each.operand]);
     else
-      call.write(parts[3].empty() ? parts[0].str() : samples.back(), place);
+      call.write(each.is_register ? samples.back() : each.text, place);
   }
   call.write(")", place);
 
@@ -65,6 +55,17 @@ void write_call(token_writer &writer, StringRef text, ArrayRef<token_run> expres
   writer.write(", [&](auto falx_set) {", place);
   writer.write(call.output);
   writer.write("; }", place);
+}
+
+/// nvcc needs no comma between two operands.
+tokens with_commas(Preprocessor &preprocessor, token_run operands) {
+  token_writer mended(preprocessor);
+  for (const Token &each : operands) {
+    if (each.is(tok::string_literal) && !mended.output.empty() && mended.output.back().is(tok::r_paren))
+      mended.write(",", each.getLocation());
+    mended.write(each);
+  }
+  return {mended.output.begin(), mended.output.end()};
 }
 
 /// `text` as a literal. nvcc lets a special register have one `%`, and clang wants two where there are
@@ -88,7 +89,7 @@ void write_assembly(token_writer &writer, token_run keywords, token_run operands
       operands.drop_front().take_while([](const Token &each) { return each.is(tok::string_literal); });
   const std::string text =
       literals.empty() ? "" : StringLiteralParser(literals, writer.preprocessor).GetString().str();
-  tokens for_x86(operands.drop_front());
+  tokens for_x86 = with_commas(writer.preprocessor, operands.drop_front());
   generalise_constraints(writer.preprocessor, for_x86);
   if (StringRef(text).trim().empty()) { // It only restrains the optimiser.
     writer.write(keywords);

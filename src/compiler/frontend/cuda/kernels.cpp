@@ -6,6 +6,7 @@
 // extract/cuda/kernels.cpp then splits the function at that call.
 #include "frontend/cuda/syntax.hpp"
 #include "frontend/declarations.hpp"
+#include "kernel/cuda_marks.hpp"
 
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendPluginRegistry.h>

@@ -111,7 +111,7 @@ private:
     } else if (name == "__noinline__" && !is_in_attribute()) {
       writer_.write("__attribute__((noinline))", place);
     } else if (name == "__managed__") {
-      refuse(place, "Falx has no __managed__ variables; allocate the memory with cudaMallocManaged");
+      add("section", managed_section);
     } else if (name != "__host__") {
       return false;
     }
@@ -121,11 +121,6 @@ private:
     if (rest_.front().is(tok::kw_alignas)) // Only C's spelling may stand among the specifiers.
       writer_.write("_Alignas", rest_.consume_front().getLocation());
     return true;
-  }
-
-  template <unsigned Length> void refuse(SourceLocation place, const char (&message)[Length]) const {
-    DiagnosticsEngine &engine = writer_.preprocessor.getDiagnostics();
-    engine.Report(place, engine.getCustomDiagID(DiagnosticsEngine::Error, message));
   }
 
   bool is_in_attribute() const {

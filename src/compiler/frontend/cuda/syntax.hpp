@@ -5,8 +5,6 @@
 
 namespace falx::compiler::cuda {
 
-inline constexpr llvm::StringLiteral kernel_annotation = "falx.cuda.kernel";
-
 /// From its next token on, the parser reads the rewritten unit. With `relocatable`, other units may call its
 /// device functions.
 void rewrite_syntax(clang::Preprocessor &preprocessor, bool relocatable);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <falx/cuda/device/cub.hpp>
 #include <falx/cuda/device/cub_transfers.hpp>
+#include <falx/cuda/names/cub.hpp>
 
 namespace cub {
 using namespace falx::cu::cub;
