@@ -56,7 +56,7 @@ public:
     if (specialise && gpu_.offers.has_dynamic_stack && settings_.enabled("recursion-loops"))
       step("recursion", *code_.module, [&] { turn_recursion_into_loops(*code_.module, gpu_); });
     helpers_ = detach_helpers(code_, "falx.");
-    return finish(draft_variants(specialise), info_.symbol);
+    return finish(draft_variants(specialise), info_);
   }
 
   /// The kernel as a stage of a chain: a draft for each recipe, or fewer if it does not suit them.
@@ -70,8 +70,8 @@ public:
     return drafts;
   }
 
-  /// Puts the drafts into one image, whose files are named after `symbol`.
-  std::vector<variant> finish(std::vector<draft> drafts, const std::string &symbol) {
+  /// Puts the drafts into one image of the kernel that `info` describes, which may be a chain.
+  std::vector<variant> finish(std::vector<draft> drafts, const kernel_info &info) {
     Module &module = *code_.module;
     code_.entry->eraseFromParent();
 
@@ -102,9 +102,9 @@ public:
       if (settings_.lineinfo)
         keep_only_user_lines(module);
     });
-    keep_module(settings_, symbol, ".gpu.ll", module);
+    keep_module(settings_, info.symbol, ".gpu.ll", module);
     const auto results = map_to_vector(drafts, [](draft &each) { return &each.result; });
-    step("emit", module, [&] { gpu_.emit(module, info_, results); });
+    step("emit", module, [&] { gpu_.emit(module, info, results); });
 
     std::vector<variant> variants;
     for (draft &each : drafts) {
@@ -262,7 +262,7 @@ std::vector<variant> build_chain(const chain &planned, const options &settings, 
   for (auto [stages, plan] : zip(by_recipe, recipes))
     joined.push_back(
         join_stages(std::move(stages), planned.info, plan, *planned.stages.front()->module, gpu));
-  return builder->finish(std::move(joined), planned.info.symbol);
+  return builder->finish(std::move(joined), planned.info);
 }
 
 void translate_chain(chain &planned, const family &vendor, const options &settings) {
