@@ -1,43 +1,36 @@
 #include "kernel/inline_ptx.hpp"
 
 #include "kernel/primitive.hpp"
+#include "support/copy.hpp"
+#include "support/pipeline.hpp"
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/PatternMatch.h>
 
 using namespace llvm;
 
 namespace falx::compiler {
-namespace {
-
-/// Whether `condition` cannot be `value` on a device that is not NVIDIA's.
-bool is_never(bool value, const Value *condition) {
-  using namespace PatternMatch;
-  const Value *left = nullptr, *right = nullptr;
-  if (match(condition, m_Not(m_Value(left))))
-    return is_never(!value, left);
-  if (value ? match(condition, m_LogicalAnd(m_Value(left), m_Value(right)))
-            : match(condition, m_LogicalOr(m_Value(left), m_Value(right))))
-    return is_never(value, left) || is_never(value, right);
-  return value && called_primitive(*condition) == primitive::on_cuda;
-}
-
-} // namespace
 
 bool blocks_off_cuda::contains(const BasicBlock &block) {
-  SmallVector<const BasicBlock *> pending = {&block.getParent()->getEntryBlock()};
-  while (!pending.empty()) {
-    const BasicBlock *next = pending.pop_back_val();
-    if (!reached_.insert(next).second)
-      continue;
-    const auto *branch = dyn_cast<BranchInst>(next->getTerminator());
-    for (const auto [index, successor] : enumerate(successors(next)))
-      if (!branch || branch->isUnconditional() || !is_never(index == 0, branch->getCondition()))
-        pending.push_back(successor);
-  }
-  return reached_.contains(&block);
+  if (known_.insert(block.getParent()).second)
+    find_dead_blocks(const_cast<Function &>(*block.getParent()));
+  return !dead_.contains(&block);
+}
+
+/// The optimiser may have hidden the test in any condition, so a copy is folded to see what is left.
+void blocks_off_cuda::find_dead_blocks(Function &function) {
+  if (calls_of(function, primitive::on_cuda).empty())
+    return;
+  const std::unique_ptr<Module> module = copy_reachable(&function);
+  Function &copy = *module->getFunction(function.getName());
+  const SmallVector<WeakVH> blocks(make_pointer_range(copy));
+  replace_calls(copy, primitive::on_cuda,
+                [](CallBase &call) { return ConstantInt::getFalse(call.getType()); });
+  run_passes(*module, "function(sccp,instsimplify,sccp,unreachableblockelim)");
+  for (const auto [original, left] : zip(function, blocks))
+    if (!left)
+      dead_.insert(&original);
 }
 
 bool is_inline_ptx(const Instruction &instruction) {

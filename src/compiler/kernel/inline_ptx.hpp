@@ -21,7 +21,10 @@ public:
   bool contains(const llvm::BasicBlock &block);
 
 private:
-  llvm::SmallPtrSet<const llvm::BasicBlock *, 32> reached_;
+  void find_dead_blocks(llvm::Function &function);
+
+  llvm::SmallPtrSet<const llvm::Function *, 4> known_;
+  llvm::SmallPtrSet<const llvm::BasicBlock *, 32> dead_;
 };
 
 /// For code that a CPU runs.
