@@ -135,11 +135,24 @@ FALX_HD void multiply_by_shuffles(D &d, const A &a, const B &b, const C &c) {
       [&](unsigned slot) { d.slots[slot] = static_cast<typename D::element>(sums[slot]); });
 }
 
+/// `left` and `right` are the whole operands, in row-major order.
+template <class A, class B, class Sum, class D, class C>
+FALX_HD void multiply_whole(D &d, const Sum *left, const Sum *right, const C &c) {
+  D::for_each_dealt([&](unsigned slot, position at) {
+    auto sum = static_cast<Sum>(c.slots[slot]);
+    const Sum *const row = left + std::size_t{at.row} * A::columns, *const column = right + at.column;
+    FALX_KEEP_LOOP
+    for (std::size_t k = 0; k < A::columns; ++k)
+      sum += row[k] * column[k * B::columns];
+    d.slots[slot] = static_cast<typename D::element>(sum);
+  });
+}
+
 template <class Sum, class D, class A, class B, class C>
 FALX_HD void multiply_in_memory(D &d, const A &a, const B &b, const C &c) {
   constexpr std::size_t each = A::count + B::count, bytes = each * sizeof(Sum) * max_group_size;
   constexpr std::uint64_t key = 0x6d6174726978;
-  void *const memory = primitive::sub_group_width() >= warp_lanes
+  void *const memory = primitive::sub_group_width() == warp_lanes
                            ? primitive::local_block<bytes / warp_lanes, 64, key>()
                            : primitive::local_block<bytes / fewest_lanes, 64, key>();
   Sum *const left = static_cast<Sum *>(memory) + primitive::sub_group_id() * each, *const right =
@@ -149,15 +162,24 @@ FALX_HD void multiply_in_memory(D &d, const A &a, const B &b, const C &c) {
   B::for_each_dealt(
       [&](unsigned slot, position /*at*/) { right[dealt_index(slot)] = factor<Sum, B>(b.slots[slot]); });
   primitive::sub_group_barrier();
-  D::for_each_dealt([&](unsigned slot, position at) {
-    auto sum = static_cast<Sum>(c.slots[slot]);
-    const Sum *const row = left + std::size_t{at.row} * A::columns, *const column = right + at.column;
-    FALX_KEEP_LOOP
-    for (std::size_t k = 0; k < A::columns; ++k)
-      sum += row[k] * column[k * B::columns];
-    d.slots[slot] = static_cast<typename D::element>(sum);
-  });
+  multiply_whole<A, B>(d, left, right, c);
   primitive::sub_group_barrier();
+}
+
+template <class Sum, class Tile> FALX_HD void gather_factors(Sum *whole, const Tile &dealt) {
+  FALX_KEEP_LOOP
+  for (unsigned index = 0; index < Tile::count; ++index)
+    whole[index] = shuffle<shuffle_mode::index>(factor<Sum, Tile>(dealt.slots[index / dealt_lanes()]),
+                                                index % dealt_lanes());
+}
+
+/// For a GPU whose local memory would not hold the operands of every sub-group.
+template <class Sum, class D, class A, class B, class C>
+FALX_HD void multiply_own_copies(D &d, const A &a, const B &b, const C &c) {
+  Sum left[A::count], right[B::count];
+  gather_factors(left, a);
+  gather_factors(right, b);
+  multiply_whole<A, B>(d, left, right, c);
 }
 
 /// `d` may be `c`.
@@ -184,6 +206,8 @@ FALX_HD void multiply_add(D &d, const A &a, const B &b, const C &c) {
   }
   if (primitive::on_cuda())
     multiply_by_shuffles<sum>(d, a, b, c);
+  else if (primitive::on_hip())
+    multiply_own_copies<sum>(d, a, b, c);
   else
     multiply_in_memory<sum>(d, a, b, c);
 }

@@ -57,10 +57,13 @@ struct position {
   unsigned row, column;
 };
 
-/// The place in row-major order of what was dealt to a slot of the caller's.
-FALX_HD inline unsigned dealt_index(unsigned slot) {
-  return slot * primitive::sub_group_width() + primitive::lane();
+/// A work-group of 32, as a kernel for NVIDIA's GPUs may have, fills only half of a wave of AMD's.
+FALX_HD inline unsigned dealt_lanes() {
+  return primitive::on_hip() ? sub_group_size() : primitive::sub_group_width();
 }
+
+/// The place in row-major order of what was dealt to a slot of the caller's.
+FALX_HD inline unsigned dealt_index(unsigned slot) { return slot * dealt_lanes() + primitive::lane(); }
 
 template <class T, use Use, std::size_t Rows, std::size_t Cols> struct tile {
   static_assert(Rows != 0 && Cols != 0, "a joint_matrix has at least one row and one column");
@@ -126,9 +129,8 @@ template <class T, use Use, std::size_t Rows, std::size_t Cols> struct tile {
 
   template <class Visit> FALX_HD FALX_INLINE static void for_each_dealt(const Visit &visit) {
     FALX_KEEP_LOOP
-    for (unsigned slot = 0; slot * primitive::sub_group_width() < count; ++slot)
-      if (const unsigned index = dealt_index(slot);
-          count % primitive::sub_group_width() == 0 || index < count)
+    for (unsigned slot = 0; slot * dealt_lanes() < count; ++slot)
+      if (const unsigned index = dealt_index(slot); count % dealt_lanes() == 0 || index < count)
         visit(slot, position{index / columns, index % columns});
   }
 
