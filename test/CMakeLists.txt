@@ -13,8 +13,9 @@ set(FALX_TEST_ROCM "")
 if(FALX_CLANG AND EXISTS "${PROJECT_BINARY_DIR}/rocm/lib/amdgcn") # scripts/test puts it there.
   set(FALX_TEST_ROCM "${PROJECT_BINARY_DIR}/rocm")
 endif()
-set(FALX_HIP_TESTS "^api_groups$" CACHE STRING
-  "Matches the programs that also run on the mock of HIP. Each takes about twice as long to build")
+set(FALX_HIP_TESTS
+  "^(api_(groups|queues)|case_(barrier|buffer|constant|cpp_(rec|virt)|device_global|float|fused|lanes|math|printf|private))"
+  CACHE STRING "Matches the programs that also run on the mock of HIP. Each takes about twice as long to build")
 
 add_custom_target(falx_tests)
 add_custom_target(falx_device_tests) # Those that can run on a GPU.

@@ -8,7 +8,7 @@ using namespace sycl;
 
 int failures = 0;
 
-template <class T> void expect(const char *what, const std::vector<T> &got, T (*wanted)(int)) {
+template <class T, class Wanted> void expect(const char *what, const std::vector<T> &got, Wanted wanted) {
   for (int i = 0; i < int(got.size()); ++i)
     if (!(got[i] == wanted(i))) {
       std::printf("%s: element %d is %g, not %g\n", what, i, double(got[i]), double(wanted(i)));
@@ -62,6 +62,12 @@ void math(queue &q) {
   expect<float>("math", result_of<float>(q, 100, launch), [](int i) { return float(3 * i + 44); });
 }
 
+/// That of a kernel which asks for none.
+int sub_group_size(const queue &q) {
+  const auto sizes = q.get_device().get_info<info::device::sub_group_sizes>();
+  return int(*std::max_element(sizes.begin(), sizes.end()));
+}
+
 void groups_and_atomics(queue &q) {
   const auto launch = [&](int *out) {
     q.submit([&](handler &cgh) {
@@ -79,8 +85,9 @@ void groups_and_atomics(queue &q) {
       });
     });
   };
-  expect<int>("groups", result_of<int>(q, 75, launch),
-              [](int l) { return 3 * (2 * (74 - l) + (l < 64 ? 32 : 12) + l / 32 * 32 + 74); });
+  expect<int>("groups", result_of<int>(q, 75, launch), [lanes = sub_group_size(q)](int l) {
+    return 3 * (2 * (74 - l) + (l < 64 ? lanes : 12) + l / lanes * lanes + 74);
+  });
 }
 
 void reductions(queue &q) {
@@ -126,7 +133,8 @@ void scoped_and_hierarchical(queue &q) {
       });
     });
   };
-  expect<int>("scoped", result_of<int>(q, 256, launch), [](int i) { return 2 * ((i ^ 63) + 32); });
+  expect<int>("scoped", result_of<int>(q, 256, launch),
+              [lanes = sub_group_size(q)](int i) { return 2 * ((i ^ 63) + lanes); });
 }
 
 } // namespace cases

@@ -386,7 +386,8 @@ void kernels_know_their_architecture(sycl::queue &queue) {
       })
       .wait();
   const auto own = queue.get_device().get_info<ext::info::device::architecture>();
-  EXPECT(*answer == (!queue.get_device().is_gpu() ? 0 : own >= ext::architecture::nvidia_gpu_sm_80 ? 80 : 1));
+  const bool is_nvidia = queue.get_device().ext_oneapi_architecture_is(ext::arch_category::nvidia_gpu);
+  EXPECT(*answer == (!is_nvidia ? 0 : own >= ext::architecture::nvidia_gpu_sm_80 ? 80 : 1));
   sycl::free(answer, queue);
 }
 

@@ -176,6 +176,7 @@ void isolate(Module &module, Function &entry) {
     if (function.isDeclaration())
       continue;
     function.setAttributes({});
+    function.addFnAttr("frame-pointer", "all"); // For counting the frames.
     function.setLinkage(&function == &entry ? GlobalValue::ExternalLinkage : GlobalValue::InternalLinkage);
     if (find_stand_in(function.getName()))
       function.deleteBody();

@@ -22,7 +22,7 @@ namespace {
 
 namespace fiber = boost::context::detail;
 
-constexpr std::size_t fiber_stack_bytes = 512 << 10;
+constexpr std::size_t fiber_stack_bytes = 1 << 20, frame_bytes = 256;
 constexpr word finished = UINT64_MAX;
 constexpr std::uint32_t longest_exclusion = 1 << 20; ///< In meetings of the other lanes.
 constexpr int unset = 0xCD;
@@ -237,10 +237,13 @@ template <unsigned First> word count_below(word mask, word sum) {
   return sum + std::popcount(mask << First & ((word{1} << own) - 1));
 }
 
-/// The GPU's stack grows upwards.
+/// The GPU's stack grows upwards. The host's frames say nothing of the size of its, so each counts the same.
 word stack_pointer() {
-  const word used =
-      own_stack().data() + fiber_stack_bytes - static_cast<std::byte *>(__builtin_frame_address(0));
+  word used = 0;
+  for (auto *frame = static_cast<word *>(__builtin_frame_address(0));
+       holds(own_stack(), *frame) && *frame > reinterpret_cast<word>(frame);
+       frame = reinterpret_cast<word *>(*frame))
+    used += frame_bytes;
   if (used > now.request->stack_limit + now.request->code.stack_bytes)
     fault("a thread overflows its stack");
   return used;

@@ -3,17 +3,22 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <utility>
 
 namespace falx::runtime::hip {
 namespace {
 
 thread_local int current_device = 0;
+thread_local status last_error = status::success;
 
 /// Calls CUDA's function of the same meaning, whose pointers, handles and numbers mean the same.
 template <class... Parameters, class... Arguments>
 status twin(cuda::status (*function)(Parameters...), Arguments... arguments) {
   enter_device();
-  return from_cuda(function((Parameters)arguments...));
+  const status result = from_cuda(function((Parameters)arguments...));
+  if (result != status::success && result != status::not_ready)
+    last_error = result;
+  return result;
 }
 
 CUctx_st *context_of(int device) {
@@ -64,6 +69,9 @@ CUctx_st *enter_device() {
 
 status hipInit(unsigned flags) { return from_cuda(cuInit(flags)); }
 status hipRuntimeGetVersion(int *version) { return *version = 70'000'000, status::success; }
+
+status hipPeekAtLastError() { return last_error; }
+status hipGetLastError() { return std::exchange(last_error, status::success); }
 
 const char *hipGetErrorName(status failure) {
   const char *name = "hipErrorUnknown";

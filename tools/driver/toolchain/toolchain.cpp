@@ -2,8 +2,6 @@
 
 #include "common/process.hpp"
 
-#include <falx/abi/targets/amdgpu.hpp>
-
 #include <stdexcept>
 #include <utility>
 
@@ -35,7 +33,7 @@ void choose_amd_gpus(const request &asked, toolchain &tools) {
   if (architectures.empty())
     architectures = installed_amd_architectures();
   if (architectures.empty() && asked.targets.hip)
-    architectures.insert(std::begin(abi::amdgpu::architectures), std::end(abi::amdgpu::architectures));
+    architectures = {0x90a, 0x942, 0x1100};
   if (architectures.empty())
     return;
   tools.rocm = find_rocm(asked.rocm_path);

@@ -10,7 +10,8 @@
 
 namespace falx::abi::amdgpu {
 
-inline constexpr std::uint32_t architectures[] = {0x90a, 0x942, 0x1100};
+inline constexpr std::uint32_t architectures[] = {0x90a,  0x942,  0x950,  0x1030, 0x1100,
+                                                  0x1101, 0x1102, 0x1200, 0x1201};
 
 /// The lanes of a wave. A sub-group is a wave, unless the kernel asks for a smaller one.
 constexpr std::uint32_t wave_size(std::uint32_t architecture) { return architecture < 0x1000 ? 64 : 32; }

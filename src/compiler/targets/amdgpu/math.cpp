@@ -33,6 +33,15 @@ Value *call_with_second_result(IRBuilderBase &builder, const gpu::math_call &cal
   return first;
 }
 
+/// Where these give zero, OCML may give it the other sign than C does.
+Value *with_sign_of_zero(IRBuilderBase &builder, StringRef name, Value *x, Value *result) {
+  if (!is_contained({"cospi", "expm1", "log1p", "sinpi"}, name))
+    return result;
+  Value *zero = ConstantFP::getZero(x->getType());
+  Value *wanted = name == "cospi" ? zero : builder.CreateCopySign(zero, x);
+  return builder.CreateSelect(builder.CreateFCmpOEQ(result, zero), wanted, result);
+}
+
 Value *lower_to_ocml(IRBuilderBase &builder, const gpu::math_call &call) {
   const StringRef name = call.name;
   Value *x = call.arguments.front();
@@ -46,7 +55,9 @@ Value *lower_to_ocml(IRBuilderBase &builder, const gpu::math_call &call) {
   }
   if (call.arguments.back()->getType()->isPointerTy())
     return call_with_second_result(builder, call);
-  return call_ocml(builder, call, name == "powi" ? "pown" : name, call.result, call.arguments);
+  return with_sign_of_zero(
+      builder, name, x,
+      call_ocml(builder, call, name == "powi" ? "pown" : name, call.result, call.arguments));
 }
 
 /// A division or a root that may be approximate is about to lose that licence, so it gets its instruction

@@ -164,8 +164,11 @@ void *hip_device::allocate_from_driver(memory_kind kind, std::size_t bytes) {
 
 std::optional<int> hip_device::owner_of(const void *address) const {
   int owner = -1;
+  const bool had_no_error = context_.call(driver.last_error) == status::success;
   const status result =
       context_.call(driver.query_pointer, &owner, pointer_attribute::device, const_cast<void *>(address));
+  if (result != status::success && had_no_error) // The user's own HIP code would take it for its own.
+    context_.call(driver.take_last_error);
   return result == status::success && owner >= 0 ? std::optional(owner) : std::nullopt;
 }
 

@@ -76,6 +76,8 @@ struct device_properties {
 #define FALX_HIP_FUNCTIONS(X)                                                                                \
   X(init, hipInit, unsigned)                                                                                 \
   X(version, hipRuntimeGetVersion, int *)                                                                    \
+  X(last_error, hipPeekAtLastError, )                                                                        \
+  X(take_last_error, hipGetLastError, )                                                                      \
   X(device_count, hipGetDeviceCount, int *)                                                                  \
   X(describe_device, hipGetDeviceProperties, device_properties *, int)                                       \
   X(query_device, hipDeviceGetAttribute, int *, device_attribute, int)                                       \
