@@ -173,8 +173,10 @@ private:
   std::vector<draft> draft_variants(bool specialise) const {
     std::vector<draft> drafts;
     unsigned coarse = 0;
-    for (const recipe &plan : specialise ? plan_variants(*code_.entry, info_, gpu_.offers.lanes, settings_)
-                                         : std::vector<recipe>{{"general", {}}}) {
+    const unsigned helper_instructions = helpers_ ? helpers_->getInstructionCount() : 0;
+    for (const recipe &plan :
+         specialise ? plan_variants(*code_.entry, helper_instructions, info_, gpu_.offers.lanes, settings_)
+                    : std::vector<recipe>{{"general", {}}}) {
       if (!plan.spreads.empty() && coarse == most_coarse_variants)
         continue;
       if (gpu_.offers.variants == variant_set::portable && (plan.regroups || plan.bets_on != abi::bet::none))

@@ -237,8 +237,8 @@ std::vector<recipe> plan_contenders(Function &entry, const kernel_info &info, Ar
 
 } // namespace
 
-std::vector<recipe> plan_variants(Function &entry, const kernel_info &info, unsigned lanes,
-                                  const options &settings) {
+std::vector<recipe> plan_variants(Function &entry, unsigned helper_instructions, const kernel_info &info,
+                                  unsigned lanes, const options &settings) {
   std::vector<recipe> recipes;
   // No launch can use the variants of a kernel whose sub-groups the GPU lacks.
   const bool can_run = info.asks.required_sub_group_size == 0 || info.asks.required_sub_group_size == lanes;
@@ -247,8 +247,12 @@ std::vector<recipe> plan_variants(Function &entry, const kernel_info &info, unsi
     const bool is_opaque = !inline_ptx_in(entry).empty();
     // A helper may wait or cooperate unseen, and copies of its call would share no work.
     const bool keeps_shape = is_opaque || info.is_cooperative || calls_helpers(entry);
+    // Helpers gain nothing from the further facts, and an assembler compiles them again for each variant.
+    const bool is_mostly_helpers =
+        helper_instructions > std::max(largest_with_fallback, entry.getInstructionCount());
     const std::vector<abi::fact> fitted = fitted_facts(info),
-                                 tuned = is_opaque ? fitted : tuned_facts(entry, info, settings);
+                                 tuned = is_opaque || is_mostly_helpers ? fitted
+                                                                        : tuned_facts(entry, info, settings);
     if (!keeps_shape && info.kind != abi::kernel_kind::hierarchical)
       recipes = plan_contenders(entry, info, tuned, lanes, settings);
     if (tuned.size() > fitted.size())

@@ -26,7 +26,7 @@ struct recipe {
 inline constexpr unsigned most_coarse_variants = 3;
 
 /// The most specialised first, and the general one last.
-std::vector<recipe> plan_variants(llvm::Function &entry, const kernel_info &info, unsigned lanes,
-                                  const options &settings);
+std::vector<recipe> plan_variants(llvm::Function &entry, unsigned helper_instructions,
+                                  const kernel_info &info, unsigned lanes, const options &settings);
 
 } // namespace falx::compiler::gpu
