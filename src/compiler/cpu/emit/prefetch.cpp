@@ -5,11 +5,9 @@
 //
 // A short loop, such as that over the rows of a tile, is over too soon for that. There the prefetch is for a
 // later run of the whole loop.
-#include "cpu/analysis/control_flow.hpp"
+#include "cpu/analysis/loop_evolution.hpp"
 #include "cpu/emit/steps.hpp"
 
-#include <llvm/Analysis/AssumptionCache.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -70,13 +68,9 @@ bool is_covered(ScalarEvolution &evolution, const SCEV *address, ArrayRef<const 
 } // namespace
 
 void add_prefetches(Function &function) {
-  control_flow flow(function);
-  const TargetLibraryInfoImpl known(function.getParent()->getTargetTriple());
-  TargetLibraryInfo library(known);
-  AssumptionCache assumptions(function);
-  ScalarEvolution evolution(function, library, assumptions, flow.dominators, flow.loops);
+  loop_evolution evolution(function);
   SCEVExpander expander(evolution, "prefetch", /*PreserveLCSSA=*/false);
-  for (BasicBlock *block : flow.order()) {
+  for (BasicBlock *block : evolution.flow.order()) {
     SmallVector<const SCEV *> covered;
     for (Instruction &instruction : *block) {
       const auto [pointer, type] = as_access(instruction);

@@ -8,13 +8,11 @@
 //
 // Code for GPUs lays an item's elements far apart, often by a power of two, so they fall into one set of each
 // cache and evict each other. Hoisted, they are in registers or side by side on the stack.
-#include "cpu/analysis/control_flow.hpp"
+#include "cpu/analysis/loop_evolution.hpp"
 #include "cpu/prepare/steps.hpp"
 #include "support/pipeline.hpp"
 
-#include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
@@ -56,17 +54,13 @@ bool is_repeated_walk(ScalarEvolution &evolution, const control_flow &flow, cons
 }
 
 bool mark_repeated_walks(Function &kernel) {
-  control_flow flow(kernel);
-  const TargetLibraryInfoImpl known(kernel.getParent()->getTargetTriple());
-  TargetLibraryInfo library(known);
-  AssumptionCache assumptions(kernel);
-  ScalarEvolution evolution(kernel, library, assumptions, flow.dominators, flow.loops);
+  loop_evolution evolution(kernel);
   std::size_t added = 0;
-  for (Loop *loop : flow.loops.getLoopsInPreorder()) {
+  for (Loop *loop : evolution.flow.loops.getLoopsInPreorder()) {
     const unsigned trips = evolution.getSmallConstantTripCount(loop);
     const std::size_t size = trips * loop->getHeader()->size();
     if (trips == 0 || trips > longest_repeated_walk || added + size > most_added_instructions ||
-        !is_repeated_walk(evolution, flow, *loop))
+        !is_repeated_walk(evolution, evolution.flow, *loop))
       continue;
     addStringMetadataToLoop(loop, "llvm.loop.unroll.count", trips);
     added += size;
