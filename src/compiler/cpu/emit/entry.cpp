@@ -8,6 +8,7 @@
 #include "cpu/analysis/control_flow.hpp"
 #include "cpu/analysis/pseudo.hpp"
 #include "cpu/emit/steps.hpp"
+#include "kernel/helpers.hpp"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicsX86.h>
@@ -64,7 +65,7 @@ public:
 
   void run() {
     BasicBlock &entry = body_.getEntryBlock();
-    BasicBlock *kernel = entry.splitBasicBlock(entry.getFirstNonPHIOrDbgOrAlloca(), "kernel");
+    BasicBlock *kernel = entry.splitBasicBlock(&start_after_variables(*entry.getParent()), "kernel");
     for (Instruction &instruction : make_early_inc_range(instructions(body_)))
       if (isa<AllocaInst>(instruction))
         instruction.moveBefore(entry.begin());

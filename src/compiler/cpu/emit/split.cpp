@@ -14,6 +14,7 @@
 #include "cpu/analysis/divergence.hpp"
 #include "cpu/analysis/pseudo.hpp"
 #include "cpu/emit/steps.hpp"
+#include "kernel/helpers.hpp"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/SmallVectorExtras.h>
@@ -64,7 +65,7 @@ public:
 private:
   void find_starts() {
     BasicBlock &entry = kernel_.getEntryBlock();
-    starts_.insert(entry.splitBasicBlock(entry.getFirstNonPHIOrDbgOrAlloca(), "start"));
+    starts_.insert(entry.splitBasicBlock(&start_after_variables(*entry.getParent()), "start"));
     replace_calls(kernel_, primitive::barrier, [&](CallBase &call) {
       starts_.insert(call.getParent()->splitBasicBlock(&call, "resume"));
       return nullptr;

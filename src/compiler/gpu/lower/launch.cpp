@@ -108,7 +108,7 @@ void derive_lanes(Function &entry, unsigned dimensions, unsigned lanes) {
 }
 
 void cut_range_into_groups(Function &entry, unsigned dimensions, bool narrow) {
-  IRBuilder<> builder(&*entry.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  IRBuilder<> builder(&start_after_variables(entry));
   Type *type = builder.getIntNTy(narrow ? 32 : 64);
   SmallVector<Value *> ids;
   Value *inside = builder.getTrue();

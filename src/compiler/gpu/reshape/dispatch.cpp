@@ -9,6 +9,7 @@
 // Where a thread takes consecutive items, the block's work-groups are laid end to end and dealt out anew.
 // Thread t of 8, with 2 copies, has the items 2t and 2t + 1 of those 16, which are in group t / 4.
 #include "gpu/reshape/dispatch.hpp"
+#include "kernel/helpers.hpp"
 
 #include "gpu/reshape/expectations.hpp"
 
@@ -136,7 +137,7 @@ SmallVector<Instruction *, 2> dispatch::take_first_item() {
     local_sizes.push_back(calls_along(entry_, primitive::local_size, along.axis));
     local_ids.push_back(calls_along(entry_, primitive::local_id, along.axis));
   }
-  builder_.SetInsertPoint(entry_.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  builder_.SetInsertPoint(&start_after_variables(entry_));
   add_expectation(builder_, is_full());
   SmallVector<position, 2> first;
   SmallVector<Value *, 2> known_sizes;

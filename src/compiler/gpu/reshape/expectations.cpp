@@ -8,6 +8,7 @@
 // A test that needs only ids and parameters moves to the start, where the host can see whether the launch
 // bears it out. One that needs a loop's counter stays in its place.
 #include "gpu/reshape/expectations.hpp"
+#include "kernel/helpers.hpp"
 
 #include "gpu/interface/entry.hpp"
 #include "kernel/primitive.hpp"
@@ -107,7 +108,7 @@ class expecter {
 public:
   expecter(Function &entry, inspector &launch)
       : entry_(entry), launch_(launch), dominators_(entry), loops_(dominators_),
-        start_(&*entry.getEntryBlock().getFirstNonPHIOrDbgOrAlloca()) {}
+        start_(&start_after_variables(entry)) {}
 
   void run() {
     for (Loop *loop : loops_)

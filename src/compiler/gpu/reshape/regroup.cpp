@@ -8,6 +8,7 @@
 // Items that never meet do not notice. Neither does a work-group that is one sub-group, if it gets local
 // memory of its own and a barrier of its own.
 #include "gpu/reshape/regroup.hpp"
+#include "kernel/helpers.hpp"
 
 #include "gpu/interface/entry.hpp"
 #include "kernel/primitive.hpp"
@@ -23,8 +24,7 @@ namespace {
 class regrouper {
 public:
   regrouper(Function &entry, unsigned dimensions)
-      : entry_(entry), dimensions_(dimensions),
-        builder_(&*entry.getEntryBlock().getFirstNonPHIOrDbgOrAlloca()) {}
+      : entry_(entry), dimensions_(dimensions), builder_(&start_after_variables(entry)) {}
 
   /// Returns the number of the thread's work-group within its block, if blocks hold whole ones.
   Value *run(ArrayRef<std::uint32_t> known_sizes) {

@@ -4,6 +4,7 @@
 //   thread of each item     0 1 2 3      becomes     0 2 4 6
 //                           4 5 6 7                  1 3 5 7
 #include "gpu/reshape/turn.hpp"
+#include "kernel/helpers.hpp"
 
 #include "kernel/primitive.hpp"
 
@@ -17,7 +18,7 @@ namespace falx::compiler::gpu {
 
 void turn_groups(Function &entry, unsigned axis) {
   const SmallVector<CallBase *> ids = calls_of(entry, primitive::local_id);
-  IRBuilder<> builder(&*entry.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  IRBuilder<> builder(&start_after_variables(entry));
   const auto read = [&](primitive which, unsigned along) {
     return builder.CreateCall(declare(*entry.getParent(), which), builder.getInt32(along));
   };
