@@ -1,11 +1,13 @@
 // The entry point: hooks Falx into clang's pass pipeline, and names its steps for `opt`.
 #include "extract/host/long_double.hpp"
 #include "plugin/compilation.hpp"
+#include "support/masked_loads.hpp"
 #include "support/test_pass.hpp"
 
 #include <llvm-c/Core.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Plugins/PassPlugin.h>
+#include <llvm/Transforms/Vectorize/LoopVectorize.h>
 
 using namespace llvm;
 
@@ -32,7 +34,17 @@ struct long_double_pass : PassInfoMixin<long_double_pass> {
   }
 };
 
+/// The host's pipeline has no extension point between its loop vectoriser and the next instcombine.
+void pin_masked_loads_of_host(PassBuilder &builder) {
+  if (PassInstrumentationCallbacks *watchers = builder.getPassInstrumentationCallbacks())
+    watchers->registerAfterPassCallback([](StringRef pass, const Any &code, const PreservedAnalyses &kept) {
+      if (pass == LoopVectorizePass::name() && !kept.areAllPreserved())
+        pin_masked_loads(*const_cast<Function *>(any_cast<const Function *>(code)));
+    });
+}
+
 void add_to_clang(PassBuilder &builder) {
+  pin_masked_loads_of_host(builder);
   const auto work = std::make_shared<std::optional<compilation>>();
   builder.registerPipelineStartEPCallback([work](ModulePassManager &passes, OptimizationLevel level) {
     passes.addPass(falx_pass([work, level](Module &host) {

@@ -4,6 +4,7 @@
 #include "kernel/helpers.hpp"
 #include "kernel/primitive.hpp"
 #include "kernel/stops.hpp"
+#include "support/masked_loads.hpp"
 #include "support/pipeline.hpp"
 
 #include <llvm/IR/InstIterator.h>
@@ -20,9 +21,9 @@ constexpr StringLiteral cleaning =
     "early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm,simple-loop-unswitch),"
     "early-cse<memssa>,instcombine<no-verify-fixpoint>,adce,simplifycfg,sink";
 /// For kernels whose parallelism is in loops of their own.
-constexpr StringLiteral loop_vectorising =
-    "gvn,loop(indvars,loop-idiom,loop-deletion),loop-vectorize,instcombine<no-verify-fixpoint>,simplifycfg,"
-    "slp-vectorizer,instcombine<no-verify-fixpoint>,loop-mssa(licm)";
+constexpr StringLiteral loop_vectorising = "gvn,loop(indvars,loop-idiom,loop-deletion),loop-vectorize,visit,"
+                                           "instcombine<no-verify-fixpoint>,simplifycfg,"
+                                           "slp-vectorizer,instcombine<no-verify-fixpoint>,loop-mssa(licm)";
 
 /// Each function names its own processor, so one machine serves all. It lives as long as the process.
 TargetMachine *machine_for(const Triple &triple) {
@@ -53,8 +54,9 @@ void optimise(Function &function, const plan &chosen) {
       (chosen.kind == abi::kernel_kind::nd_range && chosen.group_size() == 1 && chosen.width == 1);
   run_passes(
       module,
-      ("globaldce,function(" + cleaning + (has_own_loops ? "," + loop_vectorising.str() : "") + ")").str(),
-      machine_for(module.getTargetTriple()));
+      ("globaldce,function(visit," + cleaning + (has_own_loops ? "," + loop_vectorising.str() : "") + ")")
+          .str(),
+      machine_for(module.getTargetTriple()), pin_masked_loads);
   if (chosen.width > 1 && !chosen.fallback && chosen.enabled("prefetching"))
     add_prefetches(function);
   if (!wide && chosen.width >= 8 && chosen.enabled("wide-masks")) {
