@@ -75,6 +75,7 @@ if(FALX_HIP_HEADERS)
   add_executable(hip_contract tests/hip_contract.cpp)
   target_include_directories(hip_contract PRIVATE "${PROJECT_SOURCE_DIR}/src/runtime")
   target_include_directories(hip_contract SYSTEM PRIVATE "${FALX_HIP_HEADERS}")
+  target_compile_options(hip_contract PRIVATE -Wno-deprecated-declarations) # HIP says that of its contexts.
   falx_add_test(hip_contract)
 else()
   falx_skip_test(hip_contract "there is no hip_runtime_api.h")

@@ -4,6 +4,8 @@
 // RUN: on-mock-gpu --hip gfx90a --once %t 2>&1 | FileCheck %s -DWAVE=64 --check-prefixes=CHECK,WIDE
 // RUN: on-mock-gpu --hip gfx1100 --once %t 2>&1 | FileCheck %s -DWAVE=32 --check-prefixes=CHECK,NARROW
 // RUN: env %{mock} MOCK_HIP_ARCHITECTURE=gfx90a not --crash %t trap 2>&1 | FileCheck %s --check-prefix=TRAP
+// RUN: env %{mock} FALX_GPU_STACK_KB=20 MOCK_HIP_ARCHITECTURE=gfx90a %t 2>&1 | FileCheck %s --check-prefix=STACK
+// STACK: calls: {{.*}} ROCm gives at most 16384; lower FALX_GPU_STACK_KB
 // RUN: env %{mock} FALX_DEVICE=hip not --crash %t 2>&1 | FileCheck %s --check-prefix=OTHER
 // OTHER: hip: Mock GPU 0 is a gfx942; add hip:gfx942 to --falx-targets
 #include <sycl/sycl.hpp>

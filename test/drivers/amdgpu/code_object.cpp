@@ -56,7 +56,7 @@ kernel read_kernel(llvm::msgpack::MapDocNode &facts) {
 
 code_object read_code_object(const void *image) {
   const std::string_view note = find_section(static_cast<const char *>(image), ".note");
-  const auto header = read_at<Elf64_Nhdr>(note.data());
+  const auto header = read_at<Elf64_Nhdr>(&note.front());
   llvm::msgpack::Document metadata;
   if (!metadata.readFromBlob(note.substr(sizeof header + (header.n_namesz + 3) / 4 * 4, header.n_descsz),
                              false))

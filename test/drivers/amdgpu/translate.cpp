@@ -94,7 +94,9 @@ void check_accesses(Instruction &access) {
 class function_translator {
 public:
   function_translator(Function &function, std::uint64_t &last_place)
-      : dominators_(function), loops_(dominators_), order_(&function), last_place_(last_place) {
+      : dominators_(function), loops_(dominators_), order_(&function), last_place_(last_place) {}
+
+  void run() {
     for (const Loop *loop : loops_.getLoopsInPreorder())
       add_meetings(*loop);
     translate_blocks_of(nullptr);
@@ -228,8 +230,8 @@ std::shared_ptr<const host_code> translate(const kernel &code) {
   std::uint64_t last_place = 0;
   for (Function &function : *module) // The lanes in a call go on before those that have passed it by.
     if (!function.isDeclaration() && &function != &entry)
-      function_translator(function, last_place);
-  function_translator(entry, last_place);
+      function_translator(function, last_place).run();
+  function_translator(entry, last_place).run();
   auto made = std::make_shared<host_code>();
   made->static_shared_bytes = place_shared_variables(*module);
 

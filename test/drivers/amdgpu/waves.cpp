@@ -127,7 +127,8 @@ void step(wave &own, std::uint32_t scramble) {
     own.operands[index] = each.operand;
     excludes_some |= each.place != place && each.place != finished;
   }
-  if ((own.exclusion = excludes_some ? own.exclusion + 1 : 0) == longest_exclusion)
+  own.exclusion = excludes_some ? own.exclusion + 1 : 0;
+  if (own.exclusion == longest_exclusion)
     fault("a wave hangs, because some of its lanes wait for others");
   for (std::size_t index = 0; index < 64 && !own.has_ended; ++index)
     if (own.active >> (index ^ scramble % 64) & 1)

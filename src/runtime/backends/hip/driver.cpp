@@ -19,12 +19,17 @@ constexpr std::string_view rest_of_rocm[] = {"libamd_comgr", "libhsa", "librocpr
 constinit std::atomic<bool> has_shut_down{false};
 
 /// ROCm's installer does not always tell the dynamic linker of its folder.
-void *open_library() {
+void *open_library(std::string &problem) {
+  problem = "ROCm 6 or 7 is not installed, or not in ROCM_PATH";
   const std::string named(setting("ROCM_PATH"));
   for (const std::string &folder : {std::string(), (named.empty() ? "/opt/rocm" : named) + "/lib/"})
-    for (const char *version : {".7", ".6"})
-      if (void *library = dlopen((folder + library_stem.data() + version).c_str(), RTLD_NOW | RTLD_NODELETE))
+    for (const char *version : {".7", ".6"}) {
+      const std::string path = folder + library_stem.data() + version;
+      if (void *library = dlopen(path.c_str(), RTLD_NOW | RTLD_NODELETE))
         return library;
+      if (const std::string error = dlerror(); !error.starts_with(path + ": cannot open"))
+        problem = "ROCm cannot be loaded (" + error + ")";
+    }
   return nullptr;
 }
 
@@ -45,9 +50,10 @@ driver_functions driver;
 
 std::string load_driver() {
   const signals_blocked for_new_threads;
-  void *library = open_library();
+  std::string problem;
+  void *library = open_library(problem);
   if (!library)
-    return "ROCm 6 or 7 is not installed (" + std::string(dlerror()) + ")";
+    return problem;
 
   const char *missing = nullptr;
 #define FALX_BIND(member, symbol, ...)                                                                       \
