@@ -15,7 +15,7 @@ if(FALX_CLANG AND EXISTS "${PROJECT_BINARY_DIR}/rocm/lib/amdgcn") # scripts/test
 endif()
 set(FALX_HIP_TESTS
   "^(api_(groups|queues)|case_(barrier|buffer|constant|cpp_(rec|virt)|device_global|float|fused|lanes|math|printf|private))"
-  CACHE STRING "Matches the programs that also run on the mock of HIP. Each takes about twice as long to build")
+  CACHE STRING "Matches the programs that also run on the mock of HIP")
 
 add_custom_target(falx_tests)
 add_custom_target(falx_device_tests) # Those that can run on a GPU.

@@ -161,8 +161,10 @@ TEST(device, names_its_architecture) {
   const sycl::device device;
   const experimental::architecture named = device.get_info<experimental::info::device::architecture>();
   EXPECT_EQ(named == experimental::architecture::x86_64, device.is_cpu());
+  const bool is_amd = device.get_backend() == sycl::backend::ext_oneapi_hip;
+  EXPECT_EQ(device.ext_oneapi_architecture_is(experimental::arch_category::amd_gpu), is_amd);
   EXPECT_EQ(named >= experimental::architecture::nvidia_gpu_sm_70,
-            device.get_backend() == sycl::backend::cuda);
+            device.get_backend() == sycl::backend::cuda || is_amd);
 }
 
 } // namespace
