@@ -49,7 +49,7 @@ inline void check(ze_result_t result, std::string_view doing) {
 
 /// One of the driver's structures, with its type set and all else zero.
 template <class Structure> Structure blank(ze_structure_type_t type) {
-  Structure made{};
+  Structure made{}; // NOLINT(bugprone-invalid-enum-default-initialization): The driver sets them.
   made.stype = type;
   return made;
 }
@@ -57,7 +57,7 @@ template <class Structure> Structure blank(ze_structure_type_t type) {
 /// Calls one of the functions that give an object through their last parameter.
 template <class Handle, class Function, class... Arguments>
 Handle create(std::string_view doing, Function function, Arguments... arguments) {
-  Handle made{};
+  Handle made{}; // NOLINT(bugprone-invalid-enum-default-initialization)
   check(function(arguments..., &made), doing);
   return made;
 }
