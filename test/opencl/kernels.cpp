@@ -115,6 +115,10 @@ void compare_kernels() {
                << 1 |
            (sycl::address_space_cast<space::global_space, sycl::access::decorated::no>(any).get() != nullptr);
   });
+  compare("aligned local memory", [](item, std::uint64_t &mine, std::uint64_t *, int *local) {
+    const volatile std::uintptr_t address = reinterpret_cast<std::uintptr_t>(local);
+    mine = address % 64;
+  });
   compare("returns before barriers", [](item it, std::uint64_t &mine, std::uint64_t *, int *local) {
     const int me = it.get_local_linear_id();
     for (int round = 0; me < 40 - 8 * round; ++round) {

@@ -91,6 +91,9 @@ device::device(sycl::backend backend_kind, device_specs described, const setting
   exchanges_in_memory_ = sub_groups == "memory" && !own_sub_group_sizes_.empty();
   if (exchanges_in_memory_)
     specs.local_memory_bytes -= std::min(abi::spirv::most_exchange_bytes, specs.local_memory_bytes);
+  if (exchanges_in_memory_ || specs.aspects.contains(sycl::aspect::cpu))
+    local_padding_ = abi::local_memory_alignment;
+  specs.local_memory_bytes -= std::min(local_padding_, specs.local_memory_bytes);
   if (specs.aspects.contains(sycl::aspect::cpu))
     specs.reduction_share = cpu_reduction_share;
   specs.sub_group_sizes.assign(std::begin(abi::spirv::sub_group_sizes),
@@ -104,15 +107,18 @@ device::device(sycl::backend backend_kind, device_specs described, const setting
 }
 
 tailoring device::tailoring_for(const abi::kernel_descriptor &kernel) const {
+  tailoring wanted{.exchanges_in_memory = exchanges_in_memory_, .aligns_local_memory = local_padding_ != 0};
   // Of the drivers for CPUs, only Intel's has sub-groups that will do.
   if (!specs.aspects.contains(sycl::aspect::cpu) || own_sub_group_sizes_.empty() || !enabled("tailoring"))
-    return {exchanges_in_memory_};
+    return wanted;
   // In a loop, a CPU waits for each result unless its sub-group fills several registers. Only the rows of a
   // range kernel are sure to be long enough for that.
   const std::uint32_t wide = 2 * vector_lanes(specs);
   const bool widens = kernel.kind == abi::kernel_kind::range && kernel.compiled->has_loops != 0 &&
                       std::ranges::count(own_sub_group_sizes_, wide) != 0;
-  return {.exchanges_in_memory = exchanges_in_memory_, .imports_fma = true, .lanes = widens ? wide : 0};
+  wanted.imports_fma = true;
+  wanted.lanes = widens ? wide : 0;
+  return wanted;
 }
 
 gpu::image_fit device::fit_of(const abi::variant &code) const {

@@ -37,6 +37,8 @@ public:
   virtual std::unique_ptr<function> build(std::span<const std::uint32_t> module, const char *entry,
                                           const std::string &doing) = 0;
   tailoring tailoring_for(const abi::kernel_descriptor &kernel) const;
+  /// What a launch adds to its local memory; see `tailoring::aligns_local_memory`.
+  std::uint32_t local_padding() const { return local_padding_; }
 
   bool is_pageable(const void * /*address*/) final { return false; } // The driver stages its own copies.
   std::uint64_t free_memory() final { return specs.memory_bytes; }   // Neither driver tells.
@@ -53,6 +55,7 @@ private:
   /// A kernel whose size is not among them gets sub-groups in software.
   std::vector<std::size_t> own_sub_group_sizes_;
   bool exchanges_in_memory_ = false;
+  std::uint32_t local_padding_ = 0;
 };
 
 } // namespace falx::runtime::spirv

@@ -35,8 +35,9 @@ void stream::launch_grid(const gpu::grid_call &call) {
   }
   const auto [x, y, z] = call.block;
   const std::scoped_lock lock(entry.launching);
-  enqueue_kernel({call, entry.takes_one_row ? std::array{x * y * z, 1U, 1U} : call.block, parameter_,
-                  staged.address, std::max<std::size_t>(call.local_bytes, abi::local_memory_alignment)});
+  enqueue_kernel(
+      {call, entry.takes_one_row ? std::array{x * y * z, 1U, 1U} : call.block, parameter_, staged.address,
+       std::max<std::size_t>(call.local_bytes + owner_.local_padding(), abi::local_memory_alignment)});
 }
 
 gpu::stream::staged_closure stream::reserve_closure(std::size_t bytes) {

@@ -91,6 +91,9 @@ private:
     const word opcode = opcode_of(each);
     if (opcode == spv::OpSpecConstant && wanted_.exchanges_in_memory)
       return add(spv::OpSpecConstant, {each[1], each[2], abi::spirv::exchange_length});
+    if (opcode == spv::OpTypeVector && each[3] == abi::local_memory_alignment / 8 &&
+        wanted_.aligns_local_memory)
+      return add(spv::OpTypeVector, {each[1], each[2], 2});
     out_.insert(out_.end(), each.begin(), each.end());
     if (opcode == spv::OpEntryPoint && wanted_.lanes != 0)
       add(spv::OpExecutionMode, {each[2], spv::ExecutionModeSubgroupSize, wanted_.lanes});

@@ -27,6 +27,7 @@ public:
     kernel_.splice(kernel_.end(), &entry);
     builder_.SetInsertPoint(&kernel_.front().front());
     block_ = builder_.CreateAddrSpaceCast(kernel_.getArg(0), builder_.getPtrTy());
+    local_ = aligned_local_memory();
     entry.getArg(0)->replaceAllUsesWith(aligned_closure());
     entry.getArg(1)->replaceAllUsesWith(field(layout_.arguments));
     entry.eraseFromParent();
@@ -61,6 +62,14 @@ private:
     return builder_.CreateLoad(builder_.getInt32Ty(), field(layout_.facts + offset));
   }
 
+  /// This folds away unless the backend has changed the parameter's type, for a driver that does not align
+  /// it.
+  Instruction *aligned_local_memory() {
+    Value *gap = builder_.CreateNeg(builder_.CreatePtrToInt(kernel_.getArg(1), builder_.getInt64Ty()));
+    return cast<Instruction>(
+        builder_.CreatePtrAdd(kernel_.getArg(1), builder_.CreateAnd(gap, abi::local_memory_alignment - 1)));
+  }
+
   Value *aligned_closure() {
     if (info_.closure_alignment <= parameter_layout::alignment)
       return block_;
@@ -80,13 +89,13 @@ private:
       end = alignTo(end, variable.getAlign().valueOrOne());
       convertUsersOfConstantsToInstructions(&variable);
       variable.removeDeadConstantUsers();
-      variable.replaceAllUsesWith(builder_.CreateConstGEP1_64(builder_.getInt8Ty(), kernel_.getArg(1), end));
+      variable.replaceAllUsesWith(builder_.CreateConstGEP1_64(builder_.getInt8Ty(), local_, end));
       end += kernel_.getDataLayout().getTypeAllocSize(variable.getValueType());
     };
     for (const bool is_sized_by_launch : {false, true})
       for (GlobalVariable &variable : kernel_.getParent()->globals())
         if (variable.getAddressSpace() == local_space && variable.isDeclaration() == is_sized_by_launch) {
-          builder_.SetInsertPoint(&kernel_.front().front());
+          builder_.SetInsertPoint(local_->getNextNode());
           place(variable);
         }
     made_.layout.fixed_bytes += alignTo(end, abi::local_memory_alignment);
@@ -95,7 +104,7 @@ private:
   /// The start and the size of each piece of local or of private memory.
   SmallVector<std::pair<Value *, Value *>> pieces_of(abi::address_space space) {
     if (space == abi::address_space::local)
-      return {{kernel_.getArg(1), load_fact(offsetof(launch_facts, local_bytes))}};
+      return {{local_, load_fact(offsetof(launch_facts, local_bytes))}};
     const DataLayout &sizes = kernel_.getDataLayout();
     SmallVector<std::pair<Value *, Value *>> pieces = {{block_, builder_.getInt64(layout_.size)}};
     for (Instruction *instruction : to_vector(make_pointer_range(instructions(kernel_))))
@@ -164,7 +173,8 @@ private:
   const parameter_layout layout_;
   IRBuilder<> builder_;
   Function &kernel_;
-  Value *block_ = nullptr; ///< The first parameter, as a generic pointer.
+  Value *block_ = nullptr;       ///< The first parameter, as a generic pointer.
+  Instruction *local_ = nullptr; ///< The second, aligned.
 };
 
 } // namespace
