@@ -46,14 +46,14 @@ foreach(name merge_sort radix_sort reduce run_length_encode scan segmented_reduc
   falx_cuda_header(cub/cub.cuh cub/device/device_${name}.cuh)
 endforeach()
 foreach(name adjacent_difference binary_search complex copy count device_free device_malloc device_ptr
-             device_reference device_vector distance equal execution_policy extrema fill find for_each functional
-             gather generate host_vector inner_product iterator/constant_iterator iterator/counting_iterator
-             iterator/discard_iterator iterator/iterator_traits iterator/permutation_iterator iterator/reverse_iterator
-             iterator/transform_iterator iterator/zip_iterator logical memory merge mismatch pair partition random
-             random/linear_congruential_engine random/normal_distribution random/uniform_int_distribution
-             random/uniform_real_distribution reduce remove replace reverse scan scatter sequence sort swap
-             system/cuda/error system/cuda/execution_policy system_error tabulate transform transform_reduce
-             transform_scan tuple unique version zip_function)
+             detail/type_traits device_reference device_vector distance equal execution_policy extrema fill find
+             for_each functional gather generate host_vector inner_product iterator/constant_iterator
+             iterator/counting_iterator iterator/discard_iterator iterator/iterator_traits
+             iterator/permutation_iterator iterator/reverse_iterator iterator/transform_iterator iterator/zip_iterator
+             logical memory merge mismatch pair partition random random/linear_congruential_engine
+             random/normal_distribution random/uniform_int_distribution random/uniform_real_distribution reduce remove
+             replace reverse scan scatter sequence sort swap system/cuda/error system/cuda/execution_policy
+             system_error tabulate transform transform_reduce transform_scan tuple unique version zip_function)
   falx_cuda_header(falx/cuda/include/thrust.h thrust/${name}.h)
 endforeach()
 falx_cuda_header(cublas_v2.h cublas_api.h library_types.h)

@@ -188,7 +188,7 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t *texture, const cudaReso
     if (resource->resType == cudaResourceTypeArray) {
       const cudaArray *array = resource->res.array.array;
       require(array, cudaErrorInvalidResourceHandle);
-      open(array->format, array->memory.get_descriptor(), array->memory);
+      open(array->format, array->memory.get_descriptor(), array->memory.get_handle());
     } else if (resource->resType == cudaResourceTypeLinear) {
       const auto &[start, format, bytes] = resource->res.linear;
       require(element_bytes(format) != 0, cudaErrorInvalidChannelDescriptor);
@@ -202,8 +202,8 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t *texture, const cudaReso
 
 cudaError_t cudaDestroyTextureObject(cudaTextureObject_t texture) {
   return api_call([&] {
-    if (texture != 0)
-      experimental::destroy_image_handle(experimental::sampled_image_handle(texture), device(), context());
+    if (experimental::sampled_image_handle handle(texture); texture != 0)
+      experimental::destroy_image_handle(handle, device(), context());
   });
 }
 
@@ -211,14 +211,15 @@ cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t *surface, const cudaReso
   return api_call([&] {
     require(resource->resType == cudaResourceTypeArray && resource->res.array.array);
     const experimental::image_mem &memory = resource->res.array.array->memory;
-    *surface = experimental::create_image(memory, memory.get_descriptor(), device(), context()).raw_handle;
+    *surface = experimental::create_image(memory.get_handle(), memory.get_descriptor(), device(), context())
+                   .raw_handle;
   });
 }
 
 cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t surface) {
   return api_call([&] {
-    if (surface != 0)
-      experimental::destroy_image_handle(experimental::unsampled_image_handle(surface), device(), context());
+    if (experimental::unsampled_image_handle handle(surface); surface != 0)
+      experimental::destroy_image_handle(handle, device(), context());
   });
 }
 

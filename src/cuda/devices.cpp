@@ -11,7 +11,7 @@ using namespace falx::cu;
 
 namespace {
 
-const sycl::device &device_numbered(int number) {
+sycl::device device_numbered(int number) {
   require(number >= 0 && std::size_t(number) < runtime().devices.size(), cudaErrorInvalidDevice);
   return runtime().devices[number];
 }
@@ -60,7 +60,7 @@ void add_hardware(cudaDeviceProp &p, const sycl::device &asked) {
 }
 
 cudaDeviceProp properties_of(int number) {
-  const sycl::device &asked = device_numbered(number);
+  const sycl::device asked = device_numbered(number);
   cudaDeviceProp p{};
   fill_properties(p, asked);
   p.totalConstMem = 64 << 10;

@@ -26,8 +26,8 @@ build_step step_of_script(const fs::path &script) {
   const std::string text = tools::read_file(script).value_or("");
   const auto setting = [&](const std::string &name) {
     const std::size_t line = text.find("\nset(" + name + ' '), first = text.find(' ', line);
-    std::string value =
-        line == text.npos ? "" : text.substr(first + 1, text.rfind(')', text.find('\n', first)) - first - 1);
+    const std::size_t end = std::min(text.find(") #", first), text.find(")\n", first));
+    std::string value = line == text.npos ? "" : text.substr(first + 1, end - first - 1);
     if (value.starts_with("[==["))
       return tools::split(value.substr(4, value.size() - 8), ";");
     std::ranges::replace(value, ';', ' ');

@@ -30,11 +30,9 @@ template <class Use, int M, int N, int K, class T, class Layout = no_layout> str
   using joint = falx_matrix::joint_matrix<sycl::sub_group, T, Use::value, rows, columns, Layout::value>;
   static constexpr int num_elements = rows * columns / 32, num_storage_elements = num_elements;
 
-  CU_INLINE joint gathered() const {
-    joint whole;
+  CU_INLINE void copy_to(joint &whole) const {
     int i = 0;
     falx_matrix::joint_matrix_apply(falx::cu::sub_group(), whole, [&](auto &element) { element = x[i++]; });
-    return whole;
   }
   CU_INLINE void assign(joint &whole) {
     int i = 0;
@@ -64,13 +62,19 @@ CU_INLINE void load_matrix_sync(Fragment &to, const typename Fragment::element_t
 template <class Fragment>
 CU_INLINE void store_matrix_sync(typename Fragment::element_type *to, const Fragment &from, unsigned stride,
                                  layout_t layout) {
-  falx_matrix::joint_matrix_store(falx::cu::sub_group(), from.gathered(), wmma::anywhere(to), stride, layout);
+  typename Fragment::joint whole;
+  from.copy_to(whole);
+  falx_matrix::joint_matrix_store(falx::cu::sub_group(), whole, wmma::anywhere(to), stride, layout);
 }
 
 template <class D, class A, class B, class C>
 CU_INLINE void mma_sync(D &sum, const A &a, const B &b, const C &addend) {
   typename D::joint whole;
-  falx_matrix::joint_matrix_mad(falx::cu::sub_group(), whole, a.gathered(), b.gathered(), addend.gathered());
+  typename A::joint left;
+  typename B::joint right;
+  typename C::joint start;
+  a.copy_to(left), b.copy_to(right), addend.copy_to(start);
+  falx_matrix::joint_matrix_mad(falx::cu::sub_group(), whole, left, right, start);
   sum.assign(whole);
 }
 
