@@ -37,6 +37,8 @@ void pass_device_globals(llvm::Module &module, llvm::ArrayRef<std::string> names
 void lower_heap_calls(llvm::Function &function);
 /// recursion.cpp. Needs the helpers' collectives to be lowered.
 void turn_recursion_into_loops(llvm::Module &module, const target &gpu);
+/// frame_loops.cpp. For helpers that call themselves. It changes the calls of all or of none.
+void make_frame_loops(llvm::ArrayRef<llvm::Function *> functions);
 
 /// launch.cpp. Stands for a field of `abi::gpu_arguments` in any function, until the requests are answered.
 llvm::Value *request_argument(llvm::IRBuilderBase &builder, llvm::Type *type, std::size_t offset);
@@ -58,7 +60,7 @@ void lower_address_spaces(llvm::Function &entry, const capabilities &gpu);
 
 // Once for the module that holds the variants.
 
-/// recursion.cpp. Before the optimiser, gives each entry the array that the loops of its helpers need.
+/// frame_loops.cpp. Before the optimiser, gives each entry the array that the loops of its helpers need.
 void provide_frames(llvm::Module &module);
 /// null_pointers.cpp. Before each pass that infers address spaces, since the optimiser undoes it.
 void hide_null_pointers(llvm::Module &module, const capabilities &gpu);
