@@ -129,7 +129,7 @@ FALX_HD chunk<Size, Parent> chunked_partition(Parent parent) {
 
 template <class Parent, std::enable_if_t<std::is_same_v<Parent, sycl::sub_group>, int> = 0>
 FALX_HD tangle<Parent> entangle(Parent /*parent*/) {
-#ifndef FALX_FLOW_COMPILER
+#if !defined(FALX_FLOW_COMPILER) && !defined(__clang_analyzer__) // clang-tidy does not know the flow.
   static_assert(sizeof(Parent) == 0, "only the compiler flow knows which work-items took the same path; use "
                                      "that flow, or binary_partition");
 #endif
