@@ -8,6 +8,7 @@
 #include "support/pipeline.hpp"
 
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Target/TargetMachine.h>
@@ -19,11 +20,20 @@ namespace {
 
 constexpr StringLiteral cleaning =
     "early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm,simple-loop-unswitch),"
-    "early-cse<memssa>,instcombine<no-verify-fixpoint>,adce,simplifycfg,sink";
+    "early-cse<memssa>,instcombine<no-verify-fixpoint>,adce,simplifycfg";
 /// For kernels whose parallelism is in loops of their own.
 constexpr StringLiteral loop_vectorising = "gvn,loop(indvars,loop-idiom,loop-deletion),loop-vectorize,visit,"
                                            "instcombine<no-verify-fixpoint>,simplifycfg,"
                                            "slp-vectorizer,instcombine<no-verify-fixpoint>,loop-mssa(licm)";
+
+/// LLVM's `sink` compares each load with each later store of its block.
+std::string cleaning_for(Module &module) {
+  constexpr std::ptrdiff_t most_stores = 2000;
+  const bool has_many_stores = any_of(module, [](Function &function) {
+    return count_if(instructions(function), IsaPred<StoreInst>) > most_stores;
+  });
+  return (cleaning + (has_many_stores ? "" : ",sink")).str();
+}
 
 /// Each function names its own processor, so one machine serves all. It lives as long as the process.
 TargetMachine *machine_for(const Triple &triple) {
@@ -52,11 +62,10 @@ void optimise(Function &function, const plan &chosen) {
   const bool has_own_loops =
       chosen.kind == abi::kernel_kind::single_task || chosen.kind == abi::kernel_kind::hierarchical ||
       (chosen.kind == abi::kernel_kind::nd_range && chosen.group_size() == 1 && chosen.width == 1);
-  run_passes(
-      module,
-      ("globaldce,function(visit," + cleaning + (has_own_loops ? "," + loop_vectorising.str() : "") + ")")
-          .str(),
-      machine_for(module.getTargetTriple()), pin_masked_loads);
+  run_passes(module,
+             "globaldce,function(visit," + cleaning_for(module) +
+                 (has_own_loops ? "," + loop_vectorising.str() : "") + ")",
+             machine_for(module.getTargetTriple()), pin_masked_loads);
   if (chosen.width > 1 && !chosen.fallback && chosen.enabled("prefetching"))
     add_prefetches(function);
   if (!wide && chosen.width >= 8 && chosen.enabled("wide-masks")) {
@@ -77,7 +86,7 @@ void finish_helpers(Module &helpers) {
       if (instruction.isAtomic())
         setAtomicSyncScopeID(&instruction, SyncScope::System);
   }
-  run_passes(helpers, ("cgscc(inline),function(sroa," + cleaning + ")").str(),
+  run_passes(helpers, "cgscc(inline),function(sroa," + cleaning_for(helpers) + ")",
              machine_for(helpers.getTargetTriple()));
   for (Function *helper : recursive_functions(helpers))
     guard_stack_for_cpu(*helper);
