@@ -6,6 +6,7 @@
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SCCIterator.h>
 #include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/CallGraph.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
@@ -140,13 +141,20 @@ bool helpers_cooperate(Function &entry) {
   });
 }
 
-SmallVector<Function *> recursive_functions(Module &module) {
-  SmallVector<Function *> found;
+SmallVector<cycle> cycles_of(Module &module) {
+  SmallVector<cycle> cycles;
   const CallGraph graph(module);
   for (auto component = scc_begin(&graph); !component.isAtEnd(); ++component)
     if (component.hasCycle())
-      for (const CallGraphNode *node : *component)
-        found.push_back(node->getFunction());
+      cycles.push_back(
+          map_to_vector(*component, [](const CallGraphNode *node) { return node->getFunction(); }));
+  return cycles;
+}
+
+SmallVector<Function *> recursive_functions(Module &module) {
+  SmallVector<Function *> found;
+  for (const cycle &members : cycles_of(module))
+    append_range(found, members);
   return found;
 }
 

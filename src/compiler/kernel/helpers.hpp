@@ -31,7 +31,10 @@ llvm::Instruction *find_instruction(llvm::ArrayRef<llvm::Function *> functions,
 /// Whether a helper holds a barrier or another collective, as only one that recurses can.
 bool helpers_cooperate(llvm::Function &entry);
 
-/// The functions that are on a cycle of direct calls.
+/// Functions that all lead to each other by direct calls, or one that calls itself.
+using cycle = llvm::SmallVector<llvm::Function *>;
+llvm::SmallVector<cycle> cycles_of(llvm::Module &module);
+/// The members of all cycles.
 llvm::SmallVector<llvm::Function *> recursive_functions(llvm::Module &module);
 
 /// Gathers the variables at the start of `function`, and gives the place after them, where its first block

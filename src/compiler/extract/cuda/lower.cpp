@@ -1,5 +1,6 @@
 // Lists the steps, and makes the small changes that device code needs instruction by instruction.
 #include "extract/cuda/steps.hpp"
+#include "extract/host/retyping.hpp"
 #include "support/reach.hpp"
 
 #include <llvm/IR/IRBuilder.h>
@@ -62,9 +63,7 @@ void keep_migrated_meaning(Module &host) {
     return;
   for (Function &function : host) {
     saturate_casts(function);
-    for (Instruction &instruction : instructions(function))
-      for (const unsigned types : {LLVMContext::MD_tbaa, LLVMContext::MD_tbaa_struct})
-        instruction.setMetadata(types, nullptr);
+    forget_types(function);
   }
 }
 

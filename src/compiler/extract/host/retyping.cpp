@@ -16,16 +16,20 @@ using namespace llvm;
 
 namespace falx::compiler::extract {
 
+void forget_types(Function &function) {
+  for (Instruction &instruction : instructions(function)) {
+    instruction.setMetadata(LLVMContext::MD_tbaa, nullptr);
+    instruction.setMetadata(LLVMContext::MD_tbaa_struct, nullptr);
+  }
+}
+
 void respect_placement_new(ArrayRef<Function *> roots, const annotations &annotated) {
   const function_set retyping = callers_among(reached_from(roots), [&](const Function &function) {
     return annotated.retyping.contains(&function) && !is_falx_function(function);
   });
   const auto retypes = [&](Function *root) { return retyping.contains(root); };
   for (Function *function : reached_from(to_vector(make_filter_range(roots, retypes))))
-    for (Instruction &instruction : instructions(*function)) {
-      instruction.setMetadata(LLVMContext::MD_tbaa, nullptr);
-      instruction.setMetadata(LLVMContext::MD_tbaa_struct, nullptr);
-    }
+    forget_types(*function);
 }
 
 } // namespace falx::compiler::extract

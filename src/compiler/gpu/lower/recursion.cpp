@@ -6,9 +6,7 @@
 #include "gpu/lower/steps.hpp"
 #include "kernel/helpers.hpp"
 
-#include <llvm/ADT/SCCIterator.h>
 #include <llvm/ADT/SmallVectorExtras.h>
-#include <llvm/Analysis/CallGraph.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -17,8 +15,6 @@ using namespace llvm;
 
 namespace falx::compiler::gpu {
 namespace {
-
-using cycle = SmallVector<Function *>;
 
 constexpr unsigned most_instructions_in_loop = 8000;
 
@@ -29,16 +25,6 @@ SmallVector<CallInst *> calls_among(Function &caller, ArrayRef<Function *> calle
         call && is_contained(callees, call->getCalledFunction()))
       calls.push_back(call);
   return calls;
-}
-
-SmallVector<cycle> cycles_of(Module &module) {
-  SmallVector<cycle> cycles;
-  const CallGraph graph(module);
-  for (auto component = scc_begin(&graph); !component.isAtEnd(); ++component)
-    if (component.hasCycle())
-      cycles.push_back(
-          map_to_vector(*component, [](const CallGraphNode *node) { return node->getFunction(); }));
-  return cycles;
 }
 
 cycle without(const cycle &members, const Function *one) {

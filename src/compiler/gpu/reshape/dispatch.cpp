@@ -9,9 +9,9 @@
 // Where a thread takes consecutive items, the block's work-groups are laid end to end and dealt out anew.
 // Thread t of 8, with 2 copies, has the items 2t and 2t + 1 of those 16, which are in group t / 4.
 #include "gpu/reshape/dispatch.hpp"
-#include "kernel/helpers.hpp"
 
 #include "gpu/reshape/expectations.hpp"
+#include "kernel/helpers.hpp"
 
 #include <falx/abi/gpu.hpp>
 

@@ -8,9 +8,9 @@
 // A test that needs only ids and parameters moves to the start, where the host can see whether the launch
 // bears it out. One that needs a loop's counter stays in its place.
 #include "gpu/reshape/expectations.hpp"
-#include "kernel/helpers.hpp"
 
 #include "gpu/interface/entry.hpp"
+#include "kernel/helpers.hpp"
 #include "kernel/primitive.hpp"
 #include "kernel/slots.hpp"
 

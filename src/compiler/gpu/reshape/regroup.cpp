@@ -8,9 +8,9 @@
 // Items that never meet do not notice. Neither does a work-group that is one sub-group, if it gets local
 // memory of its own and a barrier of its own.
 #include "gpu/reshape/regroup.hpp"
-#include "kernel/helpers.hpp"
 
 #include "gpu/interface/entry.hpp"
+#include "kernel/helpers.hpp"
 #include "kernel/primitive.hpp"
 
 #include <llvm/IR/MDBuilder.h>

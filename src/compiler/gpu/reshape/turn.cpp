@@ -4,8 +4,8 @@
 //   thread of each item     0 1 2 3      becomes     0 2 4 6
 //                           4 5 6 7                  1 3 5 7
 #include "gpu/reshape/turn.hpp"
-#include "kernel/helpers.hpp"
 
+#include "kernel/helpers.hpp"
 #include "kernel/primitive.hpp"
 
 #include <falx/abi/launch.hpp>
