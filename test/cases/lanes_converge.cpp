@@ -98,7 +98,12 @@ int check_lock_step(sycl::queue &q, unsigned *out) {
    }).wait();
   if (out[31] != 496 || out[64] != 7 || out[96] != 5 || out[127] != 127)
     return std::printf("got %u, %u, %u and %u\n", out[31], out[64], out[96], out[127]);
+  return 0;
+}
 
+/// A spin lock makes the vectoriser decline the kernel, which then runs on fibers in any build.
+template <bool Locks> int check_volatile_sum(sycl::queue &q, unsigned *out) {
+  out[1] = 0;
   q.submit([&](sycl::handler &cgh) {
      const sycl::local_accessor<unsigned> shared(64, cgh);
      cgh.parallel_for(sycl::nd_range<1>(64, 64), [=](sycl::nd_item<1> item) {
@@ -111,6 +116,13 @@ int check_lock_step(sycl::queue &q, unsigned *out) {
            sums[me] = sums[me] + sums[me + distance];
        if (me == 0)
          *out = sums[0];
+       if constexpr (Locks) {
+         const sycl::atomic_ref<unsigned, sycl::memory_order::acq_rel, sycl::memory_scope::device> lock(
+             out[1]);
+         while (lock.exchange(1) != 0) {
+         }
+         lock.store(0);
+       }
      });
    }).wait();
   return *out == 63 * 32 ? 0 : std::printf("the sum without barriers is %u\n", *out);
@@ -121,7 +133,10 @@ int check_lock_step(sycl::queue &q, unsigned *out) {
 int main() {
   sycl::queue q;
   unsigned *out = sycl::malloc_shared<unsigned>(items * slots, q);
-  const bool failed = check_tangles(q, out) != 0 || (q.get_device().is_cpu() && check_lock_step(q, out) != 0);
+  bool failed = check_tangles(q, out) != 0;
+  if (q.get_device().is_cpu())
+    failed |= check_lock_step(q, out) != 0 || check_volatile_sum<false>(q, out) != 0 ||
+              check_volatile_sum<true>(q, out) != 0;
   sycl::free(out, q);
   return failed;
 }

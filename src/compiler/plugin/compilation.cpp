@@ -120,7 +120,7 @@ void compilation::extract_from_source(Module &host) {
 
   const function_set on_fibers = reached_from(portable);
   extract::adapt_portable_code(on_fibers, annotated.external.getArrayRef());
-  if (!vectorising_ && settings_.enabled("lock-step"))
+  if (settings_.enabled("lock-step"))
     extract::keep_lanes_in_step(on_fibers);
   extract::stop_portable_code(host, reached, recursive);
   if (watches_launches())
