@@ -13,6 +13,7 @@
 #include "kernel/x86_extensions.hpp"
 #include "support/copy.hpp"
 #include "support/diagnostic.hpp"
+#include "support/parameters.hpp"
 #include "support/pipeline.hpp"
 #include "support/step.hpp"
 
@@ -29,15 +30,11 @@ using abi::collective;
 
 /// Moves the body into a function that also takes the item.
 Function *add_item_parameter(Function &entry, StringRef name) {
-  Type *pointer = entry.getArg(0)->getType();
-  Function *widened = Function::Create(FunctionType::get(entry.getReturnType(), {pointer, pointer}, false),
-                                       GlobalValue::ExternalLinkage, name, entry.getParent());
-  widened->setAttributes(entry.getAttributes());
+  Function *widened = with_more_parameters(entry, entry.getArg(0)->getType());
+  entry.eraseFromParent();
+  widened->setName(name);
   widened->addFnAttr("frame-pointer", "all");
   probe_stack(*widened);
-  widened->splice(widened->begin(), &entry);
-  entry.getArg(0)->replaceAllUsesWith(widened->getArg(0));
-  entry.eraseFromParent();
   return widened;
 }
 

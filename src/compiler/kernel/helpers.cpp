@@ -2,6 +2,7 @@
 
 #include "kernel/primitive.hpp"
 #include "support/copy.hpp"
+#include "support/parameters.hpp"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SCCIterator.h>
@@ -59,18 +60,11 @@ private:
   }
 
   void add_parameters(Function &old, ArrayRef<unsigned> requests) {
-    SmallVector<Type *> types(old.getFunctionType()->params());
+    SmallVector<Type *> types;
     for (const unsigned request : requests)
       types.push_back(models_[request]->getType());
-    Function *wider = Function::Create(FunctionType::get(old.getReturnType(), types, /*isVarArg=*/false),
-                                       old.getLinkage(), "", old.getParent());
-    wider->copyAttributesFrom(&old);
+    Function *wider = with_more_parameters(old, types);
     wider->setMemoryEffects(MemoryEffects::unknown()); // What it reached by name, it now reaches by argument.
-    wider->takeName(&old);
-    wider->setSubprogram(old.getSubprogram());
-    wider->splice(wider->end(), &old);
-    for (auto [from, to] : zip(old.args(), wider->args()))
-      from.replaceAllUsesWith(&to);
     for (auto [request, parameter] : zip(requests, drop_begin(wider->args(), old.arg_size())))
       parameters_[{wider, request}] = &parameter;
     wider_[&old] = wider;

@@ -20,6 +20,7 @@
 #include "extract/host/names.hpp"
 #include "kernel/primitive.hpp"
 #include "support/diagnostic.hpp"
+#include "support/parameters.hpp"
 #include "support/reach.hpp"
 
 #include <llvm/IR/DebugInfoMetadata.h>
@@ -130,17 +131,7 @@ AllocaInst *hold_votes(Function &function, Function &vote, function_ref<bool(con
 
 /// Moves the body and the name of `function` to one with a last parameter of the type `mask`.
 Function *with_lanes_parameter(Function &function, Type *mask) {
-  SmallVector<Type *> parameters(function.getFunctionType()->params());
-  parameters.push_back(mask);
-  Function *wider = Function::Create(FunctionType::get(function.getReturnType(), parameters, false),
-                                     function.getLinkage(), "", function.getParent());
-  wider->copyAttributesFrom(&function);
-  wider->setComdat(function.getComdat());
-  wider->copyMetadata(&function, 0);
-  wider->takeName(&function);
-  wider->splice(wider->begin(), &function);
-  for (auto [old, moved] : zip(function.args(), wider->args()))
-    old.replaceAllUsesWith(&moved);
+  Function *wider = with_more_parameters(function, mask);
   function.replaceAllUsesWith(wider);
   function.eraseFromParent();
   return wider;

@@ -6,6 +6,7 @@
 #include "gpu/lower/steps.hpp"
 #include "kernel/helpers.hpp"
 #include "kernel/primitive.hpp"
+#include "support/parameters.hpp"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/MDBuilder.h>
@@ -46,18 +47,11 @@ Value *read_argument(CallBase &call, std::size_t array) {
 
 void add_arguments(kernel &code) {
   Function &old = *code.entry;
-  Type *pointer = old.getArg(0)->getType();
-  code.entry = Function::Create(FunctionType::get(old.getReturnType(), {pointer, pointer}, false),
-                                GlobalValue::ExternalLinkage, "", *code.module);
-  code.entry->takeName(&old);
-  code.entry->setAttributes(old.getAttributes());
+  code.entry = with_more_parameters(old, old.getArg(0)->getType());
+  old.eraseFromParent();
   code.entry->addParamAttr(1, Attribute::NoAlias);
   code.entry->addParamAttr(1, Attribute::ReadOnly);
   code.entry->addDereferenceableParamAttr(1, sizeof(abi::gpu_arguments));
-  code.entry->setSubprogram(old.getSubprogram());
-  code.entry->splice(code.entry->end(), &old);
-  old.getArg(0)->replaceAllUsesWith(code.entry->getArg(0));
-  old.eraseFromParent();
 }
 
 Value *request_argument(IRBuilderBase &builder, Type *type, std::size_t offset) {
