@@ -11,6 +11,7 @@
 #include "driver/toolchain/project_flags.hpp"
 
 #include <cstdio>
+#include <cstdlib>
 
 namespace falx::tools {
 namespace {
@@ -42,6 +43,14 @@ It takes what clang++ takes, DPC++'s common -fsycl flags, and:
   --help, --version
 )";
 
+/// clang spends much of its time in `malloc` and on page faults. The C library reads this as a program
+/// starts.
+void tune_allocator_of_children() {
+  setenv("GLIBC_TUNABLES",
+         "glibc.malloc.hugetlb=1:glibc.malloc.tcache_count=4000:glibc.malloc.top_pad=67108864",
+         /*overwrite=*/0);
+}
+
 /// The command is the project's own: it links, or compiles a source without kernels.
 int leave_to_project(const words &command, const request &asked, const toolchain &tools) {
   if (!asked.links())
@@ -66,6 +75,7 @@ int build(const request &asked, const toolchain &tools) {
 
 int main(int argc, char **argv) try {
   using namespace falx::tools;
+  tune_allocator_of_children();
   const auto [arguments, project_command, has_kernels] = read_invocation({argv + 1, argv + argc});
   const auto asks_about_falx = [](const std::string &word) { return matches(word, "--help --version"); };
   if (asks_for_portable_cuda(arguments) && std::ranges::none_of(arguments, asks_about_falx))
