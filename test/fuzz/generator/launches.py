@@ -77,6 +77,10 @@ class Shape:
     def range_of(self, sizes: list[str]) -> str:
         return f"sycl::range<{self.kernel.dimensions}>({', '.join(sizes)})"
 
+    def shortened(self, axis: int, cut: int) -> str:
+        """The matrix ends before the first round's launch does. A negative extent would give indices outside it."""
+        return f"whole[{axis}] - given.by_round({min(cut, self.counts[axis][0] * self.local[axis])}, 0, 0)"
+
     def declarations(self) -> str:
         k = self.kernel
         hides = k.chance(0.3)
@@ -84,8 +88,8 @@ class Shape:
         lines = [f"const auto counts = {self.range_of([f'given.by_round{counts}' for counts in self.counts])};"]
         lines += [f"local? const auto local = {local};", f"whole? const auto whole = counts * {local};"]
         index = k.pick("int", "int", "i64")
-        height = f"whole[{k.dimensions - 2}] - given.by_round({k.number(0, 2)}, 0, 0)" if k.dimensions > 1 else "1"
-        width = f"whole[{k.dimensions - 1}] - given.by_round({k.pick(0, 0, 4, 4, 1, 3, 5)}, 0, 0)"
+        height = self.shortened(k.dimensions - 2, k.number(0, 2)) if k.dimensions > 1 else "1"
+        width = self.shortened(k.dimensions - 1, k.pick(0, 0, 4, 4, 1, 3, 5))
         lines += [f"rows? const {index} rows = {height};", f"cols? const {index} cols = {width};"]
         lines.append("everyone? const int everyone = whole.size();")
         # It is captured, but the launch site may show its value.
