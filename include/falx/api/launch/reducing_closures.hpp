@@ -70,10 +70,15 @@ template <class Kernel, class Item, class Variables> struct reducing_range_closu
           visit(row.at(x), held);
   }
 
+  /// A driver for CPUs may run a GPU's image too, and its work-groups then have one sub-group.
+  FALX_HD bool has_whole_blocks() const {
+    return primitive::on_gpu() && (primitive::on_cuda() || split.group_size == abi::range_block_size);
+  }
+
   FALX_HD void run_item() const {
     sums held;
     variables.template start<work_group_team>(held, primitive::group_id(0));
-    if (primitive::on_gpu())
+    if (has_whole_blocks())
       stride_over_grid(held);
     else
       sweep_share(held);

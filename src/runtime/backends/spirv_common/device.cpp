@@ -15,10 +15,6 @@ namespace {
 
 constinit std::atomic<bool> program_has_spirv = false;
 
-/// A CPU's driver takes one sub-group after another through all of a group's share, which should thus stay in
-/// its cache. With a power of two, the pieces of a share would meet in few sets of that.
-constexpr std::uint32_t cpu_reduction_share = 30'000;
-
 std::uint32_t vector_lanes(const device_specs &specs) { return specs.vector_bytes / sizeof(float); }
 
 gpu::traits traits_of(const device_specs &specs, const char *variant_setting) {
@@ -94,8 +90,6 @@ device::device(sycl::backend backend_kind, device_specs described, const setting
   if (exchanges_in_memory_ || specs.aspects.contains(sycl::aspect::cpu))
     local_padding_ = abi::local_memory_alignment;
   specs.local_memory_bytes -= std::min(local_padding_, specs.local_memory_bytes);
-  if (specs.aspects.contains(sycl::aspect::cpu))
-    specs.reduction_share = cpu_reduction_share;
   specs.sub_group_sizes.assign(std::begin(abi::spirv::sub_group_sizes),
                                std::end(abi::spirv::sub_group_sizes));
   specs.max_group_size = std::min<std::uint32_t>(specs.max_group_size, abi::max_group_size);

@@ -33,6 +33,11 @@ std::uint64_t total_of(const abi::geometry &shape) {
   return total;
 }
 
+/// That is Falx's own device, or a driver's.
+bool is_any_cpu(const device_state &device) {
+  return shape_of(device).is_cpu || device.specs.aspects.contains(sycl::aspect::cpu);
+}
+
 std::uint64_t gpu_groups(std::uint64_t resident, std::uint64_t trips) {
   return resident * std::clamp<std::uint64_t>(trips / resident / least_trips_of_a_wave, 1, most_gpu_waves);
 }
@@ -47,7 +52,7 @@ work_split split(device_state &device, abi::kernel_descriptor &kernel, const abi
   const std::uint64_t useful =
       wanted_share != 0
           ? std::max<std::uint64_t>(total / wanted_share, cpu_groups_per_thread * specs.compute_units)
-      : specs.is_cpu
+      : is_any_cpu(device)
           ? cpu_groups_per_thread * specs.compute_units
           : gpu_groups(resident_groups(device, kernel, std::min<std::uint64_t>(size, specs.max_group_size),
                                        shape.local_bytes),
@@ -92,7 +97,7 @@ work_split split_items(command_group &cg, abi::kernel_descriptor &kernel, abi::g
                        std::size_t row_bytes) {
   device_state &device = device_of(cg);
   const kernel_limits &limits = limits_of(device, kernel);
-  shape.local[0] = shape_of(device).is_cpu ? limits.sub_group_size : abi::range_block_size;
+  shape.local[0] = is_any_cpu(device) ? limits.sub_group_size : abi::range_block_size;
   return split(device, kernel, shape, shape.local[0], row_bytes);
 }
 
