@@ -13,6 +13,7 @@
 //
 // In a software sub-group, an item posts its operand in local memory, and is ready once its partners have.
 // src/devicelib/support/sub_groups.cpp works out its result.
+#include "kernel/helpers.hpp"
 #include "kernel/primitive.hpp"
 #include "support/library.hpp"
 #include "support/options.hpp"
@@ -79,10 +80,10 @@ public:
       if (const auto called = called_primitive(instruction);
           called && (lanes_ != 0 ? is_collective(*called) : called == primitive::barrier))
         collectives.push_back(cast<CallBase>(&instruction));
+    BasicBlock *start = entry_.front().splitBasicBlock(&start_after_variables(entry_));
     // What crosses a collective then lives in a variable, which a jump into the middle of the code keeps.
     for (CallBase *call : collectives)
       call->getParent()->splitBasicBlock(call->getNextNode());
-    BasicBlock *start = entry_.front().splitBasicBlock(entry_.front().getFirstNonPHIOrDbgOrAlloca());
     run_passes(*entry_.getParent(), "function(reg2mem)");
     SmallVector<ReturnInst *> returns;
     for (BasicBlock &block : entry_)
