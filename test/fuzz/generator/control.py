@@ -24,7 +24,12 @@ def branch(scope: Scope) -> str:
 def bounds_guard(scope: Scope) -> str:
     """The launch is a little larger than `rows` by `cols`."""
     k = scope.kernel
-    inside = k.pick("row < rows && col < cols", "col < cols", "row < rows", "row > 0 && col > 0 && col < cols - 1")
+    inside = k.pick(
+        "row < rows && col < cols",
+        "col < cols",
+        "row < rows",
+        "row > 0 && col > 0 && col < cols - 1",
+    )
     if scope.may_return and k.must_return_together == Who.ITEM and k.chance(0.4):
         return f"if (!({inside})) return;"
     return f"{part(f'if ({inside})')} {block(scope.inner(Who.ITEM))}"
@@ -33,17 +38,24 @@ def bounds_guard(scope: Scope) -> str:
 def switch(scope: Scope) -> str:
     k, who = scope.kernel, scope.someone()
     inner = scope.inner(who, loop=None)
-    labels = [f"case {number}:" for number in k.random.sample(range(8), k.pick(2, 3, 6))] + ["default:"] * k.pick(0, 1)
+    labels = [
+        f"case {number}:" for number in k.random.sample(range(8), k.pick(2, 3, 6))
+    ] + ["default:"] * k.pick(0, 1)
     k.random.shuffle(labels)
     if len(labels) > 4:
         inner = replace(inner, depth=DEEPEST)
-    cases = "\n".join(part(f"{label} {block(inner, 1)}{k.pick(' break;', ' break;', '')}") for label in labels)
+    cases = "\n".join(
+        part(f"{label} {block(inner, 1)}{k.pick(' break;', ' break;', '')}")
+        for label in labels
+    )
     return f"switch ({below(scope, 8, who)}) {{\n{cases}\n}}"
 
 
 def loop_body(scope: Scope, who: Who, *counters: str) -> Scope:
     who = min(who, scope.together)
-    return scope.inner(who, loop=who, counters=scope.counters + tuple((name, who) for name in counters))
+    return scope.inner(
+        who, loop=who, counters=scope.counters + tuple((name, who) for name in counters)
+    )
 
 
 def counted_loop(scope: Scope) -> str:
@@ -67,20 +79,38 @@ def unfinished(scope: Scope, names: list[str], who: Who, depth: int = 2) -> str:
     if depth == 0 or k.chance(0.25):
         return k.pick(f"{name} > {k.number(0, 4)}", f"{name} % 4 != 0", f"input[{name}] > {k.number(0, 1 << 31)}u",
                       f"bytes[{name} * 4] % 4 != 0")  # fmt: skip
-    first, second = unfinished(scope, names, who, depth - 1), unfinished(scope, names, who, depth - 1)
-    rest = k.pick(f" || {second}", f" || {second}", f" && {second}", f" && {condition(scope, who)}")
+    first, second = (
+        unfinished(scope, names, who, depth - 1),
+        unfinished(scope, names, who, depth - 1),
+    )
+    rest = k.pick(
+        f" || {second}",
+        f" || {second}",
+        f" && {second}",
+        f" && {condition(scope, who)}",
+    )
     return f"({first}{part(rest)})"
 
 
 def shrinking_loop(scope: Scope) -> str:
     k, who = scope.kernel, scope.someone()
     names = [k.name("n") for _ in range(k.number(1, 2))]
-    start = f"{k.pick('i32', 'u32')} " + ", ".join(f"{name} = {below(scope, 32, who)}" for name in names)
+    start = f"{k.pick('i32', 'u32')} " + ", ".join(
+        f"{name} = {below(scope, 32, who)}" for name in names
+    )
     step = " ".join(f"{name} {k.pick('/= 2', '>>= 1', '/= 3')};" for name in names)
     inner, test = loop_body(scope, who, *names), unfinished(scope, names, who)
     # With the step at the end, `continue` would skip it.
-    body = f"{step} {block(inner)}" if k.chance(0.5) else f"{block(replace(inner, loop=None))} {step}"
-    loop = k.pick(f"while ({test}) {{ {body} }}", f"while ({test}) {{ {body} }}", f"do {{ {body} }} while ({test});")
+    body = (
+        f"{step} {block(inner)}"
+        if k.chance(0.5)
+        else f"{block(replace(inner, loop=None))} {step}"
+    )
+    loop = k.pick(
+        f"while ({test}) {{ {body} }}",
+        f"while ({test}) {{ {body} }}",
+        f"do {{ {body} }} while ({test});",
+    )
     return f"{{ {start};\n{loop}\n{part(mix(scope, names[0]))} }}"
 
 
@@ -102,15 +132,18 @@ def helper(scope: Scope) -> str:
     k = scope.kernel
     inner = scope.inner(Who.ITEM, loop=None, may_return=False)
     early = part(f"if ({condition(scope)}) return {value(scope)};")
-    function = (
-        f"[&]() {k.pick('', '', '__attribute__((noinline))')} {{ {early} {block(inner)} return {value(scope)}; }}"
-    )
+    function = f"[&]() {k.pick('', '', '__attribute__((noinline))')} {{ {early} {block(inner)} return {value(scope)}; }}"
     return f"{{ const u32 returned = {function}(); {mix(scope, 'returned')} }}"
 
 
 def function_of(scope: Scope, parameters: str, more: str = "") -> str:
     """A lambda that works on the kernel's variables. Its last parameter is a small number, `n`."""
-    inner = scope.inner(Who.ITEM, loop=None, may_return=False, counters=(*scope.counters, ("n", Who.ITEM)))
+    inner = scope.inner(
+        Who.ITEM,
+        loop=None,
+        may_return=False,
+        counters=(*scope.counters, ("n", Who.ITEM)),
+    )
     body = block(replace(inner, depth=max(inner.depth, DEEPEST - 1)), 1)
     return f"[&]({parameters}) -> u32 {{ {more} {part(body)} return {value(inner, depth=1)}; }}"
 
@@ -119,13 +152,21 @@ def recursion(scope: Scope) -> str:
     """Up to four levels deep. A call keeps a variable, changes its copy of an array, and may see its caller's."""
     k, name = scope.kernel, scope.kernel.name("recurse")
     call = f"self(self, {k.pick('&held', 'outer', 'n & 1 ? &held : nullptr')}, copy, {k.pick('n - 1', 'n / 2')})"
-    again = f"{{ const u32 returned = {call}; {mix(scope, 'returned + held + copy[n]')} }}"
-    repeat = k.pick("", "", "if (held & 2)", "for (u32 turn = 0; turn < (held & 3); ++turn)")
+    again = (
+        f"{{ const u32 returned = {call}; {mix(scope, 'returned + held + copy[n]')} }}"
+    )
+    repeat = k.pick(
+        "", "", "if (held & 2)", "for (u32 turn = 0; turn < (held & 3); ++turn)"
+    )
     more = (
         f"const u32 held = {value(scope, depth=1)} + (outer ? *outer : 1); copy[n + 1] += held; "
         f"if (n == 0) return held + copy[2]; {repeat} {again} {part(again) * k.pick(0, 1)}"
     )
-    function = function_of(scope, "const auto &self, const u32 *outer, std::array<u32, 5> copy, u32 n", more)
+    function = function_of(
+        scope,
+        "const auto &self, const u32 *outer, std::array<u32, 5> copy, u32 n",
+        more,
+    )
     first = f"const u32 returned = {name}({name}, nullptr, {{}}, {below(scope, 4, scope.someone())});"
     return f"{{ const auto {name} = {function};\n{first} {mix(scope, 'returned')} }}"
 
@@ -133,7 +174,10 @@ def recursion(scope: Scope) -> str:
 def virtual_call(scope: Scope) -> str:
     k = scope.kernel
     one, other = k.name("one"), k.name("other")
-    made = "".join(f"const action_of {name}({function_of(scope, 'u32 n')});\n" for name in (one, other))
+    made = "".join(
+        f"const action_of {name}({function_of(scope, 'u32 n')});\n"
+        for name in (one, other)
+    )
     chosen = f"either({condition(scope, scope.someone())}, {one}, {other})"
     return f"{{ {made}const u32 returned = {chosen}.run({below(scope, 8)}); {mix(scope, 'returned')} }}"
 
@@ -141,7 +185,11 @@ def virtual_call(scope: Scope) -> str:
 def pointer_call(scope: Scope) -> str:
     """The pointer comes from a constant table, from a choice, or from the host."""
     k, who = scope.kernel, scope.someone()
-    callee = k.pick(f"updates[{below(scope, 3, who)}]", f"({condition(scope, who)} ? add_to : swap_in)", "from_host")
+    callee = k.pick(
+        f"updates[{below(scope, 3, who)}]",
+        f"({condition(scope, who)} ? add_to : swap_in)",
+        "from_host",
+    )
     call = f"{callee}({k.pick('dense + g', 'out + 4 * g', 'notes + 2')}, {value(scope, depth=1)})"
     return f"{{ const u32 returned = {call}; {mix(scope, 'returned')} }}"
 
@@ -178,7 +226,9 @@ def exchange(scope: Scope) -> str:
     k = scope.kernel
     if scope.local == Local.NOTHING:
         return groups.BARRIER
-    use = k.pick(Local.READ_ALL, Local.READ_ALL, Local.READ_ALL, Local.ADD, Local.MAXIMISE)
+    use = k.pick(
+        Local.READ_ALL, Local.READ_ALL, Local.READ_ALL, Local.ADD, Local.MAXIMISE
+    )
     inner = scope.inner(Who.GROUP, loop=None, may_return=False, local=use)
     rest = block(inner, 1) if k.chance(0.4) else ""
     before, between = part(groups.local_memory(scope)), part(groups.local_memory(inner))
@@ -220,11 +270,26 @@ def choices(scope: Scope) -> list[Statement]:
         (groups.relay, 6, all_present and scope.local == Local.USE_OWN, 0.3),
         (groups.tiles, 8, all_present and has_axes, 0.8),
         (groups.group_algorithm, 6, all_present, 0.3),
-        (groups.sub_group_algorithm, 9, k.has_sub_groups and scope.together >= Who.SUB_GROUP, 1),
-        (groups.change_common, 2, k.form == "nd_range" and scope.together == Who.GROUP, 0.4),
+        (
+            groups.sub_group_algorithm,
+            9,
+            k.has_sub_groups and scope.together >= Who.SUB_GROUP,
+            1,
+        ),
+        (
+            groups.change_common,
+            2,
+            k.form == "nd_range" and scope.together == Who.GROUP,
+            0.4,
+        ),
         (exchange, 8, scope.may_synchronise, 1),
         (leave_loop, 5, scope.loop is not None and scope.together >= scope.loop, 0.6),
-        (leave_kernel, 3, scope.may_return and scope.together >= k.must_return_together, 0.4),
+        (
+            leave_kernel,
+            3,
+            scope.may_return and scope.together >= k.must_return_together,
+            0.4,
+        ),
         (branch, 7, nests, 0.8),
         (bounds_guard, 5, nests and has_axes, 0.8),
         (switch, 4, nests, 0.2),
@@ -239,12 +304,18 @@ def choices(scope: Scope) -> list[Statement]:
     ]
     if k.is_regular:
         table = [row for row in table if row[0] in REGULAR]
-    used = [(each, weight) for each, weight, valid, share in table if valid and k.uses(each.__name__, share)]
+    used = [
+        (each, weight)
+        for each, weight, valid, share in table
+        if valid and k.uses(each.__name__, share)
+    ]
     return [each for each, weight in used for _ in range(weight)]
 
 
 def statements(scope: Scope, count: int) -> str:
-    return "\n".join(part(scope.kernel.pick(*choices(scope))(scope)) for _ in range(count))
+    return "\n".join(
+        part(scope.kernel.pick(*choices(scope))(scope)) for _ in range(count)
+    )
 
 
 def block(scope: Scope, most: int = 2) -> str:

@@ -54,7 +54,11 @@ class Shape:
         self.kernel = k
         if k.form == "range":
             self.local = [1] * k.dimensions
-            limits = {1: [(1030, 1400)], 2: [(17, 40), (65, 140)], 3: [(2, 3), (9, 20), (33, 70)]}[k.dimensions]
+            limits = {
+                1: [(1030, 1400)],
+                2: [(17, 40), (65, 140)],
+                3: [(2, 3), (9, 20), (33, 70)],
+            }[k.dimensions]
             if k.is_regular and k.dimensions > 1:
                 limits = [(1, 2), (32, 37), (128, 136)][-k.dimensions :]
         else:
@@ -63,16 +67,25 @@ class Shape:
                 if k.dimensions == 1
                 else (4, 8, 8, 8, 16, 16, 32, 6)
             )
-            self.local = [k.pick(1, 2), k.pick(1, 2, 3, 4, 4, 4, 8), k.pick(*widths)][-k.dimensions :]
+            self.local = [k.pick(1, 2), k.pick(1, 2, 3, 4, 4, 4, 8), k.pick(*widths)][
+                -k.dimensions :
+            ]
             if math.prod(self.local) > 128:
                 self.local[-1] //= 4
-            limits = {1: [(8, 19)], 2: [(4, 6), (4, 10)], 3: [(1, 2), (2, 5), (4, 9)]}[k.dimensions]
+            limits = {1: [(8, 19)], 2: [(4, 6), (4, 10)], 3: [(1, 2), (2, 5), (4, 9)]}[
+                k.dimensions
+            ]
         if k.form == "hierarchical":
             limits = [(1, 3)] * k.dimensions
-        self.counts = [(k.number(low, high), k.number(1, max(2, low // 4)), k.number(1, 3)) for low, high in limits]
+        self.counts = [
+            (k.number(low, high), k.number(1, max(2, low // 4)), k.number(1, 3))
+            for low, high in limits
+        ]
         if k.form == "range" and k.chance(0.5):  # Rows that are aligned.
             self.counts[-1] = (self.counts[-1][0] // 4 * 4, *self.counts[-1][1:])
-        self.items = math.prod(self.local) * math.prod(max(counts) for counts in self.counts)
+        self.items = math.prod(self.local) * math.prod(
+            max(counts) for counts in self.counts
+        )
 
     def range_of(self, sizes: list[str]) -> str:
         return f"sycl::range<{self.kernel.dimensions}>({', '.join(sizes)})"
@@ -84,18 +97,38 @@ class Shape:
     def declarations(self) -> str:
         k = self.kernel
         hides = k.chance(0.3)
-        local = self.range_of([f"{size} + given.zero" if hides else str(size) for size in self.local])
-        lines = [f"const auto counts = {self.range_of([f'given.by_round{counts}' for counts in self.counts])};"]
-        lines += [f"local? const auto local = {local};", f"whole? const auto whole = counts * {local};"]
+        local = self.range_of(
+            [f"{size} + given.zero" if hides else str(size) for size in self.local]
+        )
+        lines = [
+            f"const auto counts = {self.range_of([f'given.by_round{counts}' for counts in self.counts])};"
+        ]
+        lines += [
+            f"local? const auto local = {local};",
+            f"whole? const auto whole = counts * {local};",
+        ]
         index = k.pick("int", "int", "i64")
-        height = self.shortened(k.dimensions - 2, k.number(0, 2)) if k.dimensions > 1 else "1"
+        height = (
+            self.shortened(k.dimensions - 2, k.number(0, 2))
+            if k.dimensions > 1
+            else "1"
+        )
         width = self.shortened(k.dimensions - 1, k.pick(0, 0, 4, 4, 1, 3, 5))
-        lines += [f"rows? const {index} rows = {height};", f"cols? const {index} cols = {width};"]
+        lines += [
+            f"rows? const {index} rows = {height};",
+            f"cols? const {index} cols = {width};",
+        ]
         lines.append("everyone? const int everyone = whole.size();")
         # It is captured, but the launch site may show its value.
-        lines.append(f"stride? int stride = {k.number(2, 9)}{k.pick('', ' + given.zero')};")
-        lines.append("from_host? const update from_host = updates[given.by_round(2, 0, 1)];")
-        return "\n".join(lines + [f"{name}? const auto {name} = given.{name};" for name in ARGUMENTS])
+        lines.append(
+            f"stride? int stride = {k.number(2, 9)}{k.pick('', ' + given.zero')};"
+        )
+        lines.append(
+            "from_host? const update from_host = updates[given.by_round(2, 0, 1)];"
+        )
+        return "\n".join(
+            lines + [f"{name}? const auto {name} = given.{name};" for name in ARGUMENTS]
+        )
 
 
 def ids(k: Kernel, linear: str, local_linear: str, place: str, local_place: str) -> str:
@@ -122,7 +155,10 @@ def item_body(scope: Scope, count: int, first: str = "") -> str:
     k = scope.kernel
     loads = ["dense[g]", "source[g]" if k.is_regular else "input[l % 1024]"]
     starts = [k.pick("g", "few", "extreme", *loads) for _ in VARIABLES]
-    lines = [f"{name}? {kind} {name} = {start};" for name, kind, start in zip(VARIABLES, k.types, starts)]
+    lines = [
+        f"{name}? {kind} {name} = {start};"
+        for name, kind, start in zip(VARIABLES, k.types, starts)
+    ]
     lines += [
         "bytes? const auto *bytes = reinterpret_cast<const u8 *>(input);",
         "notes? u32 notes[5] = {1, 2, few, u32(g), 5};",
@@ -130,17 +166,31 @@ def item_body(scope: Scope, count: int, first: str = "") -> str:
         "both? overlay both = {extreme};",
         body := f"{first}\n{statements(scope, count)}",
     ]
-    results = {"notes": "notes[few % 5]", "entry": "entry.half + entry.wide / 2", "mine": "mine[few % 4]"}
-    terms = ["u64(a)", "3 * u64(b)", "5 * u64(c)"] + [term for name, term in results.items() if name in body]
+    results = {
+        "notes": "notes[few % 5]",
+        "entry": "entry.half + entry.wide / 2",
+        "mine": "mine[few % 4]",
+    }
+    terms = ["u64(a)", "3 * u64(b)", "5 * u64(c)"] + [
+        term for name, term in results.items() if name in body
+    ]
     total = "0" + "".join(part(f" + ({term})") for term in terms)
-    return "\n".join([*lines, part(f"{{ const u64 total = {total}; dense[g] += total ^ total >> 32; }}")])
+    return "\n".join(
+        [
+            *lines,
+            part(f"{{ const u64 total = {total}; dense[g] += total ^ total >> 32; }}"),
+        ]
+    )
 
 
 def reduction(k: Kernel) -> tuple[str, str]:
     """What the launch and the kernel's parameters gain."""
     if not k.has_reduction:
         return "", ""
-    return f"sycl::reduction(given.reduced, sycl::{k.pick('plus', 'maximum', 'bit_xor')}<u64>()), ", ", auto &reducer"
+    return (
+        f"sycl::reduction(given.reduced, sycl::{k.pick('plus', 'maximum', 'bit_xor')}<u64>()), ",
+        ", auto &reducer",
+    )
 
 
 def range_kernel(k: Kernel, size: int) -> str:
@@ -155,14 +205,25 @@ def range_kernel(k: Kernel, size: int) -> str:
 def nd_range_kernel(k: Kernel, shape: Shape, size: int) -> str:
     variable, reducer = reduction(k)
     items, last = math.prod(shape.local), k.dimensions - 1
-    attribute = f"[[sycl::reqd_sub_group_size({k.sub_group_size})]]" if k.sub_group_size != 32 else ""
-    pool = k.pick(
-        *["&shared[0]"] * 3, f"*sycl::ext::oneapi::group_local_memory_for_overwrite<u32[{4 * items}]>(it.get_group())"
+    attribute = (
+        f"[[sycl::reqd_sub_group_size({k.sub_group_size})]]"
+        if k.sub_group_size != 32
+        else ""
     )
-    slot = k.pick("l", "size - 1 - l", f"(l + {k.pick('group', 'group', 'few')} * {k.number(1, 40)}) % size")
+    pool = k.pick(
+        *["&shared[0]"] * 3,
+        f"*sycl::ext::oneapi::group_local_memory_for_overwrite<u32[{4 * items}]>(it.get_group())",
+    )
+    slot = k.pick(
+        "l",
+        "size - 1 - l",
+        f"(l + {k.pick('group', 'group', 'few')} * {k.number(1, 40)}) % size",
+    )
     scope = Scope(k, local=Local.USE_OWN if k.has_local_memory else Local.NOTHING)
     item = f"sycl::nd_item<{k.dimensions}> it"
-    fill = "for (u32 i = 0; i < 4; ++i) mine[i] = g * 7 + i;" if k.has_local_memory else ""
+    fill = (
+        "for (u32 i = 0; i < 4; ++i) mine[i] = g * 7 + i;" if k.has_local_memory else ""
+    )
     height = f"it.get_local_range({last - 1})" if last > 0 else "1"
     return "\n".join([
         f"shared? sycl::local_accessor<u32> shared({4 * items}, h);",
@@ -193,10 +254,17 @@ def phase(scope: Scope, size: int) -> str:
     places = ids(k, "it.get_global().get_linear_id()", "it.get_local().get_linear_id()", "it.get_global_id({})",
                  "it.get_local_id({})")  # fmt: skip
     own = "mine? u32 *mine = pool + 4 * l;" if inner.local == Local.USE_OWN else ""
-    carried = part("kept(it) += g; a ^= kept(it);") if k.uses("private memory", 0.4) else ""
+    carried = (
+        part("kept(it) += g; a ^= kept(it);") if k.uses("private memory", 0.4) else ""
+    )
     body = item_body(inner, size, f"{carried}\n{part(local_memory(inner))}")
     items = f"team.parallel_for_work_item([&](sycl::h_item<{k.dimensions}> it) {{\n{places}\n{own}\n{body}\n}});"
-    head = k.pick("", "", f"if ({condition(scope, Who.GROUP)})", "for (u32 turn = 0; turn < few % 3; ++turn)")
+    head = k.pick(
+        "",
+        "",
+        f"if ({condition(scope, Who.GROUP)})",
+        "for (u32 turn = 0; turn < few % 3; ++turn)",
+    )
     alone = k.pick(change_common(scope), f"common += pool[{below(scope, 'pool_words', Who.GROUP)}];",
                    f"pool[{below(scope, 'pool_words', Who.GROUP)}] = common;")  # fmt: skip
     return part(f"{part(head)} {{\n{items}\n{part(alone)}\n}}")
@@ -224,11 +292,18 @@ def hierarchical_kernel(k: Kernel, shape: Shape, size: int) -> str:
 def generate(seed: int, size: int) -> Generated:
     """A kernel with at most `size` statements at its top level. It depends on nothing else."""
     k = Kernel(seed)
-    shape, size = Shape(k), k.number(1, (size + 1) // 2) if k.is_regular else k.number((size + 1) // 2, size)
+    shape, size = (
+        Shape(k),
+        k.number(1, (size + 1) // 2)
+        if k.is_regular
+        else k.number((size + 1) // 2, size),
+    )
     if k.form == "range":
         launch = range_kernel(k, size)
     else:
-        launch = (nd_range_kernel if k.form == "nd_range" else hierarchical_kernel)(k, shape, size)
+        launch = (nd_range_kernel if k.form == "nd_range" else hierarchical_kernel)(
+            k, shape, size
+        )
     marked = (
         f"void kernel_{seed}(sycl::handler &h, const arguments &given) {{\n{shape.declarations()}\n{launch}\n}}\n"
         f"const registration listed_{seed}({seed}, {shape.items}, kernel_{seed});\n"

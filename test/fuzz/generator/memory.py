@@ -4,7 +4,13 @@ from .parts import part
 from .scope import INTEGERS, Local, Scope
 from .values import below, bits_of, condition, mix, regular, value
 
-FIELDS = (("tag", "u8"), ("small", "i8"), ("half", "i16"), ("word", "u32"), ("wide", "i64"))
+FIELDS = (
+    ("tag", "u8"),
+    ("small", "i8"),
+    ("half", "i16"),
+    ("word", "u32"),
+    ("wide", "i64"),
+)
 
 
 def assign(scope: Scope) -> str:
@@ -33,21 +39,31 @@ def store(scope: Scope) -> str:
     if k.chance(0.3):
         array = k.pick("out", "twin")
         words = k.random.sample(range(4), k.pick(2, 3, 4, 4))
-        return "\n".join(part(f"{array}[4 * g + {word}] = {value(scope, depth=1)};") for word in words)
+        return "\n".join(
+            part(f"{array}[4 * g + {word}] = {value(scope, depth=1)};")
+            for word in words
+        )
     return f"{k.pick('dense[g]', 'narrow[g]', own_word(scope))} {k.pick('=', '+=', '^=')} {value(scope)};"
 
 
 def alias(scope: Scope) -> str:
     """In one round the load sees the store."""
-    stored, loaded = scope.kernel.pick((own_word(scope), own_word(scope)), ("dense[g]", "source[g]"))
+    stored, loaded = scope.kernel.pick(
+        (own_word(scope), own_word(scope)), ("dense[g]", "source[g]")
+    )
     return f"{part(mix(scope, loaded))} {stored} = {value(scope)}; {mix(scope, loaded)}"
 
 
 def gap(scope: Scope) -> str:
     """A load and a store whose distance only the launch knows. It is zero for some launches."""
     k = scope.kernel
-    array, apart = k.pick("out", "twin"), k.pick("few % 4", "few % 2", "stride % 4", "zero")
-    stored, loaded = k.random.sample([f"{array}[4 * g]", f"{array}[4 * g + {apart}]"], 2)
+    array, apart = (
+        k.pick("out", "twin"),
+        k.pick("few % 4", "few % 2", "stride % 4", "zero"),
+    )
+    stored, loaded = k.random.sample(
+        [f"{array}[4 * g]", f"{array}[4 * g + {apart}]"], 2
+    )
     return f"{part(mix(scope, 'dense[g]'))} {stored} = {value(scope)}; {mix(scope, loaded)}"
 
 
@@ -75,7 +91,9 @@ def private_array(scope: Scope) -> str:
 def pointer(scope: Scope) -> str:
     """A pointer whose address space is known only at run time."""
     k = scope.kernel
-    places = ["out + 4 * g", "twin + 4 * g", "notes"] + ["mine"] * 2 * (scope.local == Local.USE_OWN)
+    places = ["out + 4 * g", "twin + 4 * g", "notes"] + ["mine"] * 2 * (
+        scope.local == Local.USE_OWN
+    )
     name = k.name("p")
     chosen = f"u32 *{name} = {condition(scope, scope.someone())} ? {k.pick(*places)} : {k.pick(*places)};"
     stored = part(f"{name}[{below(scope, 4)}] += {value(scope)};")
@@ -98,7 +116,11 @@ def structure(scope: Scope) -> str:
 def union(scope: Scope) -> str:
     def member() -> str:
         name, count = scope.kernel.pick(("words", 2), ("halves", 4), ("bytes", 8))
-        return scope.kernel.pick("both.wide", f"both.{name}[{below(scope, count)}]", f"both.{name}[{count - 1}]")
+        return scope.kernel.pick(
+            "both.wide",
+            f"both.{name}[{below(scope, count)}]",
+            f"both.{name}[{count - 1}]",
+        )
 
     return f"{{ const u64 bits = {value(scope, 'u64')}; {member()} = bits; }} {mix(scope, member())}"
 
@@ -107,7 +129,12 @@ def pun(scope: Scope) -> str:
     """Reads or writes bytes as another type, at any alignment."""
     k = scope.kernel
     kind = k.pick(*INTEGERS)
-    array = k.pick("out + 4 * g", "twin + 4 * g", "notes", *["mine"] * (scope.local == Local.USE_OWN))
+    array = k.pick(
+        "out + 4 * g",
+        "twin + 4 * g",
+        "notes",
+        *["mine"] * (scope.local == Local.USE_OWN),
+    )
     room = 17 - bits_of(kind) // 8
     place = f"reinterpret_cast<u8 *>({array}) + {k.pick(str(k.number(0, room - 1)), below(scope, room))}"
     packed = f"read_bytes<packed_record>(bytes + {k.pick('g % 256 * 15', below(scope, 4000))})"
@@ -182,12 +209,17 @@ def neighbours(scope: Scope) -> str:
     terms = []
     for weight in range(1, k.pick(2, 3, 5, 9, 13) + 1):
         down, right = k.number(-1, 2) * (k.dimensions > 1), k.number(-2, 2)
-        inside = f"col + {right} >= 0 && col + {right} < cols" + f" && row + {down} >= 0 && row + {down} < rows" * (
-            down != 0
+        inside = (
+            f"col + {right} >= 0 && col + {right} < cols"
+            + f" && row + {down} >= 0 && row + {down} < rows" * (down != 0)
         )
         index = f"(row + {down}) * cols + col + {right}"
         edge = k.pick("0", "matrix[row * cols + col]")
-        element = f"({inside} ? matrix[{index}] : {edge})" if k.uses("edges", 0.6) else f"matrix[{index} + cols + 4]"
+        element = (
+            f"({inside} ? matrix[{index}] : {edge})"
+            if k.uses("edges", 0.6)
+            else f"matrix[{index} + cols + 4]"
+        )
         terms.append(part(f" + {weight} * {element}"))
     return mix(scope, "0u" + "".join(terms))
 
@@ -196,9 +228,20 @@ def strided_loop(scope: Scope) -> str:
     """The items of the launch, or of a work-group, share an array of any length."""
     k = scope.kernel
     index, kind = k.name("i"), k.pick("int", "u32", "std::size_t")
-    first, step = k.pick(("g", "everyone"), ("l", "size") if k.form == "nd_range" else ("g", "everyone"))
-    end = k.pick(f"{step} - few", f"{step} + few", f"{step} * few / 2", f"{step} * {k.number(1, 5)}")
-    term = k.pick(f"matrix[{index}]", f"matrix[{index}] * matrix[{index} + 1]", f"input[{index} % 1024]")
+    first, step = k.pick(
+        ("g", "everyone"), ("l", "size") if k.form == "nd_range" else ("g", "everyone")
+    )
+    end = k.pick(
+        f"{step} - few",
+        f"{step} + few",
+        f"{step} * few / 2",
+        f"{step} * {k.number(1, 5)}",
+    )
+    term = k.pick(
+        f"matrix[{index}]",
+        f"matrix[{index}] * matrix[{index} + 1]",
+        f"input[{index} % 1024]",
+    )
     body = k.pick(mix(scope, term), mix(scope, term), f"dense[g] += {term};")
     return f"for ({kind} {index} = {first}; {index} < {kind}(std::max(0, int({end}))); {index} += {step}) {body}"
 
@@ -210,5 +253,7 @@ def check(scope: Scope) -> str:
     return k.pick(
         f"if ({never}) {k.pick('__builtin_trap', '__builtin_trap', '__builtin_unreachable')}();",
         f"assert(!({never}));",
-        mix(scope, f"std::array<u32, 3>{{7, few, u32(a)}}.at({below(scope, 3)} + zero)"),
+        mix(
+            scope, f"std::array<u32, 3>{{7, few, u32(a)}}.at({below(scope, 3)} + zero)"
+        ),
     )

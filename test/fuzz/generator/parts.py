@@ -40,7 +40,11 @@ def reduce(marked: str, still_fails: Callable[[str], bool]) -> str:
         while found := START.search(marked, position):
             position = found.start() + 1
             if (found[1] == "") == wants_statements:
-                smaller = marked[: found.start()] + found[1] + marked[end_of_part(marked, found.start()) :]
+                smaller = (
+                    marked[: found.start()]
+                    + found[1]
+                    + marked[end_of_part(marked, found.start()) :]
+                )
                 if still_fails(smaller):
                     marked, position = smaller, found.start()
     return marked

@@ -38,18 +38,28 @@ class Kernel:
         self.form = self.pick(*["range"] * 6, *["nd_range"] * 11, *["hierarchical"] * 3)
         # A regular kernel does little but walk over arrays, which is what the GPU back end reshapes most.
         self.is_regular = self.form != "hierarchical" and self.chance(0.35)
-        self.dimensions = self.pick(1, 1, 2, 2, 2, 3) if self.is_regular else self.pick(1, 1, 1, 2, 2, 3)
+        self.dimensions = (
+            self.pick(1, 1, 2, 2, 2, 3)
+            if self.is_regular
+            else self.pick(1, 1, 1, 2, 2, 3)
+        )
         self.types = [self.pick(*INTEGERS, "u32", "i32", "u32") for _ in VARIABLES]
         is_nd_range = self.form == "nd_range"
-        self.has_barriers = is_nd_range and self.chance(0.35 if self.is_regular else 0.55)
+        self.has_barriers = is_nd_range and self.chance(
+            0.35 if self.is_regular else 0.55
+        )
         self.has_local_memory = is_nd_range and self.chance(
             0.25 if self.is_regular else 0.8 if self.has_barriers else 0.6
         )
-        self.has_sub_groups = is_nd_range and self.chance(0.08 if self.is_regular else 0.25)
+        self.has_sub_groups = is_nd_range and self.chance(
+            0.08 if self.is_regular else 0.25
+        )
         # Falx lets an item return while others still have barriers ahead, as CUDA does.
         self.leaves_barriers = self.has_barriers and self.chance(0.15)
         self.has_reduction = self.form != "hierarchical" and self.chance(0.07)
-        self.sub_group_size = self.pick(4, 8, 16, 32, 32, 32, 32) if self.has_sub_groups else 32
+        self.sub_group_size = (
+            self.pick(4, 8, 16, 32, 32, 32, 32) if self.has_sub_groups else 32
+        )
         self.features: dict[str, bool] = {}
         self.names = 0
 
@@ -82,21 +92,30 @@ class Scope:
     kernel: Kernel
     depth: int = 0
     together: Who = Who.GROUP
-    loop: Who | None = None  # Who must stay together in the loop that `break` and `continue` would leave.
+    loop: Who | None = (
+        None  # Who must stay together in the loop that `break` and `continue` would leave.
+    )
     may_return: bool = True
     local: Local = Local.NOTHING
     counters: tuple[tuple[str, Who], ...] = ()  # Small numbers, never negative.
 
     def inner(self, together: Who, **changes: Any) -> "Scope":
-        return replace(self, depth=self.depth + 1, together=min(self.together, together), **changes)
+        return replace(
+            self, depth=self.depth + 1, together=min(self.together, together), **changes
+        )
 
     def someone(self) -> Who:
         """Who is to agree on a new condition."""
         return self.kernel.pick(
-            Who.ITEM, Who.ITEM, Who.SUB_GROUP if self.kernel.has_sub_groups else Who.GROUP, Who.GROUP
+            Who.ITEM,
+            Who.ITEM,
+            Who.SUB_GROUP if self.kernel.has_sub_groups else Who.GROUP,
+            Who.GROUP,
         )
 
     @property
     def may_synchronise(self) -> bool:
         between_phases = self.local in (Local.NOTHING, Local.USE_OWN)
-        return self.kernel.has_barriers and self.together == Who.GROUP and between_phases
+        return (
+            self.kernel.has_barriers and self.together == Who.GROUP and between_phases
+        )

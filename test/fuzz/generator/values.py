@@ -20,7 +20,13 @@ def wrapping(kind: str) -> str:
 
 def constant(scope: Scope, kind: str) -> str:
     k, top = scope.kernel, 1 << bits_of(kind)
-    edge = k.pick(top - 1, top // 2, top // 2 - 1, top - k.number(2, 9), 1 << k.number(0, bits_of(kind) - 1))
+    edge = k.pick(
+        top - 1,
+        top // 2,
+        top // 2 - 1,
+        top - k.number(2, 9),
+        1 << k.number(0, bits_of(kind) - 1),
+    )
     return f"{edge:#x}" if k.chance(0.3) else str(k.number(0, 40))
 
 
@@ -43,7 +49,14 @@ def leaf(scope: Scope, kind: str, who: Who) -> str:
     if k.has_sub_groups and who <= Who.SUB_GROUP:
         leaves.append("sg.get_group_linear_id()")
     if who == Who.ITEM:
-        leaves += [*VARIABLES * 3, "g", "l", k.pick("row", "col"), regular(scope), "source[g]"]
+        leaves += [
+            *VARIABLES * 3,
+            "g",
+            "l",
+            k.pick("row", "col"),
+            regular(scope),
+            "source[g]",
+        ]
     return k.pick(*leaves)
 
 
@@ -69,7 +82,11 @@ def builtin(scope: Scope, kind: str, p: str, q: str) -> str:
 def floating(scope: Scope, p: str, q: str) -> str:
     k = scope.kernel
     real, image = k.pick(("float", "u32"), ("float", "u32"), ("double", "u64"))
-    rounded = k.pick(f"{real}({p})", f"{real}({p}) / {real}({q} | 1)", f"{real}({p}) * {real}({q} >> 2)")
+    rounded = k.pick(
+        f"{real}({p})",
+        f"{real}({p}) / {real}({q} | 1)",
+        f"{real}({p}) * {real}({q} >> 2)",
+    )
     return k.pick(
         f"sycl::bit_cast<{image}>({rounded})",
         f"i64({real}({p} & 255) * 3 - {real}({q} & 63))",
@@ -84,11 +101,21 @@ def operation(scope: Scope, kind: str, who: Who, depth: int) -> str:
     p, q = value(scope, kind, who, depth - 1), value(scope, kind, who, depth - 1)
     amount = k.pick(str(k.number(1, bits_of(kind) - 1)), f"({q} & {bits_of(kind) - 1})")
     choices = [f"{wide}({p}) {sign} {wide}({q})" for sign in ("+", "-", "*")]
-    choices += [f"{p} {k.pick('^', '&', '|')} {q}", k.pick(f"{p} >> {amount}", f"{wide}({p}) << {amount}")]
+    choices += [
+        f"{p} {k.pick('^', '&', '|')} {q}",
+        k.pick(f"{p} >> {amount}", f"{wide}({p}) << {amount}"),
+    ]
     # The compiler may assume that these do not overflow, and they do not.
-    choices.append(k.pick(f"i16({p}) * i8({q}) - {k.number(0, 99)}", f"i64(i32({p})) * stride + i32({q})"))
+    choices.append(
+        k.pick(
+            f"i16({p}) * i8({q}) - {k.number(0, 99)}",
+            f"i64(i32({p})) * stride + i32({q})",
+        )
+    )
     choices.append(f"input[u32({p}) % 1024]")
-    choices.append(f"{p} {k.pick(*RELATIONS)} {q} ? {value(scope, kind, who, 0)} : {value(scope, kind, who, 0)}")
+    choices.append(
+        f"{p} {k.pick(*RELATIONS)} {q} ? {value(scope, kind, who, 0)} : {value(scope, kind, who, 0)}"
+    )
     choices.append(value(scope, k.pick(*INTEGERS), who, depth - 1))
     choices += [division(scope, kind, p, q)] * 3 * k.uses("division", 0.35)
     choices += [builtin(scope, kind, p, q)] * 3 * k.uses("builtins", 0.2)
@@ -100,7 +127,10 @@ def value(scope: Scope, kind: str = "u32", who: Who = Who.ITEM, depth: int = 2) 
     """An expression of type `kind` on which `who` agree."""
     if depth == 0 or scope.kernel.chance(0.35):
         return f"{kind}({leaf(scope, kind, who)})"
-    return part(f"{kind}({operation(scope, kind, who, depth)})", f"{kind}({leaf(scope, kind, who)})")
+    return part(
+        f"{kind}({operation(scope, kind, who, depth)})",
+        f"{kind}({leaf(scope, kind, who)})",
+    )
 
 
 def below(scope: Scope, limit: int | str, who: Who = Who.ITEM) -> str:
@@ -129,4 +159,7 @@ def mix(scope: Scope, expression: str) -> str:
     k = scope.kernel
     target, kind = k.pick(*zip(VARIABLES, k.types))
     wide = wrapping(kind)
-    return k.pick(f"{target} = {wide}({target}) * 3 + {wide}({expression});", f"{target} ^= {expression};")
+    return k.pick(
+        f"{target} = {wide}({target}) * 3 + {wide}({expression});",
+        f"{target} ^= {expression};",
+    )
