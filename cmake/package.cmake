@@ -23,8 +23,10 @@ configure_file("${templates}/stand-ins/icpx" ${stand_ins}/bin/icpx COPYONLY)
 configure_file("${templates}/stand-ins/icpx" ${stand_ins}/bin/dpcpp COPYONLY)
 configure_file("${templates}/stand-ins/icx" ${stand_ins}/bin/icx COPYONLY)
 configure_file("${templates}/stand-ins/sycl-ls" ${stand_ins}/bin/sycl-ls COPYONLY)
-configure_file("${templates}/stand-ins/IntelSYCLConfig.cmake" ${stand_ins}/lib/cmake/IntelSYCL/IntelSYCLConfig.cmake
-  COPYONLY)
+foreach(file IntelSYCL/IntelSYCLConfig.cmake MKL/MKLConfig.cmake MKL/MKLConfigVersion.cmake)
+  cmake_path(GET file FILENAME name)
+  configure_file("${templates}/stand-ins/${name}" ${stand_ins}/lib/cmake/${file} COPYONLY)
+endforeach()
 
 install(TARGETS falx falx_driver falx_editor falx_info RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
 # gdb trusts the scripts of the system's libraries, but only in a folder of its own.
