@@ -5,6 +5,7 @@
 #include "support/recovery.hpp"
 
 #include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
@@ -71,6 +72,16 @@ void verify(const Module &code) {
   reportFatalInternalError("invalid IR: " + Twine(errors));
 }
 
+/// A variable behind the first block takes stack each time that it is reached. That is valid IR, so a step
+/// which splits that block too early would pass the verifier.
+bool has_stray_variable(const Module &code) {
+  const auto is_stray = [](const Instruction &each) {
+    const auto *variable = dyn_cast<AllocaInst>(&each);
+    return variable && !variable->isStaticAlloca() && isa<Constant>(variable->getArraySize());
+  };
+  return any_of(code, [&](const Function &function) { return any_of(instructions(function), is_stray); });
+}
+
 } // namespace
 
 bool attempt(LLVMContext &context, const task &what, function_ref<void()> work) {
@@ -93,6 +104,7 @@ void step(StringRef name, const Module &code, function_ref<void()> action) {
   if (!running)
     return action();
   running->place = formatv("in the step '{0}'", name);
+  const bool watches_variables = settings().strict && !has_stray_variable(code);
   {
     const TimeTraceScope timed("Falx " + name.str(), running->what.label);
     action();
@@ -102,6 +114,8 @@ void step(StringRef name, const Module &code, function_ref<void()> action) {
   if (!settings().dump.empty())
     dump(name, code);
   verify(code);
+  if (watches_variables && has_stray_variable(code))
+    reportFatalInternalError("a variable has left its function's first block");
   running->place = formatv("after the step '{0}'", name);
 }
 

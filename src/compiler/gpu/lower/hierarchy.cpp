@@ -64,7 +64,7 @@ public:
   group_sharer(Function &entry, ArrayRef<abi::slot> slots)
       : entry_(entry), slots_(slots), builder_(entry.getContext()) {
     SmallVector<Instruction *> group_starts = after_calls(entry, primitive::leave_items);
-    group_starts.push_back(&entry.getEntryBlock().front());
+    group_starts.push_back(&start_after_variables(entry));
     group_scope_ = reachable(group_starts, primitive::enter_items);
     item_scope_ = reachable(after_calls(entry, primitive::enter_items), primitive::leave_items);
   }
@@ -166,7 +166,7 @@ private:
         group_scope_.remove(marker);
         marker->eraseFromParent();
       }
-    builder_.SetInsertPoint(&variable);
+    builder_.SetInsertPoint(&start_after_variables(entry_));
     variable.replaceAllUsesWith(
         allocate(*variable.getAllocationSize(entry_.getDataLayout()), variable.getAlign()));
   }
