@@ -136,6 +136,14 @@ void compare_kernels() {
     if (lanes.get_group_linear_id() == 1)
       mine += sycl::reduce_over_group(lanes, x, sycl::minimum<>());
   });
+  const auto never_vectorised = [](item it, std::uint64_t &mine, std::uint64_t *, int *) {
+    if (mine == 0) // It is not, but the items must meet in rounds all the same.
+      return;
+    sycl::group_barrier(it.get_group());
+    mine = sycl::reduce_over_group(it.get_sub_group(), mine + it.get_local_linear_id(), sycl::plus<>());
+    mine += sycl::reduce_over_group(it.get_group(), mine, sycl::plus<>());
+  };
+  expect(run(cpu, never_vectorised) == run(opencl, never_vectorised), "sub-groups in scalar code");
   compare("shifts and ladders", [](item it, std::uint64_t &mine, std::uint64_t *, int *) {
     const sycl::sub_group lanes = it.get_sub_group();
     if (lanes.get_group_linear_id() != 0)

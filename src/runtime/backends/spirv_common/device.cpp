@@ -53,6 +53,18 @@ public:
   std::unique_ptr<gpu::function> find(const abi::variant &code) override {
     if (is_foreign)
       return users_kernel::behind(code).function_on(device_);
+    return &code == probed_code_ && probed_ ? std::move(probed_) : build(code);
+  }
+
+  /// Builds `code` ahead of its first launch, to learn whether it can run.
+  bool can_run(const abi::variant &code) {
+    probed_ = build(code);
+    probed_code_ = &code;
+    return probed_->max_threads != 0;
+  }
+
+private:
+  std::unique_ptr<function> build(const abi::variant &code) {
     const std::uint32_t lanes = check_needs(kernel_, code, device_.specs);
     tailoring wanted = device_.tailoring_for(kernel_);
     if (lanes != 0)
@@ -60,12 +72,15 @@ public:
     std::unique_ptr<function> built =
         device_.build(tailored(code, wanted), code.symbol, "building the kernel " + display_name(kernel_));
     built->takes_one_row = lanes != 0;
+    if (lanes != 0 && built->is_scalar) // Its collectives would give wrong values.
+      built->max_threads = 0;
     return built;
   }
 
-private:
   device &device_;
   const abi::kernel_descriptor &kernel_;
+  const abi::variant *probed_code_ = nullptr;
+  std::unique_ptr<function> probed_;
 };
 
 } // namespace
@@ -124,13 +139,23 @@ gpu::image_fit device::fit_of(const abi::variant &code) const {
 }
 
 std::unique_ptr<gpu::module> device::load_image(const abi::kernel_descriptor &kernel,
-                                                const abi::variant &code, bool /*has_other_image*/) {
+                                                const abi::variant &code, bool has_other_image) {
+  const std::span variants(kernel.compiled->variants, kernel.compiled->variant_count);
   // A fast variant may have lost what the general one needs, and a kernel must not be refused half way.
-  for (const abi::variant &each : std::span(kernel.compiled->variants, kernel.compiled->variant_count))
+  for (const abi::variant &each : variants)
     if (each.runs_on == abi::target::spirv)
       check_needs(kernel, each, specs);
   learn_stops(*kernel.compiled);
-  return std::make_unique<split_module>(*this, kernel, code.runs_on == abi::target::imported);
+  auto loaded = std::make_unique<split_module>(*this, kernel, code.runs_on == abi::target::imported);
+  if (!has_other_image || !specs.aspects.contains(sycl::aspect::cpu))
+    return loaded;
+  // Intel's driver for CPUs has sub-groups only in the kernels that it manages to vectorise. Any launch may
+  // need the general variant, which is the image's last.
+  const auto is_in_image = [&](const abi::variant &each) {
+    return each.runs_on == code.runs_on && each.architecture == code.architecture;
+  };
+  return loaded->can_run(*std::find_if(variants.rbegin(), variants.rend(), is_in_image)) ? std::move(loaded)
+                                                                                         : nullptr;
 }
 
 } // namespace spirv

@@ -16,6 +16,8 @@ public:
   std::uint32_t resident_blocks(std::uint32_t threads, std::uint32_t local_bytes) final;
 
   bool takes_one_row = false; ///< The threads of a block are to lie along axis 0.
+  /// The driver runs each work-item by itself, whatever size of sub-group the module has asked for.
+  bool is_scalar = false;
   /// The arguments are the kernel's own state, so a launch holds this from the first until it is enqueued.
   std::mutex launching;
 };

@@ -132,7 +132,11 @@ std::unique_ptr<spirv::function> opencl_device::build(std::span<const std::uint3
   const owned<cl_program> program =
       create(doing, cl.CreateProgramWithIL, home->handle(), module.data(), module.size_bytes());
   build_program(program.get(), *this, doing, sycl::errc::build);
-  return std::make_unique<opencl_function>(*this, create(doing, cl.CreateKernel, program.get(), entry));
+  auto built = std::make_unique<opencl_function>(*this, create(doing, cl.CreateKernel, program.get(), entry));
+  // Only the log tells. The queries go on reporting the size of sub-group that was asked for.
+  const std::string log = query_text(cl.GetProgramBuildInfo, program.get(), id, CL_PROGRAM_BUILD_LOG);
+  built->is_scalar = log.find("was not vectorized") != std::string::npos;
+  return built;
 }
 
 void *opencl_device::enter() { return reinterpret_cast<void *>(lent_buffers.size()); }
