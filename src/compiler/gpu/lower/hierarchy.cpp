@@ -12,7 +12,9 @@
 #include "kernel/slots.hpp"
 
 #include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -77,6 +79,7 @@ public:
       move_to_local_memory(*variable);
     for (BasicBlock *block : to_vector(make_pointer_range(entry_)))
       order_group_scope(*block);
+    keep_serial_loops_rolled();
     replace_calls(entry_, primitive::enter_items, [&](CallBase &call) {
       barrier_before(call);
       return read(primitive::local_id);
@@ -219,6 +222,19 @@ private:
     barrier_before(*after);
     effect.replaceAllUsesWith(builder_.CreateLoad(type, result));
     IRBuilder<>(first_only).CreateStore(&effect, result);
+  }
+
+  /// A loop of the work-group alone meets at barriers in each turn. Unrolled, it would have hundreds.
+  void keep_serial_loops_rolled() const {
+    const auto barriers = calls_of(entry_, primitive::barrier),
+               entrances = calls_of(entry_, primitive::enter_items);
+    const DominatorTree dominators(entry_);
+    const LoopInfo loops(dominators);
+    for (Loop *loop : loops.getLoopsInPreorder()) {
+      const auto is_inside = [&](const CallBase *call) { return loop->contains(call); };
+      if (any_of(barriers, is_inside) && none_of(entrances, is_inside))
+        loop->setLoopAlreadyUnrolled();
+    }
   }
 
   Function &entry_;

@@ -3,6 +3,7 @@
 // Until its code is final, a kernel keeps its primitives and the host's plain pointers. Then each variant is
 // brought down to the few forms that every driver takes, and written out as a module of its own.
 #include "gpu/interface/target.hpp"
+#include "kernel/helpers.hpp"
 #include "support/copy.hpp"
 #include "support/options.hpp"
 #include "support/step.hpp"
@@ -114,6 +115,7 @@ private:
           change(function);
     };
     step("scalars", module, [&] {
+      for_all_functions([](Function &function) { start_after_variables(function); });
       for_all_functions(expand_memory_intrinsics);
       for_all_functions(split_aggregates);
       for_all_functions(expand_vector_casts);
