@@ -144,6 +144,8 @@ private:
       for (const std::string &flag : split(value, ", \""))
         if (matches(flag, "-O*"))
           apply("-O", flag.substr(2));
+        else if (const auto standard = after("-std=", flag))
+          apply("-std", *standard);
         else
           (matches(flag, "-Wl,*") ? result_.linked : result_.flags).push_back(flag);
     } else if (name == "-O") {
