@@ -44,6 +44,18 @@ void add_image_limits(cudaDeviceProp &p, const sycl::device &asked) {
   p.maxTexture3D[1] = int(asked.get_info<info::image3d_max_height>());
   p.maxTexture3D[2] = int(asked.get_info<info::image3d_max_depth>());
   p.maxTexture1DLayered[1] = p.maxTexture2DLayered[2] = 2048;
+  // One kind of image serves as texture and as surface.
+  p.maxSurface1D = p.maxTexture1DMipmap = p.maxTexture1D;
+  for (int *plane : {p.maxSurface2D, p.maxTexture2DMipmap, p.maxTexture2DLinear, p.maxTexture2DGather})
+    std::copy_n(p.maxTexture2D, 2, plane);
+  p.maxTexture2DLinear[2] = int(asked.get_info<experimental::info::device::max_image_linear_row_pitch>());
+  for (int *volume : {p.maxSurface3D, p.maxTexture3DAlt})
+    std::copy_n(p.maxTexture3D, 3, volume);
+  std::copy_n(p.maxTexture1DLayered, 2, p.maxSurface1DLayered);
+  std::copy_n(p.maxTexture2DLayered, 3, p.maxSurface2DLayered);
+  p.maxTextureCubemap = p.maxSurfaceCubemap = p.maxTexture3D[0];
+  for (int *cubes : {p.maxTextureCubemapLayered, p.maxSurfaceCubemapLayered})
+    cubes[0] = p.maxTextureCubemap, cubes[1] = p.maxTexture2DLayered[2] / 6 * 6;
 }
 
 void add_hardware(cudaDeviceProp &p, const sycl::device &asked) {
@@ -69,7 +81,8 @@ cudaDeviceProp properties_of(int number) {
   p.deviceOverlap = p.asyncEngineCount = p.concurrentKernels = p.cooperativeLaunch = 1;
   p.computePreemptionSupported = p.globalL1CacheSupported = p.localL1CacheSupported = 1;
   p.singleToDoublePrecisionPerfRatio = 2;
-  p.hostRegisterSupported = p.pageableMemoryAccess;
+  p.hostRegisterSupported = p.canUseHostPointerForRegisteredMem = p.pageableMemoryAccess;
+  p.pageableMemoryAccessUsesHostPageTables = asked.is_cpu() ? p.pageableMemoryAccess : 0;
   add_capability(p, asked);
   add_hardware(p, asked);
   if (asked.has(sycl::aspect::ext_oneapi_bindless_images))

@@ -40,6 +40,15 @@
   X(int, managedMemory, ManagedMemory)                                                                       \
   X(int, concurrentManagedAccess, ConcurrentManagedAccess)                                                   \
   X(int, pageableMemoryAccess, PageableMemoryAccess)                                                         \
+  X(int, pageableMemoryAccessUsesHostPageTables, PageableMemoryAccessUsesHostPageTables)                     \
+  X(int, canUseHostPointerForRegisteredMem, CanUseHostPointerForRegisteredMem)                               \
+  X(int, hostRegisterReadOnlySupported, HostRegisterReadOnlySupported)                                       \
+  X(int, sparseCudaArraySupported, SparseCudaArraySupported)                                                 \
+  X(int, deferredMappingCudaArraySupported, DeferredMappingCudaArraySupported)                               \
+  X(int, timelineSemaphoreInteropSupported, TimelineSemaphoreInteropSupported)                               \
+  X(int, gpuDirectRDMASupported, GPUDirectRDMASupported)                                                     \
+  X(int, ipcEventSupported, IpcEventSupport)                                                                 \
+  X(int, memoryPoolSupportedHandleTypes, MemoryPoolSupportedHandleTypes)                                     \
   X(int, hostNativeAtomicSupported, HostNativeAtomicSupported)                                               \
   X(int, memoryPoolsSupported, MemoryPoolsSupported)                                                         \
   X(int, streamPrioritiesSupported, StreamPrioritiesSupported)                                               \
@@ -59,6 +68,10 @@
   X(int, surfaceAlignment, SurfaceAlignment)                                                                 \
   X(int, maxTexture1D, MaxTexture1DWidth)                                                                    \
   X(int, maxTexture1DLinear, MaxTexture1DLinearWidth)                                                        \
+  X(int, maxTexture1DMipmap, MaxTexture1DMipmappedWidth)                                                     \
+  X(int, maxTextureCubemap, MaxTextureCubemapWidth)                                                          \
+  X(int, maxSurface1D, MaxSurface1DWidth)                                                                    \
+  X(int, maxSurfaceCubemap, MaxSurfaceCubemapWidth)                                                          \
   X(int, pciDomainID, PciDomainId)                                                                           \
   X(int, pciBusID, PciBusId)                                                                                 \
   X(int, pciDeviceID, PciDeviceId)
@@ -74,6 +87,9 @@ struct cudaDeviceProp {
   size_t totalGlobalMem;
   int maxThreadsDim[3], maxGridSize[3];
   int maxTexture2D[2], maxTexture3D[3], maxTexture1DLayered[2], maxTexture2DLayered[3];
+  int maxTexture2DMipmap[2], maxTexture2DLinear[3], maxTexture2DGather[2], maxTexture3DAlt[3];
+  int maxSurface2D[2], maxSurface3D[3], maxSurface1DLayered[2], maxSurface2DLayered[3];
+  int maxTextureCubemapLayered[2], maxSurfaceCubemapLayered[2];
 #define FALX_CUDA_MEMBER(type, member, attribute) type member;
   FALX_CUDA_PROPERTIES(FALX_CUDA_MEMBER)
 #undef FALX_CUDA_MEMBER
