@@ -1,11 +1,15 @@
-#include "blas_on_host.hpp"
+#include "blas_by_type.hpp"
 #include "streams.hpp"
+
+#include <functional>
 
 using namespace falx::cu;
 
 struct cublasContext {
   cudaStream_t stream = nullptr;
   cublasHandle_t nvidias = nullptr; ///< Null if the system's BLAS serves.
+  cublasPointerMode_t pointer_mode = CUBLAS_POINTER_MODE_HOST;
+  cublasMath_t math_mode = CUBLAS_DEFAULT_MATH;
 };
 
 namespace {
@@ -37,8 +41,8 @@ void *native_stream([[maybe_unused]] sycl::queue &target) {
 }
 
 /// The host's part is done when the call returns.
-template <class OnHost, class... Arguments>
-cublasStatus_t dispatch(cublasHandle_t handle, const char *name, OnHost on_host, Arguments... arguments) {
+cublasStatus_t serve(cublasHandle_t handle, const std::function<cublasStatus_t()> &on_nvidias,
+                     const std::function<void(host_blas &)> &on_host) {
   if (!handle)
     return CUBLAS_STATUS_NOT_INITIALIZED;
   cublasStatus_t result = CUBLAS_STATUS_SUCCESS;
@@ -46,7 +50,7 @@ cublasStatus_t dispatch(cublasHandle_t handle, const char *name, OnHost on_host,
     sycl::queue &target = queue_of(handle->stream);
     if (handle->nvidias) {
       call_nvidias("SetStream", handle->nvidias, native_stream(target));
-      result = call_nvidias(name, handle->nvidias, arguments...);
+      result = on_nvidias();
     } else {
       await([&] { target.wait_and_throw(); });
       host_blas host;
@@ -61,6 +65,12 @@ cublasStatus_t dispatch(cublasHandle_t handle, const char *name, OnHost on_host,
     return complain(CUBLAS_STATUS_NOT_SUPPORTED,
                     "this call of cuBLAS has types for which it needs an NVIDIA GPU");
   return status == cudaSuccess ? result : CUBLAS_STATUS_EXECUTION_FAILED;
+}
+
+template <class... Arguments>
+cublasStatus_t dispatch(cublasHandle_t handle, const char *name,
+                        const std::function<void(host_blas &)> &on_host, Arguments... arguments) {
+  return serve(handle, [&] { return call_nvidias(name, handle->nvidias, arguments...); }, on_host);
 }
 
 } // namespace
@@ -103,11 +113,19 @@ cublasStatus_t cublasGetStream(cublasHandle_t handle, cudaStream_t *stream) {
 // The host tells where a scalar is from its address, and has one kind of arithmetic.
 
 cublasStatus_t cublasSetPointerMode(cublasHandle_t handle, cublasPointerMode_t mode) {
-  return dispatch(handle, "SetPointerMode", [](host_blas &) {}, mode);
+  return dispatch(handle, "SetPointerMode", [&](host_blas &) { handle->pointer_mode = mode; }, mode);
+}
+
+cublasStatus_t cublasGetPointerMode(cublasHandle_t handle, cublasPointerMode_t *mode) {
+  return dispatch(handle, "GetPointerMode", [&](host_blas &) { *mode = handle->pointer_mode; }, mode);
+}
+
+cublasStatus_t cublasGetMathMode(cublasHandle_t handle, cublasMath_t *mode) {
+  return dispatch(handle, "GetMathMode", [&](host_blas &) { *mode = handle->math_mode; }, mode);
 }
 
 cublasStatus_t cublasSetMathMode(cublasHandle_t handle, cublasMath_t mode) {
-  return dispatch(handle, "SetMathMode", [](host_blas &) {}, mode);
+  return dispatch(handle, "SetMathMode", [&](host_blas &) { handle->math_mode = mode; }, mode);
 }
 
 cublasStatus_t cublasSetMatrix(int rows, int columns, int bytes, const void *from, int from_step, void *to,
@@ -139,23 +157,22 @@ const char *cublasGetStatusName(cublasStatus_t status) {
 
 const char *cublasGetStatusString(cublasStatus_t status) { return cublasGetStatusName(status); }
 
-#define FALX_BLAS_NAMED(T, name) name
-#define FALX_BLAS_DEFINE(letter, T, name, on_host)                                                           \
-  cublasStatus_t cublas##letter##name(cublasHandle_t handle, FALX_BLAS_##name(FALX_BLAS_PARAMETER, T)) {     \
+#define FALX_BLAS_DEFINE(name, shape, T, R, on_host)                                                         \
+  cublasStatus_t cublas##name(cublasHandle_t handle, FALX_BLAS_##shape(FALX_BLAS_PARAMETER, T, R)) {         \
     return dispatch(                                                                                         \
-        handle, #letter #name, [&](host_blas &host) { on_host; }, FALX_BLAS_##name(FALX_BLAS_NAMED, T));     \
+        handle, #name, [&](host_blas &host) { on_host; }, FALX_BLAS_##shape(FALX_BLAS_NAMED, T, R));         \
   }
-#define FALX_BLAS_PASS_ON(letter, T, name)                                                                   \
-  FALX_BLAS_DEFINE(letter, T, name, host.call(#letter #name, FALX_BLAS_##name(FALX_BLAS_NAMED, T)))
-#define FALX_BLAS_COMPOSE(letter, T, name)                                                                   \
-  FALX_BLAS_DEFINE(letter, T, name, host.name(FALX_BLAS_##name(FALX_BLAS_NAMED, T)))
-#define FALX_BLAS_ASK(name, Result, T, parameters)                                                           \
-  cublasStatus_t cublas##name(cublasHandle_t handle, FALX_BLAS_##parameters(FALX_BLAS_PARAMETER, T),         \
-                              Result *result) {                                                              \
+#define FALX_BLAS_PASS_ON(name, shape, T, R)                                                                 \
+  FALX_BLAS_DEFINE(name, shape, T, R, host.call(#name, FALX_BLAS_##shape(FALX_BLAS_NAMED, T, R)))
+#define FALX_BLAS_COMPOSE(name, shape, T, R)                                                                 \
+  FALX_BLAS_DEFINE(name, shape, T, R, blas::shape(host, FALX_BLAS_##shape(FALX_BLAS_NAMED, T, R)))
+#define FALX_BLAS_ASK(name, shape, T, R)                                                                     \
+  cublasStatus_t cublas##name(cublasHandle_t handle, FALX_BLAS_##shape(FALX_BLAS_PARAMETER, T, R),           \
+                              R *result) {                                                                   \
     const auto on_host = [&](host_blas &host) {                                                              \
-      *host.reach(result) = host.call<Result>(#name, FALX_BLAS_##parameters(FALX_BLAS_NAMED, T));            \
+      *host.reach(result) = host.call<R>(#name, FALX_BLAS_##shape(FALX_BLAS_NAMED, T, R));                   \
     };                                                                                                       \
-    return dispatch(handle, #name, on_host, FALX_BLAS_##parameters(FALX_BLAS_NAMED, T), result);             \
+    return dispatch(handle, #name, on_host, FALX_BLAS_##shape(FALX_BLAS_NAMED, T, R), result);               \
   }
 
 FALX_BLAS_ROUTINES(FALX_BLAS_PASS_ON)

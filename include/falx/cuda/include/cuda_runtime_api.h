@@ -28,6 +28,8 @@
 #define __managed__
 #endif
 
+#include <falx/cuda/api/data_types.hpp>
+
 #ifdef __cplusplus
 extern "C++" {
 #include <falx/cuda/api/graphs.hpp>
