@@ -2,8 +2,10 @@
 // their switches, and change no result.
 // REQUIRES: cuda-toolkit
 // DEFINE: %{build} = rm -rf %t && falx++ -O2 --falx-targets=cuda:sm_90 --falx-keep=%t %s -o %t.program
-// DEFINE: %{ptx} = cat %t/row.ptx %t/shift.ptx %t/across.ptx %t/pairs.ptx %t/tries.ptx %t/hash.ptx %t/fields.ptx
+// DEFINE: %{ptx} = cat %t/row.ptx %t/shift.ptx %t/across.ptx %t/pairs.ptx %t/tries.ptx %t/hash.ptx %t/fields.ptx \
+// DEFINE:   %t/gathered.ptx
 // RUN: %{build} && %{ptx} | FileCheck %s
+// RUN: not grep _wide %t/triples.ptx
 // RUN: env FALX_DEVICE=cpu %t.program > %t.results
 // RUN: on-mock-gpu %t.program | sort -u > %t.all && sort -u %t.results | diff - %t.all
 //
@@ -21,6 +23,8 @@ class pairs;
 class tries;
 class hash;
 class fields;
+class gathered;
+class triples;
 
 using counter = sycl::atomic_ref<unsigned, sycl::memory_order::relaxed, sycl::memory_scope::device>;
 
@@ -113,6 +117,23 @@ int main(int argc, char ** /*argv*/) {
   q.parallel_for<fields>(n / 4, [=](unsigned i) {
     auto *to = reinterpret_cast<sycl::uint4 *>(out) + i * (2 * argc + 3) % (n / 4);
     *to = {in[i], i, 2, 3};
+  });
+  print();
+
+  // The loads through the table are scattered either way, so the other accesses decide.
+  // CHECK-LABEL: .entry gathered_turned(
+  q.parallel_for<gathered>(sycl::range<2>(side, side), [=](sycl::id<2> at) {
+    const std::size_t place = at[1] * side + at[0];
+    const unsigned *triple = in + 3 * in[place];
+    out[place] = triple[0] + triple[1] * triple[2];
+  });
+  print();
+
+  // Four of these in a row would leave each store of a lane alone in its sector.
+  q.parallel_for<triples>(n / 3, [=](std::size_t i) {
+    out[3 * i] += in[i];
+    out[3 * i + 1] -= in[i];
+    out[3 * i + 2] ^= in[i];
   });
   print();
   sycl::free(in, q);

@@ -59,6 +59,16 @@ bool loads_eight_bytes(const Instruction *load) {
   return isa<LoadInst>(load) && load->getDataLayout().getTypeStoreSize(load->getType()) >= 8;
 }
 
+/// Whether items store neighbouring elements of more than 8 bytes. If a thread takes four in a row, each of
+/// its stores fills only a part of a sector that no other lane writes.
+bool stores_long_elements(const global_accesses &found, unsigned axis) {
+  lane_strides strides(axis);
+  return any_of(found.stores, [&](const Instruction *store) {
+    const double bytes = strides.scatter_of(*store) * lane_strides::line_bytes;
+    return bytes > 8 && bytes < lane_strides::line_bytes;
+  });
+}
+
 /// The axes along which the kernel tells its work-groups apart.
 SmallVector<unsigned, abi::axes> axes_in_use(Function &entry, const kernel_info &info) {
   const auto ids =
@@ -88,7 +98,8 @@ public:
     const unsigned first = axes_.front(), in_flight = items_in_flight(entry_, found_);
 
     const auto add_wide = [&] {
-      if (consecutive(first, 4).consecutive && (is_short || may_share))
+      if (consecutive(first, 4).consecutive && (is_short || may_share) &&
+          (loops || !stores_long_elements(found_, first)))
         add("wide", {consecutive(first, 4)}, is_short ? widens_accesses : shares_work);
     };
     // Without a loop, a kernel soon runs at the speed of memory, and then more threads serve it better.
@@ -171,13 +182,19 @@ std::optional<recipe> plan_regrouping(Function &entry, const kernel_info &info, 
   return size == lanes || is_worth_trying ? std::optional(made) : std::nullopt;
 }
 
-/// About how many lines each lane adds to what its sub-group fetches, if the lanes lie along `axis`.
-double scatter_along(unsigned axis, const global_accesses &found) {
-  lane_strides strides(axis);
-  double sum = 0;
-  for (const Instruction *access : concat<Instruction *const>(found.loads, found.stores))
-    sum += strides.scatter_of(*access) * (is_in_loop(access) ? 8 : 1);
-  return sum;
+/// About how many lines each lane adds to what its sub-group fetches, if the lanes lie along axis 0, and if
+/// they lie along `axis`.
+std::pair<double, double> scatter_if_turned(unsigned axis, const global_accesses &found) {
+  lane_strides straight(0), turned(axis);
+  double before = 0, after = 0;
+  for (const Instruction *access : concat<Instruction *const>(found.loads, found.stores)) {
+    const double one = straight.scatter_of(*access), other = turned.scatter_of(*access);
+    // A lone access that is scattered either way, as through a table of indices, counts for neither.
+    const double weight = is_in_loop(access) ? 8 : one == 1 && other == 1 ? 0 : 1;
+    before += weight * one;
+    after += weight * other;
+  }
+  return {before, after};
 }
 
 std::optional<recipe> plan_turning(Function &entry, const kernel_info &info, ArrayRef<abi::fact> tuned) {
@@ -185,13 +202,11 @@ std::optional<recipe> plan_turning(Function &entry, const kernel_info &info, Arr
     return std::nullopt;
   const global_accesses found(entry, info.slots);
   recipe made{.name = "turned", .facts = tuned, .bets_on = abi::bet::any_launch};
-  double least = scatter_along(0, found) / 3;
-  if (least < 0.2)
-    return std::nullopt;
+  double best_ratio = 1.0 / 3;
   for (const unsigned axis : axes_in_use(entry, info))
-    if (const double scatter = scatter_along(axis, found);
-        scatter < least && known_local_size(tuned, axis) != 1) {
-      least = scatter;
+    if (const auto [before, after] = scatter_if_turned(axis, found);
+        before >= 0.6 && after < best_ratio * before && known_local_size(tuned, axis) != 1) {
+      best_ratio = after / before;
       made.lane_axis = axis;
     }
   if (info.kind == abi::kernel_kind::range) {

@@ -12,7 +12,6 @@ using namespace llvm;
 namespace falx::compiler::gpu {
 namespace {
 
-constexpr double line_bytes = 128;
 constexpr double unknown_factor = 1021; ///< It stands for the length of a row.
 
 } // namespace

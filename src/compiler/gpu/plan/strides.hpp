@@ -10,6 +10,8 @@ namespace falx::compiler::gpu {
 /// It only estimates, so it looks past wrapping, clamping and most choices.
 class lane_strides {
 public:
+  static constexpr double line_bytes = 128;
+
   explicit lane_strides(unsigned axis) : axis_(axis) {}
 
   /// From 0, if items that are neighbours along the axis share their address, to 1, if they share no line.
