@@ -368,6 +368,17 @@ TEST(interop, a_native_command_may_be_the_first_to_ask_for_the_queues_stream) {
   EXPECT_EQ(*value, 7);
 }
 
+TEST(interop, a_queue_of_high_priority_shares_no_stream_with_ordinary_ones) {
+  const auto priority_with = [](const sycl::property_list &properties) {
+    return mock_cuda::priority_of(
+        sycl::get_native<sycl::backend::ext_oneapi_cuda>(sycl::queue(gpu(), properties)));
+  };
+  for (int round = 0; round < 2; ++round) {
+    EXPECT_LT(priority_with({sycl::ext::oneapi::property::queue::priority_high()}), 0);
+    EXPECT_EQ(priority_with({}), 0);
+  }
+}
+
 TEST(interop, sycl_objects_are_made_over_the_users_own) {
   const sycl::device device = sycl::make_device<cuda>(1);
   EXPECT_EQ(device, gpu(1));
@@ -379,7 +390,8 @@ TEST(interop, sycl_objects_are_made_over_the_users_own) {
   CUevent_st *produced = nullptr;
   void *memory = nullptr;
   cuCtxSetCurrent(primary);
-  cuStreamCreate(&producer, 0), cuStreamCreate(&consumer, 0), cuEventCreate(&produced, 0);
+  cuStreamCreateWithPriority(&producer, 0, 0), cuStreamCreateWithPriority(&consumer, 0, 0);
+  cuEventCreate(&produced, 0);
   cuMemAlloc_v2(&memory, 3 * sizeof(int));
   cuMemsetD32Async(memory, 5, 3, producer), cuEventRecord(produced, producer);
   {

@@ -23,6 +23,7 @@ struct CUctx_st {
 
 struct CUstream_st {
   CUctx_st *context;
+  int priority = 0;
   std::deque<std::function<void()>> pending{};
   std::uint64_t done = 0;
 

@@ -57,6 +57,7 @@ int gpu_of(const void *address);
 std::size_t live_allocations();
 std::size_t live_modules();
 
+int priority_of(void *stream);
 /// Operations that are enqueued and have not run.
 std::size_t pending_operations();
 /// For a kernel: where it runs.

@@ -29,9 +29,11 @@ std::uint64_t now_ns() {
 
 } // namespace
 
-status cuStreamCreate(CUstream_st **stream, unsigned) {
+int mock_cuda::priority_of(void *stream) { return static_cast<CUstream_st *>(stream)->priority; }
+
+status cuStreamCreateWithPriority(CUstream_st **stream, unsigned, int priority) {
   return call(__func__, needs::context,
-              [&] { state().streams.insert(*stream = new CUstream_st{current_context()}); });
+              [&] { state().streams.insert(*stream = new CUstream_st{current_context(), priority}); });
 }
 
 status cuStreamGetCtx(CUstream_st *stream, CUctx_st **context) {

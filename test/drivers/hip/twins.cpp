@@ -186,7 +186,7 @@ status hipMemPrefetchAsync(const void *start, std::size_t bytes, int device, ihi
 }
 
 status hipStreamCreateWithFlags(ihipStream_t **stream, unsigned flags) {
-  return twin(cuStreamCreate, stream, flags);
+  return twin(cuStreamCreateWithPriority, stream, flags, 0);
 }
 status hipStreamQuery(ihipStream_t *stream) { return twin(cuStreamQuery, stream); }
 status hipStreamSynchronize(ihipStream_t *stream) { return twin(cuStreamSynchronize, stream); }

@@ -1,5 +1,5 @@
-// Properties of a queue that an implementation may ignore, as Falx does. Events cost next to nothing here, so
-// under sycl_ext_oneapi_discard_queue_events they stay valid. The others are those of
+// Properties of a queue that an implementation may ignore. Falx heeds only `priority_high`. Events cost next
+// to nothing here, so under sycl_ext_oneapi_discard_queue_events they stay valid. The others are those of
 // sycl_ext_oneapi_queue_priority and sycl_ext_intel_queue_immediate_command_list.
 #pragma once
 

@@ -15,10 +15,10 @@ CUctx_st *context::handle() {
   return known;
 }
 
-CUstream_st *context::create_stream() {
+CUstream_st *context::create_stream(int priority) {
   const scope current(*this);
   CUstream_st *made = nullptr;
-  check(driver.create_stream(&made, stream_non_blocking), "creating a stream");
+  check(driver.create_stream(&made, stream_non_blocking, priority), "creating a stream");
   return made;
 }
 

@@ -15,7 +15,8 @@ public:
   /// Retains the context on first use, which takes a good part of a second.
   CUctx_st *handle();
   /// It does not synchronise with the default stream.
-  CUstream_st *create_stream();
+  /// A lower number is more urgent, and the usual priority is also the least.
+  CUstream_st *create_stream(int priority = 0);
 
   /// Makes the context current while it lives, then restores the thread's own, if it had one.
   class scope {

@@ -73,7 +73,8 @@ public:
   std::uint64_t free_memory() override;
   bool has_driver_to_itself() override { return !driver_has_other_users(); }
 
-  std::unique_ptr<stream> make_stream() override;
+  std::unique_ptr<stream> make_stream() override { return stream_with_priority(0); }
+  std::unique_ptr<stream> make_urgent_stream() override { return stream_with_priority(-1); }
   std::unique_ptr<marker> make_marker(bool timed) override;
 
   gpu::image_fit fit_of(const abi::variant &code) const override;
@@ -104,6 +105,8 @@ public:
   unsigned architecture() const { return architecture_; }
 
 private:
+  std::unique_ptr<stream> stream_with_priority(int priority);
+
   context context_;
   event_marker::clock clock_{context_};
   cuda_textures textures_{context_};
@@ -155,8 +158,9 @@ std::uint64_t cuda_device::free_memory() {
   return available;
 }
 
-std::unique_ptr<stream> cuda_device::make_stream() {
-  return std::make_unique<cuda_stream>(*this, context_, shared_.is_managed(), context_.create_stream());
+std::unique_ptr<stream> cuda_device::stream_with_priority(int priority) {
+  return std::make_unique<cuda_stream>(*this, context_, shared_.is_managed(),
+                                       context_.create_stream(priority));
 }
 
 std::unique_ptr<marker> cuda_device::make_marker(bool timed) {

@@ -172,7 +172,7 @@ struct early_edge {
   X(fill_16, cuMemsetD16Async, void *, std::uint16_t, std::size_t, CUstream_st *)                            \
   X(fill_32, cuMemsetD32Async, void *, std::uint32_t, std::size_t, CUstream_st *)                            \
   X(prefetch, cuMemPrefetchAsync, const void *, std::size_t, int, CUstream_st *)                             \
-  X(create_stream, cuStreamCreate, CUstream_st **, unsigned)                                                 \
+  X(create_stream, cuStreamCreateWithPriority, CUstream_st **, unsigned, int)                                \
   X(stream_context, cuStreamGetCtx, CUstream_st *, CUctx_st **)                                              \
   X(query_stream, cuStreamQuery, CUstream_st *)                                                              \
   X(synchronize_stream, cuStreamSynchronize, CUstream_st *)                                                  \

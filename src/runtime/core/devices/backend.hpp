@@ -223,6 +223,8 @@ public:
   virtual std::uint64_t free_memory() = 0;
 
   virtual std::unique_ptr<stream> make_stream() = 0;
+  /// Its work-groups start before those that wait in other streams, if the device has priorities.
+  virtual std::unique_ptr<stream> make_urgent_stream() { return make_stream(); }
   virtual std::unique_ptr<marker> make_marker(bool timed) = 0;
 
   /// Called once for each kernel, before its first launch or query, after core has checked the required

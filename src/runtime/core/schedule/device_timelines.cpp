@@ -8,35 +8,38 @@ namespace falx::runtime {
 
 /// One that still has work would hold up its new queue. Asking a few at a time, in turn, finds the idle ones
 /// without a cost for each of many that are busy.
-timeline *device_timelines::take_spare() {
+timeline *device_timelines::take_spare(std::deque<timeline *> &spare) {
   constexpr std::size_t most_tries = 4;
   const std::scoped_lock lock(mutex_);
-  for (std::size_t tries = std::min(spare_.size(), most_tries); tries != 0; --tries) {
-    timeline *oldest = spare_.front();
+  for (std::size_t tries = std::min(spare.size(), most_tries); tries != 0; --tries) {
+    timeline *oldest = spare.front();
     const bool is_idle = oldest->poll_all();
-    spare_.pop_front();
+    spare.pop_front();
     if (is_idle)
       return oldest;
-    spare_.push_back(oldest);
+    spare.push_back(oldest);
   }
   return nullptr;
 }
 
-timeline &device_timelines::take() {
+timeline &device_timelines::take(bool is_urgent) {
   refuse_if_orphaned();
-  if (timeline *spare = take_spare())
+  if (timeline *spare = take_spare(is_urgent ? spare_urgent_ : spare_))
     return *spare;
-  std::unique_ptr<stream> made = owner_.backend->make_stream();
+  std::unique_ptr<stream> made =
+      is_urgent ? owner_.backend->make_urgent_stream() : owner_.backend->make_stream();
   const std::scoped_lock lock(mutex_);
   timeline &line = all_.emplace_back(owner_, std::move(made));
   if (void *handle = line.native())
     by_handle_[handle] = &line;
+  if (is_urgent)
+    urgent_.insert(&line);
   return line;
 }
 
 void device_timelines::give_back(timeline &line) {
   const std::scoped_lock lock(mutex_);
-  spare_.push_back(&line);
+  (urgent_.contains(&line) ? spare_urgent_ : spare_).push_back(&line);
 }
 
 timeline &device_timelines::over(std::unique_ptr<stream> adopted) {

@@ -5,6 +5,7 @@
 #include "core/schedule/event.hpp"
 
 #include <deque>
+#include <unordered_set>
 
 namespace falx::runtime {
 
@@ -13,7 +14,7 @@ public:
   explicit device_timelines(device_state &owner)
       : markers(*owner.backend, false), timed_markers(*owner.backend, true), owner_(owner) {}
 
-  timeline &take();
+  timeline &take(bool is_urgent = false);
   void give_back(timeline &line);
   /// The timeline over the user's stream, which is never given back.
   timeline &over(std::unique_ptr<stream> adopted);
@@ -24,12 +25,13 @@ public:
   marker_pool timed_markers;
 
 private:
-  timeline *take_spare();
+  timeline *take_spare(std::deque<timeline *> &spare);
 
   device_state &owner_;
   std::mutex mutex_;
   std::deque<timeline> all_;
-  std::deque<timeline *> spare_;                     ///< The oldest first.
+  std::deque<timeline *> spare_, spare_urgent_; ///< The oldest first.
+  std::unordered_set<const timeline *> urgent_;
   std::unordered_map<void *, timeline *> by_handle_; ///< For backends that have native handles.
   std::atomic<timeline *> service_{nullptr};
 };

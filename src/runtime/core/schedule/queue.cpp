@@ -6,6 +6,8 @@
 #include "core/support/process_stage.hpp"
 #include "core/support/settings.hpp"
 
+#include <falx/ext/oneapi/queue_hints.hpp>
+
 #include <algorithm>
 
 namespace falx::runtime {
@@ -31,7 +33,9 @@ queue_state::queue_state(handle<context_state> owner, device_state &target,
     : context(std::move(owner)), device(checked(*context, target)), properties(given),
       in_order(given.has_property<sycl::property::queue::in_order>()),
       profiling(given.has_property<sycl::property::queue::enable_profiling>()), is_native(native != nullptr),
-      line(native ? *native : timelines_of(device).take()),
+      line(native ? *native
+                  : timelines_of(device).take(
+                        given.has_property<sycl::ext::oneapi::property::queue::priority_high>())),
       id(open_error_list(on_error ? on_error : context->on_error)), overlap_(line, !in_order && !is_native) {}
 
 queue_state::~queue_state() {
