@@ -71,6 +71,9 @@
 #include <falx/ext/scoped/parallel.hpp>
 #include <falx/ext/target.hpp>
 
+#ifdef SYCL_BACKEND_OPENCL
+#include <sycl/backend/opencl.hpp>
+#endif
 #ifdef SYCL_EXT_ONEAPI_BACKEND_LEVEL_ZERO
 #include <sycl/ext/oneapi/backend/level_zero.hpp>
 #endif
