@@ -112,6 +112,8 @@ public:
       lower_float_extremes(entry);
     keep_subnormal_sums(entry);
     lower_atomics(entry);
+    if (options::from_command_line().enabled("byte-products"))
+      fuse_byte_products(entry);
     if (options::from_command_line().enabled("spill-guard"))
       free_registers_if_crowded(entry);
     if (options::from_command_line().enabled("recurrences"))

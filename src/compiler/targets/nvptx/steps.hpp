@@ -34,6 +34,8 @@ void lower_atomics(llvm::Function &entry);
 /// registers.cpp
 void free_registers(llvm::Function &entry);
 void free_registers_if_crowded(llvm::Function &entry);
+/// byte_products.cpp
+void fuse_byte_products(llvm::Function &entry);
 /// recurrences.cpp
 void shorten_recurrences(llvm::Function &entry);
 /// entry.cpp
