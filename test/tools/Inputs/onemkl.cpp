@@ -70,6 +70,11 @@ int main() {
   for (sparse::matrix_handle_t *handle : {&compressed, &listed, &copy})
     sparse::release_matrix_handle(q, handle);
 
+  float *solved = array(8.F, 0, 9);
+  mkl::blas::trsm_batch(q, mkl::side::left, mkl::uplo::upper, plain, mkl::diag::nonunit, 1, 1, 2.F,
+                        array(4.F, 3), 1, 1, solved, 1, 2, 2);
+  show("solved", solved, 3);
+
   void *memory = mkl_malloc(100, 256);
   std::printf("misaligned by %d\n", MKL_INT(reinterpret_cast<std::uintptr_t>(memory) % 256));
   mkl_free(memory);

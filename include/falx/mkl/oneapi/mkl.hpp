@@ -5,6 +5,7 @@
 #include <falx/mkl/dense.hpp>
 #include <falx/mkl/least_squares.hpp>
 #include <falx/mkl/sparse.hpp>
+#include <falx/mkl/triangular.hpp>
 
 namespace oneapi::math::blas {
 using namespace column_major; // oneMKL's default.

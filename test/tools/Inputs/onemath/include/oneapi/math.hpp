@@ -7,6 +7,8 @@ namespace oneapi::math {
 
 enum class transpose { nontrans, trans };
 enum class side { left, right };
+enum class uplo { upper, lower };
+enum class diag { nonunit, unit };
 enum class layout { row_major, col_major };
 enum class index_base { zero, one };
 
@@ -26,6 +28,18 @@ namespace blas::column_major {
 inline sycl::event iamax(sycl::queue &queue, std::int64_t n, const float *x, std::int64_t /*incx*/,
                          std::int64_t *result, const std::vector<sycl::event> &after) {
   return queue.single_task(after, [=] { *result = std::max_element(x, x + n) - x; });
+}
+
+/// Only for matrices of one element.
+inline sycl::event trsm(sycl::queue &queue, side /*from*/, uplo /*part*/, transpose /*turn*/,
+                        diag /*diagonal*/, std::int64_t /*m*/, std::int64_t /*n*/, float alpha,
+                        const float *a, std::int64_t /*lda*/, float *b, std::int64_t /*ldb*/,
+                        const std::vector<sycl::event> &after) {
+  return queue.single_task(after, [=] { *b *= alpha / *a; });
+}
+
+template <class... Arguments> sycl::event trsm_batch(const Arguments &.../*arguments*/) {
+  throw unimplemented();
 }
 } // namespace blas::column_major
 
