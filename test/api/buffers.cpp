@@ -41,7 +41,7 @@ template <class Allocator> void add(queue &q, buffer<int, 1, Allocator> &data, i
 static_assert(std::is_trivially_copyable_v<local_accessor<float, 2>> &&
               sizeof(local_accessor<float, 2>) == 16);
 static_assert(std::is_trivially_destructible_v<accessor<int>>);
-static_assert(std::is_same_v<cl_half4, half4>); // What accessors to images of SYCL 1.2.1 held.
+static_assert(std::is_same_v<sycl::cl_half4, half4>); // What accessors to images of SYCL 1.2.1 held.
 static_assert(std::is_convertible_v<accessor<int>, accessor<const int>> &&
               !std::is_convertible_v<accessor<const int>, accessor<int>>);
 static_assert(
