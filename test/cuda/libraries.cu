@@ -110,7 +110,10 @@ __global__ void numbers(float one, double tiny) {
          __fmul_rz(FLT_MAX, 2 * one) == FLT_MAX);
   EXPECT(__dmul_ru(tiny, tiny) > 0 && __dmul_rd(tiny, tiny) == 0 &&
          __dsqrt_rd(2 * one) < __dsqrt_ru(2 * one));
-  ++tally;
+  __nv_atomic_add(&tally, 3, __NV_ATOMIC_RELEASE, __NV_THREAD_SCOPE_DEVICE);
+  int seen = __nv_atomic_load_n(&tally, __NV_ATOMIC_ACQUIRE);
+  EXPECT(__nv_atomic_compare_exchange_n(&tally, &seen, seen - 2, false, __NV_ATOMIC_ACQ_REL,
+                                        __NV_ATOMIC_RELAXED));
 }
 
 __global__ void sums() {
