@@ -3,6 +3,8 @@
 #include "backends/opencl/device/device.hpp"
 #include "core/support/threads.hpp"
 
+#include <cstdlib>
+
 namespace falx::runtime::opencl {
 namespace {
 
@@ -28,6 +30,9 @@ void add_platform(discovery &found, cl_platform_id platform) {
   });
   if (devices.empty())
     return;
+  // PoCL 7 would load a value again behind a barrier, when local memory may hold another.
+  if (text(CL_PLATFORM_NAME) == "Portable Computing Language")
+    setenv("POCL_PREGION_VALUE_REMAT", "0", /*overwrite=*/0);
   found_platform &next = found.platforms.emplace_back(text(CL_PLATFORM_NAME), text(CL_PLATFORM_VERSION));
   next.vendor = text(CL_PLATFORM_VENDOR);
   const auto shared = std::make_shared<context>(platform, devices);
