@@ -5,6 +5,7 @@
 
 #include <falx/ext/cuda.hpp>
 #include <falx/ext/oneapi/device_global.hpp>
+#include <falx/ext/oneapi/queue_hints.hpp>
 
 #include <numeric>
 
