@@ -98,6 +98,7 @@ void expand(MemIntrinsic &call) {
     builder.CreateAlignedStore(value, builder.CreateInBoundsGEP(type, call.getDest(), index), Align(unit));
   };
   if (count > most_unrolled_elements) {
+    start_after_variables(*call.getFunction()); // The loop may split the first block.
     const auto [body, index] = SplitBlockAndInsertSimpleForLoop(builder.getInt64(count), call.getIterator());
     builder.SetInsertPoint(body);
     put(index, fetch(index));

@@ -6,6 +6,7 @@
 //
 //   memcpy(align 16 %to, align 16 %from, 16)   =>   store (load <4 x i32>, %from), %to
 #include "gpu/tune/steps.hpp"
+#include "kernel/helpers.hpp"
 
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/IR/IRBuilder.h>
@@ -90,6 +91,7 @@ void expand_moves_between_spaces(Function &function) {
 } // namespace
 
 void expand_bulk_memory(Function &entry) {
+  start_after_variables(entry); // A loop may split the first block.
   expand_moves_between_spaces(entry);
   SmallVector<MemIntrinsic *> operations;
   for (Instruction &instruction : instructions(entry))
