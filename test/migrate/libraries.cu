@@ -10,14 +10,13 @@
 
 __global__ void clear(float2 *pair) { *pair = make_float2(0, 0); }
 
-void scale(float *values, cudaStream_t stream) {
+void invert(float *values, float *inverse, int *info, cudaStream_t stream) {
   cublasHandle_t handle;
   // CHECK: cu::create_on_queue(cublasSetStream, cublasCreate, &handle);
   cublasCreate(&handle);
   // CHECK: cu::set_stream(cublasSetStream, handle, stream);
   cublasSetStream(handle, stream);
   clear<<<1, 1, 0, stream>>>(reinterpret_cast<float2 *>(values));
-  const float factor = 2;
-  // CHECK: cublasSspr(cu::in_order(handle), CUBLAS_FILL_MODE_LOWER, 2, &factor, values, 1, values + 2);
-  cublasSspr(handle, CUBLAS_FILL_MODE_LOWER, 2, &factor, values, 1, values + 2);
+  // CHECK: cublasSmatinvBatched(cu::in_order(handle), 2, &values, 2, &inverse, 2, info, 1);
+  cublasSmatinvBatched(handle, 2, &values, 2, &inverse, 2, info, 1);
 }
