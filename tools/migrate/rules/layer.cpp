@@ -30,7 +30,8 @@ constexpr shelf shelves[] = {
     {"cuC* cuFloatComplex cuDoubleComplex make_cu*", "include/cuComplex.h"},
     {"cuda* make_cuda* CUstream_st CUevent_st", "api/hints.hpp api/typed.hpp api/graphs.hpp api/textures.hpp",
      true},
-    {"cublas* CUBLAS_* CUDA_R_* CUDA_C_* cudaDataType* CUDA_EMULATION_* cudaEmulation*", "api/blas.hpp", true},
+    {"cublas* CUBLAS_* CUDA_R_* CUDA_C_* cudaDataType* CUDA_EMULATION_* cudaEmulation*", "api/blas.hpp",
+     true},
     {"*", "names/integers.hpp names/reals.hpp names/memory.hpp names/warps.hpp names/halves.hpp"},
 };
 
