@@ -275,6 +275,10 @@ TEST(overlap, only_independent_kernels_overtake) {
     EXPECT_TRUE(overtakes(4));
     EXPECT_FALSE(overtakes(3));
   });
+  in_new_process({}, [&] { // The next queue gets the stream of this one.
+    sycl::get_native<sycl::backend::ext_oneapi_cuda>(sycl::queue(gpu()));
+    EXPECT_TRUE(overtakes(4));
+  });
   in_new_process({{"FALX_DISABLE", "overlap"}}, [&] { EXPECT_FALSE(overtakes(4)); });
 }
 

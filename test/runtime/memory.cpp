@@ -372,7 +372,7 @@ TEST(interop, a_native_command_may_be_the_first_to_ask_for_the_queues_stream) {
 TEST(interop, a_queue_of_high_priority_shares_no_stream_with_ordinary_ones) {
   const auto priority_with = [](const sycl::property_list &properties) {
     return mock_cuda::priority_of(
-        sycl::get_native<sycl::backend::ext_oneapi_cuda>(sycl::queue(gpu(1), properties)));
+        sycl::get_native<sycl::backend::ext_oneapi_cuda>(sycl::queue(gpu(), properties)));
   };
   for (int round = 0; round < 2; ++round) {
     EXPECT_LT(priority_with({sycl::ext::oneapi::property::queue::priority_high()}), 0);

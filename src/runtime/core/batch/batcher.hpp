@@ -64,8 +64,9 @@ public:
   /// Whether `in_order` has anything to do that a wait depends on.
   bool is_holding() const noexcept { return is_holding_.load(std::memory_order_acquire); }
 
-  /// For good, because the program can now look at the stream itself.
+  /// While the program can look at the stream itself.
   void stop_holding();
+  void resume_holding() noexcept { may_hold_ = true; }
 
 private:
   struct held_launch {

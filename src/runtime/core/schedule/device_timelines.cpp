@@ -15,6 +15,8 @@ timeline *device_timelines::take_spare(std::deque<timeline *> &spare) {
     timeline *oldest = spare.front();
     const bool is_idle = oldest->poll_all();
     spare.pop_front();
+    if (adopted_.contains(oldest))
+      continue;
     if (is_idle)
       return oldest;
     spare.push_back(oldest);
@@ -24,8 +26,10 @@ timeline *device_timelines::take_spare(std::deque<timeline *> &spare) {
 
 timeline &device_timelines::take(bool is_urgent) {
   refuse_if_orphaned();
-  if (timeline *spare = take_spare(is_urgent ? spare_urgent_ : spare_))
+  if (timeline *spare = take_spare(is_urgent ? spare_urgent_ : spare_)) {
+    spare->conceal();
     return *spare;
+  }
   std::unique_ptr<stream> made =
       is_urgent ? owner_.backend->make_urgent_stream() : owner_.backend->make_stream();
   const std::scoped_lock lock(mutex_);
@@ -48,6 +52,7 @@ timeline &device_timelines::over(std::unique_ptr<stream> adopted) {
   timeline *&line = by_handle_[adopted->native()];
   if (!line)
     line = &all_.emplace_back(owner_, std::move(adopted));
+  adopted_.insert(line);
   line->expose();
   return *line;
 }

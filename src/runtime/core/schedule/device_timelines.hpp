@@ -32,6 +32,8 @@ private:
   std::deque<timeline> all_;
   std::deque<timeline *> spare_, spare_urgent_; ///< The oldest first.
   std::unordered_set<const timeline *> urgent_;
+  std::unordered_set<const timeline *>
+      adopted_; ///< A queue of the user's may be over each, so none is reused.
   std::unordered_map<void *, timeline *> by_handle_; ///< For backends that have native handles.
   std::atomic<timeline *> service_{nullptr};
 };

@@ -296,4 +296,12 @@ void *timeline::expose() {
   return native();
 }
 
+void timeline::conceal() {
+  if (is_exposed()) {
+    const std::scoped_lock lock(mutex_);
+    batcher_.resume_holding();
+    exposed_.store(false, std::memory_order_relaxed);
+  }
+}
+
 } // namespace falx::runtime

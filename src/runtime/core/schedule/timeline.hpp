@@ -79,6 +79,8 @@ public:
 
   /// The backend's handle. Whoever has it may enqueue work that has no number.
   void *expose();
+  /// Undoes that for an idle stream, once the queue that gave out the handle is gone.
+  void conceal();
   bool is_exposed() const noexcept { return exposed_.load(std::memory_order_relaxed); }
   stream &backend() noexcept { return *stream_; }
   void *native() { return stream_->native(); }
