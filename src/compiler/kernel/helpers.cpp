@@ -152,13 +152,17 @@ SmallVector<Function *> recursive_functions(Module &module) {
   return found;
 }
 
-Instruction &start_after_variables(Function &function) {
+void gather_variables(Function &function) {
   BasicBlock &first = function.getEntryBlock();
   Instruction &start = *first.getFirstNonPHIOrDbgOrAlloca();
   for (Instruction &instruction : make_early_inc_range(make_range(start.getIterator(), first.end())))
     if (const auto *variable = dyn_cast<AllocaInst>(&instruction); variable && variable->isStaticAlloca())
       instruction.moveBefore(start.getIterator());
-  return *first.getFirstNonPHIOrDbgOrAlloca();
+}
+
+Instruction &start_after_variables(Function &function) {
+  gather_variables(function);
+  return *function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca();
 }
 
 void hoist_requests(Module &module, function_ref<bool(const CallBase &)> is_request) {

@@ -37,8 +37,9 @@ llvm::SmallVector<cycle> cycles_of(llvm::Module &module);
 /// The members of all cycles.
 llvm::SmallVector<llvm::Function *> recursive_functions(llvm::Module &module);
 
-/// Gathers the variables at the start of `function`, and gives the place after them, where its first block
-/// may be split.
+/// Moves the variables to the start of `function`, so that they stay in its first block if that is split.
+void gather_variables(llvm::Function &function);
+/// Does that, and gives the place after them.
 llvm::Instruction &start_after_variables(llvm::Function &function);
 
 /// Moves the calls that are `requests` out of the module's internal functions. The external functions make

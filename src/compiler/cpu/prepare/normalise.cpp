@@ -9,6 +9,7 @@
 #include "cpu/analysis/pseudo.hpp"
 #include "cpu/prepare/steps.hpp"
 #include "kernel/helpers.hpp"
+#include "support/aliasing.hpp"
 #include "support/pipeline.hpp"
 
 #include <llvm/ADT/SmallVectorExtras.h>
@@ -98,7 +99,7 @@ void expand(MemIntrinsic &call) {
     builder.CreateAlignedStore(value, builder.CreateInBoundsGEP(type, call.getDest(), index), Align(unit));
   };
   if (count > most_unrolled_elements) {
-    start_after_variables(*call.getFunction()); // The loop may split the first block.
+    gather_variables(*call.getFunction()); // The loop may split the first block.
     const auto [body, index] = SplitBlockAndInsertSimpleForLoop(builder.getInt64(count), call.getIterator());
     builder.SetInsertPoint(body);
     put(index, fetch(index));
@@ -198,10 +199,7 @@ bool synchronises(const Instruction &instruction) {
 /// instruction in its place, so the types must go as well.
 void forget_types_if_shared(Function &kernel) {
   if (any_of(instructions(kernel), synchronises))
-    for (Instruction &instruction : instructions(kernel)) {
-      instruction.setMetadata(LLVMContext::MD_tbaa, nullptr);
-      instruction.setMetadata(LLVMContext::MD_tbaa_struct, nullptr);
-    }
+    forget_types(kernel);
 }
 
 /// Lets a failed check fall through to where a passed one goes, so that it parts the lanes only briefly.

@@ -1,6 +1,6 @@
 // Lists the steps, and makes the small changes that device code needs instruction by instruction.
 #include "extract/cuda/steps.hpp"
-#include "extract/host/retyping.hpp"
+#include "support/aliasing.hpp"
 #include "support/reach.hpp"
 
 #include <llvm/IR/IRBuilder.h>

@@ -8,20 +8,12 @@
 #include "extract/host/retyping.hpp"
 
 #include "extract/host/names.hpp"
+#include "support/aliasing.hpp"
 #include "support/reach.hpp"
-
-#include <llvm/IR/InstIterator.h>
 
 using namespace llvm;
 
 namespace falx::compiler::extract {
-
-void forget_types(Function &function) {
-  for (Instruction &instruction : instructions(function)) {
-    instruction.setMetadata(LLVMContext::MD_tbaa, nullptr);
-    instruction.setMetadata(LLVMContext::MD_tbaa_struct, nullptr);
-  }
-}
 
 void respect_placement_new(ArrayRef<Function *> roots, const annotations &annotated) {
   const function_set retyping = callers_among(reached_from(roots), [&](const Function &function) {

@@ -5,10 +5,7 @@
 
 namespace falx::compiler::extract {
 
-/// Drops the type-based alias information of `function`.
-void forget_types(llvm::Function &function);
-
-/// Does that to each of `roots` that reaches a placement `new`, and to all that
+/// Drops the type-based alias information of each of `roots` that reaches a placement `new`, and of all that
 /// it calls.
 void respect_placement_new(llvm::ArrayRef<llvm::Function *> roots, const annotations &annotated);
 

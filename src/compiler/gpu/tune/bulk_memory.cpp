@@ -91,7 +91,7 @@ void expand_moves_between_spaces(Function &function) {
 } // namespace
 
 void expand_bulk_memory(Function &entry) {
-  start_after_variables(entry); // A loop may split the first block.
+  gather_variables(entry); // A loop may split the first block.
   expand_moves_between_spaces(entry);
   SmallVector<MemIntrinsic *> operations;
   for (Instruction &instruction : instructions(entry))

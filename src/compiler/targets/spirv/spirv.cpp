@@ -115,7 +115,7 @@ private:
           change(function);
     };
     step("scalars", module, [&] {
-      for_all_functions([](Function &function) { start_after_variables(function); });
+      for_all_functions(gather_variables);
       for_all_functions(expand_memory_intrinsics);
       for_all_functions(split_aggregates);
       for_all_functions(expand_vector_casts);
