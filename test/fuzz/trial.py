@@ -48,7 +48,7 @@ class Settings:
             if self.compiler_switches
             else []
         )
-        return [self.level, f"--falx-targets={targets}", *switches, *self.more_flags]
+        return [self.level, f"--falx-targets={targets}", "--falx-narrow-sub-groups", *switches, *self.more_flags]
 
     def environment(self, stage: str) -> dict[str, str]:
         switches = {
@@ -213,11 +213,7 @@ class Bench:
             [self.mock, "--once"] if self.mock and stage == GPU else []
         )
         environment = {**settings.environment(stage), **more}
-        remaining = {
-            kernel.seed: kernel
-            for kernel in kernels
-            if kernel.runs_on_gpu or stage not in (GPU, OPENCL)
-        }
+        remaining = {kernel.seed: kernel for kernel in kernels}
         digests: dict[int, dict[str, str]] = {seed: {} for seed in remaining}
         failures = []
         while remaining:

@@ -329,8 +329,8 @@ TEST(refusals, so_is_what_the_attributes_ask_for_in_vain) {
                      "its reqd_work_group_size is 8 x 4"));
   EXPECT_TRUE(throws([&] { launch_groups<2>(queue, shape, {{64, 64, 1}, {}, 0, {}, 0, 0}); },
                      errc::kernel_not_supported, "needs work-groups of 64 x 64 items"));
-  EXPECT_TRUE(throws([&] { launch_groups<2>(queue, shape, {{}, {}, 8, {}, 0, 8}); },
-                     errc::kernel_not_supported, "needs sub-groups of 8 items"));
+  EXPECT_TRUE(throws([&] { launch_groups<2>(queue, shape, {{}, {}, 64, {}, 0, 64}); },
+                     errc::kernel_not_supported, "needs sub-groups of 64 items"));
   EXPECT_TRUE(throws(
       [&] { launch_groups<2>(queue, shape, {{}, {}, 0, falx::abi::aspect_set(sycl::aspect::cpu), 0, 0}); },
       errc::kernel_not_supported, "needs aspect cpu, which 'Mock GPU 0' does not have"));

@@ -31,6 +31,8 @@ It takes what clang++ takes, DPC++'s common -fsycl flags, and:
                          changes it; the default), always or never
   --falx-cuda=MODE       a .cu file is built beside NVIDIA's runtime (native; the default if a toolkit is
                          found), or over Falx for any device, with nvcc's flags (portable)
+  --falx-narrow-sub-groups
+                         let NVIDIA's GPUs run the kernels that ask for sub-groups of 4, 8 or 16 items
   --falx-keep=FOLDER     keep each kernel's IR and PTX
   --falx-dump=FOLDER     write each kernel's IR after every step of the compiler
   --falx-pedantic        refuse in kernels the C++ that SYCL 2020 does not allow, such as recursion

@@ -33,7 +33,6 @@ OPTIONAL = re.compile(r"^([\w|]+)\? (.*)$")
 class Generated:
     seed: int
     marked: str  # The source, with the marks of parts.py.
-    runs_on_gpu: bool
     leaves_barriers: bool
 
     def source(self) -> str:
@@ -308,4 +307,4 @@ def generate(seed: int, size: int) -> Generated:
         f"void kernel_{seed}(sycl::handler &h, const arguments &given) {{\n{shape.declarations()}\n{launch}\n}}\n"
         f"const registration listed_{seed}({seed}, {shape.items}, kernel_{seed});\n"
     )
-    return Generated(seed, marked, k.sub_group_size == 32, k.leaves_barriers)
+    return Generated(seed, marked, k.leaves_barriers)

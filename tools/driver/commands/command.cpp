@@ -63,6 +63,7 @@ words plugin_flags(const request &asked, const toolchain &tools) {
   option("cpu", tools.targets.cpu ? "true" : "false");
   option("cuda", tools.targets.cuda ? "true" : "false");
   option("cuda-architectures", listed(tools.targets.cuda_architectures));
+  option("narrow-sub-groups", asked.narrow_sub_groups ? "true" : "");
   option("hip-architectures", listed(tools.targets.hip_architectures));
   option("spirv", tools.targets.spirv == demand::none    ? ""
                   : tools.targets.spirv == demand::named ? "named"

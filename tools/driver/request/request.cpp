@@ -122,6 +122,8 @@ private:
       result_.cuda_path = *toolkit;
     else if (matches(flag, "--rocm-path=* --rocm-device-lib-path=*"))
       result_.rocm_path = flag.substr(flag.find('=') + 1);
+    else if (flag == "--falx-narrow-sub-groups")
+      result_.narrow_sub_groups = true;
     else if (flag == "--falx-pedantic")
       result_.pedantic = true;
     else if (flag == "--falx-check")

@@ -55,6 +55,7 @@ struct request {
   std::optional<cuda_dialect> cuda;
   bool finds_cuda_headers = false; ///< Falx's own, as any source does that nvcc compiles.
   bool onemath = false;            ///< It asks for oneMKL.
+  bool narrow_sub_groups = false;
   bool check = false, pedantic = false, report = false, strict = false, help = false, version = false;
 
   /// The subjects of the arguments of one kind.

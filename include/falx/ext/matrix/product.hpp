@@ -204,9 +204,9 @@ FALX_HD void multiply_add(D &d, const A &a, const B &b, const C &c) {
         return multiply_on_tensor_cores<native_sum>(d, a, b, c);
     }
   }
-  if (primitive::on_cuda())
+  if (in_whole_warp())
     multiply_by_shuffles<sum>(d, a, b, c);
-  else if (primitive::on_hip())
+  else if (primitive::on_hip() || primitive::on_cuda())
     multiply_own_copies<sum>(d, a, b, c);
   else
     multiply_in_memory<sum>(d, a, b, c);

@@ -40,8 +40,12 @@ inline constexpr unsigned warp_lanes = 32, fewest_lanes = 4;
 /// The first of NVIDIA's architectures with all the instructions that are used here.
 inline constexpr std::uint32_t first_with_mma = 80;
 
+FALX_HD inline bool in_whole_warp() {
+  return primitive::on_cuda() && primitive::sub_group_width() == warp_lanes;
+}
+
 FALX_HD inline bool has_tensor_cores() {
-  return primitive::on_cuda() && primitive::architecture_at_least(first_with_mma);
+  return in_whole_warp() && primitive::architecture_at_least(first_with_mma);
 }
 
 /// Calls `visit` with each number below `Count`. There is no loop, so that a tile stays in registers.
@@ -86,7 +90,7 @@ template <class T, use Use, std::size_t Rows, std::size_t Cols> struct tile {
 
   /// The padding of an operand takes part in products, and so stays zero.
   FALX_HD tile() {
-    if (is_padded && primitive::on_cuda())
+    if (is_padded && in_whole_warp())
       unrolled<warp_slots>([&](unsigned slot) { slots[slot] = element(0); });
   }
 
@@ -113,7 +117,7 @@ template <class T, use Use, std::size_t Rows, std::size_t Cols> struct tile {
 
   /// Calls `visit(slot, position)` for each element of the caller's.
   template <class Visit> FALX_HD FALX_INLINE static void for_each(const Visit &visit) {
-    if (primitive::on_cuda())
+    if (in_whole_warp())
       for_each_in_warp(visit);
     else
       for_each_dealt(visit);
@@ -141,7 +145,7 @@ template <class T, use Use, std::size_t Rows, std::size_t Cols> struct tile {
 template <class From, class To> FALX_HD void convert(const From &from, To &to) {
   using element = typename To::element;
   if constexpr (From::transposed != To::transposed || From::run != To::run) {
-    if (primitive::on_cuda())
+    if (in_whole_warp())
       return unrolled<To::warp_slots>([&](unsigned slot) {
         const position at = To::warp_position(slot, primitive::lane());
         const bool exists = !To::is_padded || (at.row < To::rows && at.column < To::columns);

@@ -105,7 +105,7 @@ FALX_HD bool load_wide(Tile &to, const typename Tile::element *start, std::size_
 
 /// Lanes on fibers do not run in step, and may load what others have just stored.
 FALX_HD inline void keep_lanes_in_step() {
-  if (!primitive::on_cuda())
+  if (!in_whole_warp())
     primitive::sub_group_barrier();
 }
 

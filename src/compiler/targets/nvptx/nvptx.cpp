@@ -22,6 +22,8 @@ namespace {
 cl::opt<bool> wanted("falx-cuda", cl::desc("Make images for NVIDIA's GPUs"));
 cl::list<unsigned> named_architectures("falx-cuda-architectures", cl::CommaSeparated,
                                        cl::desc("Compute capabilities to make machine code for"));
+cl::opt<bool> narrow_sub_groups("falx-narrow-sub-groups",
+                                cl::desc("Slice a warp for a kernel that asks for fewer lanes"));
 cl::opt<std::string> libdevice("falx-libdevice", cl::desc("The CUDA toolkit's math library"));
 cl::opt<std::string> ptxas("falx-ptxas", cl::desc("The CUDA toolkit's assembler"));
 
@@ -42,13 +44,13 @@ generation generation_of(unsigned architecture) {
   return chosen;
 }
 
-gpu::capabilities capabilities_of(const generation &chosen) {
+gpu::capabilities capabilities_of(const generation &chosen, unsigned lanes) {
   using namespace Intrinsic;
   return {.format = abi::target::ptx,
           .extension = ".ptx",
           .architecture = chosen.architecture,
           .vendor_query = primitive::on_cuda,
-          .lanes = warp_size,
+          .lanes = lanes,
           .global_space = global_space,
           .local_space = shared_space,
           .local_variable_bytes = 48 << 10,
@@ -56,6 +58,7 @@ gpu::capabilities capabilities_of(const generation &chosen) {
           .block_size = {nvvm_read_ptx_sreg_ntid_x, nvvm_read_ptx_sreg_ntid_y, nvvm_read_ptx_sreg_ntid_z},
           .block_id = {nvvm_read_ptx_sreg_ctaid_x, nvvm_read_ptx_sreg_ctaid_y, nvvm_read_ptx_sreg_ctaid_z},
           .end_thread = nvvm_exit,
+          .variants = lanes == warp_size ? gpu::variant_set::all : gpu::variant_set::portable,
           .has_real_sums = true,
           .has_dynamic_stack = true,
           .casts_lose_null = true};
@@ -83,8 +86,8 @@ std::string run_ptxas(StringRef ptx, unsigned architecture) {
 
 class nvidia_gpu final : public gpu::target {
 public:
-  explicit nvidia_gpu(unsigned architecture)
-      : target(capabilities_of(generation_of(architecture)), machine_for(generation_of(architecture))),
+  nvidia_gpu(unsigned architecture, unsigned lanes)
+      : target(capabilities_of(generation_of(architecture), lanes), machine_for(generation_of(architecture))),
         exact_architecture_(architecture) {}
 
   void lower_library_calls(kernel &code) const override {
@@ -94,7 +97,7 @@ public:
   }
 
   void lower_primitives(Function &entry) const override {
-    nvptx::lower_primitives(entry, offers.architecture);
+    nvptx::lower_primitives(entry, offers.architecture, offers.lanes);
   }
 
   void make_launchable(Function &entry, const kernel_info &info, ArrayRef<abi::fact> facts) const override {
@@ -159,7 +162,9 @@ class nvidia final : public gpu::family {
   /// Without a named architecture, one image serves every GPU, unless newer ones have a better instruction.
   std::vector<std::unique_ptr<gpu::target>> targets_for(const kernel &code) const override {
     // Programs instantiate their kernels for the sub-groups of every vendor.
-    if (const unsigned lanes = code.info.asks.cuda_sub_group_size; lanes != 0 && lanes != warp_size)
+    const unsigned required = code.info.asks.cuda_sub_group_size,
+                   lanes = required != 0 ? required : warp_size;
+    if (lanes != warp_size && !(narrow_sub_groups && is_contained(abi::nvptx::narrow_sub_group_sizes, lanes)))
       return {};
     std::vector<unsigned> architectures = named_architectures;
     if (architectures.empty()) {
@@ -177,7 +182,7 @@ class nvidia final : public gpu::family {
     std::vector<std::unique_ptr<gpu::target>> targets;
     targets.reserve(architectures.size());
     for (const unsigned architecture : architectures)
-      targets.push_back(std::make_unique<nvidia_gpu>(architecture));
+      targets.push_back(std::make_unique<nvidia_gpu>(architecture, lanes));
     return targets;
   }
 };

@@ -24,7 +24,7 @@ void link_libdevice(llvm::Module &module, llvm::StringRef path, unsigned archite
 /// printing.cpp
 void lower_printing(llvm::Function &entry);
 /// primitives.cpp
-void lower_primitives(llvm::Function &entry, unsigned architecture);
+void lower_primitives(llvm::Function &entry, unsigned architecture, unsigned lanes);
 /// software_atomics.cpp
 void allow_private_atomics(llvm::Function &entry);
 void lower_float_extremes(llvm::Function &entry);

@@ -47,6 +47,8 @@ device_specs describe(int device) {
     specs.max_groups[axis] = max_grid[axis];
   }
   specs.sub_group_sizes = {abi::default_sub_group_size};
+  specs.narrow_sub_group_sizes.assign(std::begin(abi::nvptx::narrow_sub_group_sizes),
+                                      std::end(abi::nvptx::narrow_sub_group_sizes));
 
   std::size_t memory_bytes = 0;
   check(driver.device_memory(&memory_bytes, device), "describing a GPU");
@@ -83,6 +85,9 @@ public:
     return load_module(context_, *this, kernel, code, has_other_image);
   }
   std::string target_name() const override { return "cuda:sm_" + std::to_string(architecture_); }
+  std::uint32_t required_lanes(const abi::attributes &asks) const override {
+    return asks.cuda_sub_group_size;
+  }
 
   hardware_facts describe_hardware() override { return hardware_of(context_.device()); }
   texture_unit *textures() override { return &textures_; }

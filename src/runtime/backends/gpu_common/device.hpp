@@ -87,6 +87,10 @@ public:
                                              bool has_other_image) = 0;
   /// What `--falx-targets` calls this device.
   virtual std::string target_name() const = 0;
+  /// The size of sub-group that a kernel asks of this device, or zero.
+  virtual std::uint32_t required_lanes(const abi::attributes &asks) const {
+    return asks.required_sub_group_size;
+  }
   /// Where a kernel finds one of core's cells for stops, once an image that can stop has been loaded.
   virtual std::uint64_t *address_of_stop_cell(std::uint64_t *cell) const { return cell; }
 

@@ -18,15 +18,23 @@ bool in_same_image(const device &target, const abi::variant &one, const abi::var
          (target.traits.has_image_for_each_variant || one.code == other.code);
 }
 
+std::string why_no_image(const device &target, const abi::compiled_kernel *compiled) {
+  if (!compiled)
+    return "it was compiled in the library flow";
+  if (const std::uint32_t lanes = target.required_lanes(compiled->asks);
+      std::ranges::count(target.specs.narrow_sub_group_sizes, lanes) != 0)
+    return "it needs sub-groups of " + std::to_string(lanes) + " items, for which " + target.target_name() +
+           " must be among --falx-targets, and --falx-narrow-sub-groups given";
+  return compiled->why_no_gpu
+             ? compiled->why_no_gpu
+             : "it was compiled only for other GPUs; add " + target.target_name() + " to --falx-targets";
+}
+
 [[noreturn]] void refuse(const device &target, const abi::kernel_descriptor &kernel) {
-  std::string reason = "it was compiled in the library flow";
-  if (const abi::compiled_kernel *compiled = kernel.compiled)
-    reason = compiled->why_no_gpu
-                 ? compiled->why_no_gpu
-                 : "it was compiled only for other GPUs; add " + target.target_name() + " to --falx-targets";
   fail(sycl::errc::kernel_not_supported,
        "the kernel %s has no code for %s, because %s; FALX_DEVICE=cpu runs it on the CPU",
-       display_name(kernel).c_str(), target.specs.name.c_str(), reason.c_str());
+       display_name(kernel).c_str(), target.specs.name.c_str(),
+       why_no_image(target, kernel.compiled).c_str());
 }
 
 } // namespace

@@ -26,12 +26,10 @@ kernel::kernel(device &target, const abi::kernel_descriptor &descriptor, bool ma
   if (fixed_bytes > all_bytes)
     fail(sycl::errc::memory_allocation, "the kernel %s declares %u bytes of local memory, and %s has %u",
          display_name(descriptor).c_str(), fixed_bytes, target.specs.name.c_str(), all_bytes);
-  const std::uint32_t required_lanes = descriptor.compiled->asks.required_sub_group_size;
-  // A size that this device lacks is asked only of others, or the kernel would not have come this far.
-  const bool has_them = std::ranges::count(target.specs.sub_group_sizes, required_lanes) != 0;
+  const std::uint32_t required_lanes = target.required_lanes(descriptor.compiled->asks);
   limits = {.max_group_size = target.specs.max_group_size,
             .preferred_group_multiple = target.lanes(),
-            .sub_group_size = has_them ? required_lanes : target.lanes(),
+            .sub_group_size = required_lanes != 0 ? required_lanes : target.lanes(),
             .max_local_bytes = all_bytes - fixed_bytes,
             .private_bytes = best_plain_variant().loaded().stack_bytes};
   if (image_.is_foreign() || target.traits.limits_blocks_by_kernel) {

@@ -49,6 +49,9 @@ struct device_specs {
   std::array<std::uint32_t, abi::axes> max_local{};  ///< Items of a work-group, by axis.
   std::array<std::uint64_t, abi::axes> max_groups{}; ///< Work-groups of one launch, by axis.
   std::vector<std::size_t> sub_group_sizes;
+  /// Further sizes, which are not reported, since a kernel has code for them only if it was built with a
+  /// flag.
+  std::vector<std::size_t> narrow_sub_group_sizes;
   std::uint32_t max_closure_bytes = 4096; ///< Only reported: `load` refuses what it cannot pass.
 
   std::uint64_t memory_bytes = 0;

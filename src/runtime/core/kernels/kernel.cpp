@@ -99,7 +99,8 @@ void check_attributes(const device_state &device, const abi::kernel_descriptor &
       refuse("aspect " + (number < std::size(aspect_names) ? aspect_names[number] : std::to_string(number)));
   });
   if (const std::uint32_t size = abi::sub_group_size_on(device.platform.kind, asks);
-      size != 0 && std::ranges::count(specs.sub_group_sizes, size) == 0)
+      size != 0 && std::ranges::count(specs.sub_group_sizes, size) == 0 &&
+      std::ranges::count(specs.narrow_sub_group_sizes, size) == 0)
     refuse("sub-groups of " + std::to_string(size) + " items");
   if (!fits(asks.required_local, specs, specs.max_group_size))
     refuse("work-groups of " + spelled(asks.required_local, kernel.dimensions) + " items");
