@@ -52,6 +52,7 @@ struct counters {
   u32 exchanged[8];
   u32 half_sums[8];
   double real_sums[8];
+  float tiny_sums[8]; ///< Of subnormal numbers, whose sums are exact.
   u32 tickets[2];
 };
 

@@ -168,6 +168,7 @@ def atomic(scope: Scope) -> str:
         f"{total('lowest')}.fetch_min({value(scope, 'i64')});",
         f"{total('parities')}.fetch_xor({value(scope)});",
         f"{total('real_sums')}.fetch_add({value(scope, 'i16')});",
+        f"{total('tiny_sums')}.fetch_add(sycl::bit_cast<float>({below(scope, 3)}));",
         f"add_by_exchange({total('exchanged')}, {value(scope)});",
         f"count_in_halves({total('half_sums')}, {value(scope)});",
         f"{atomic_ref(scope, 'totals->tickets[1]')}.fetch_xor({ticket} * 2654435761u);",

@@ -71,11 +71,17 @@ def division(scope: Scope, kind: str, p: str, q: str) -> str:
 
 def builtin(scope: Scope, kind: str, p: str, q: str) -> str:
     k = scope.kernel
+    product = f"(__uint128_t({p}) * __uint128_t({q}) + extreme)"
     return k.pick(
         f"sycl::{k.pick('min', 'max', 'add_sat', 'sub_sat', 'hadd', 'rhadd', 'mul_hi', 'rotate')}({p}, {q})",
         f"sycl::{k.pick('popcount', 'clz', 'ctz')}({p})",
         f"__builtin_bswap{bits_of(wrapping(kind))}({p})",
-        f"(__uint128_t({p}) * __uint128_t({q}) + extreme) >> {k.number(1, 100)}",
+        f"{product} >> {k.number(1, 100)}",
+        k.pick(
+            f"{product} {k.pick('/', '%')} (__uint128_t({p}) << {k.number(0, 63)} | 1)",
+            f"sycl::bit_cast<u64>(double(__int128({product})))",
+            f"__int128(float({p}) * 0x1p{k.number(0, 60)}f) >> {k.number(0, 64)}",
+        ),
     )
 
 
