@@ -92,7 +92,8 @@ private:
   static const void *passed(cublasDiagType_t diagonal) { return &"NU"[diagonal]; }
   static const void *passed(cublasSideMode_t side) { return &"LR"[side]; }
 
-  const bool shares_memory_ = device().is_cpu() && device().has(sycl::aspect::usm_system_allocations);
+  const bool shares_memory_ =
+      device().has(sycl::aspect::cpu) && device().has(sycl::aspect::usm_system_allocations);
   std::map<char *, mirror> mirrors_;
 };
 

@@ -82,7 +82,7 @@ cudaDeviceProp properties_of(int number) {
   p.computePreemptionSupported = p.globalL1CacheSupported = p.localL1CacheSupported = 1;
   p.singleToDoublePrecisionPerfRatio = 2;
   p.hostRegisterSupported = p.canUseHostPointerForRegisteredMem = p.pageableMemoryAccess;
-  p.pageableMemoryAccessUsesHostPageTables = asked.is_cpu() ? p.pageableMemoryAccess : 0;
+  p.pageableMemoryAccessUsesHostPageTables = asked.has(sycl::aspect::cpu) ? p.pageableMemoryAccess : 0;
   add_capability(p, asked);
   add_hardware(p, asked);
   if (asked.has(sycl::aspect::ext_oneapi_bindless_images))

@@ -10,7 +10,7 @@ int main() {
   using sycl::info::device_type;
   const sycl::device posing(sycl::gpu_selector_v);
   const std::vector<sycl::device> only{posing};
-  if (posing.get_info<sycl::info::device::device_type>() == device_type::gpu &&
+  if (posing.get_info<sycl::info::device::device_type>() == device_type::gpu && !posing.is_cpu() &&
       posing == sycl::device(sycl::cpu_selector_v) && sycl::device::get_devices(device_type::gpu) == only &&
       sycl::device::get_devices(device_type::cpu) == only)
     return 0;

@@ -52,7 +52,8 @@ public:
   inline platform get_platform() const;
 
   bool is_host() const noexcept { return false; } ///< Of SYCL 1.2.1, whose host device Falx lacks.
-  bool is_cpu() const { return has(aspect::cpu); }
+  /// A CPU that poses as a GPU has both aspects, and programs ask this to tell it from one.
+  bool is_cpu() const { return has(aspect::cpu) && !is_gpu(); }
   bool is_gpu() const { return has(aspect::gpu); }
   bool is_accelerator() const { return has(aspect::accelerator); }
   bool has(aspect asp) const { return falx::runtime::has_aspect(*state_, asp); }

@@ -10,7 +10,7 @@ inline int default_selector_v(const device &dev) {
   return falx::runtime::default_score(falx::detail::state_of(dev));
 }
 
-inline int cpu_selector_v(const device &dev) { return dev.is_cpu() ? 1 : -1; }
+inline int cpu_selector_v(const device &dev) { return dev.has(aspect::cpu) ? 1 : -1; }
 inline int gpu_selector_v(const device &dev) { return dev.is_gpu() ? 1 : -1; }
 inline int accelerator_selector_v(const device &dev) { return dev.is_accelerator() ? 1 : -1; }
 
