@@ -158,7 +158,8 @@ inline void *local_static(std::size_t size, std::size_t alignment, std::uint64_t
   return runtime::local_static(size, alignment, key);
 }
 inline bool points_into(abi::address_space space, const void *pointer) noexcept {
-  return runtime::space_of(pointer) == space;
+  // The host has one address space, which stands for each.
+  return !runtime::this_thread.runs_kernel || runtime::space_of(pointer) == space;
 }
 inline std::uint32_t local_address(const void * /*pointer*/) noexcept { __builtin_trap(); }
 inline const void *read_only(const void *pointer) noexcept { return pointer; }
