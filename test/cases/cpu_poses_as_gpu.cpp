@@ -12,7 +12,8 @@ int main() {
   const std::vector<sycl::device> only{posing};
   if (posing.get_info<sycl::info::device::device_type>() == device_type::gpu && !posing.is_cpu() &&
       posing == sycl::device(sycl::cpu_selector_v) && sycl::device::get_devices(device_type::gpu) == only &&
-      sycl::device::get_devices(device_type::cpu) == only)
+      sycl::device::get_devices(device_type::cpu) == only &&
+      posing.get_info<sycl::ext::intel::info::device::device_id>() == 0)
     return 0;
   std::puts("the CPU is not found both as a GPU and as a CPU");
   return 1;

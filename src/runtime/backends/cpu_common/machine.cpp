@@ -150,8 +150,8 @@ device_specs describe_machine(unsigned threads, instruction_set isa) {
                   abi::aspect_set(sycl::aspect::cpu, host_debuggable, usm_atomic_host_allocations,
                                   usm_shared_allocations, usm_atomic_shared_allocations,
                                   usm_system_allocations, online_compiler, online_linker, ext_intel_matrix);
-  if (number_setting("FALX_CPU_AS_GPU", 0, 1) == 1)
-    specs.aspects.insert(gpu);
+  if (number_setting("FALX_CPU_AS_GPU", 0, 1) == 1) // Programs ask a GPU for its id without a test.
+    specs.aspects |= abi::aspect_set(gpu, ext_intel_device_id);
   specs.compute_units = threads;
   specs.vector_bytes = 16U << static_cast<int>(isa);
   specs.max_group_size = detail::max_group_size;
