@@ -118,6 +118,13 @@ TEST(settings, that_make_no_sense_or_leave_no_device_are_explained) {
     });
 }
 
+TEST(settings, that_leave_the_driver_no_addresses_are_named) {
+  in_new_process({}, [] {
+    mock_cuda::fail("cuInit", mock_cuda::out_of_memory);
+    EXPECT_TRUE(throws([] { sycl::device{sycl::gpu_selector_v}; }, errc::runtime, "protect_shadow_gap=0"));
+  });
+}
+
 TEST(settings, make_shared_memory_pinned) {
   for (const auto &cause : settings{{"FALX_SHARED_MEMORY", "pinned"}, {"MOCK_CUDA_CONCURRENT_ACCESS", "0"}})
     in_new_process({cause}, [] {

@@ -59,6 +59,9 @@ std::string load_driver() {
   if (started == status::no_device && std::getenv("CUDA_VISIBLE_DEVICES"))
     return "CUDA_VISIBLE_DEVICES='" + std::string(setting("CUDA_VISIBLE_DEVICES")) +
            "' leaves no GPU visible";
+  if (started == status::out_of_memory)
+    return "the NVIDIA driver found no room for its addresses; under AddressSanitizer it needs "
+           "ASAN_OPTIONS=protect_shadow_gap=0, and otherwise a higher `ulimit -v`";
   return started == status::success ? "" : "the NVIDIA driver did not start: " + describe(started);
 }
 
