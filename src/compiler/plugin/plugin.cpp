@@ -2,6 +2,7 @@
 #include "extract/host/long_double.hpp"
 #include "plugin/compilation.hpp"
 #include "support/masked_loads.hpp"
+#include "support/stack_probes.hpp"
 #include "support/test_pass.hpp"
 
 #include <llvm-c/Core.h>
@@ -63,6 +64,7 @@ void add_to_clang(PassBuilder &builder) {
         passes.addPass(falx_pass([work](Module &host) {
           if (*work)
             (*work)->translate_kernels(host);
+          pin_probing_prologues(host);
         }));
       });
 }
