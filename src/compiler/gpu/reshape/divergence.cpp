@@ -6,6 +6,7 @@
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/PostDominators.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/CodeExtractor.h>
 
@@ -67,10 +68,19 @@ std::optional<region> region_around(BasicBlock &block) {
   return std::nullopt;
 }
 
+/// The extractor would move the start of a variable's life to before the call, and so undo the stores before
+/// that.
+void forget_lifetimes(Function &entry) {
+  for (Instruction &each : make_early_inc_range(instructions(entry)))
+    if (each.isLifetimeStartOrEnd())
+      each.eraseFromParent();
+}
+
 bool outline(const region &divergent) {
   if (any_of(divergent.body, [](const BasicBlock *block) { return any_of(*block, must_stay_in_line); }))
     return false;
   Function &entry = *divergent.head->getParent();
+  forget_lifetimes(entry);
   SmallVector<BasicBlock *> blocks{SplitBlock(divergent.head, divergent.head->getTerminator())};
   append_range(blocks, divergent.body);
 
