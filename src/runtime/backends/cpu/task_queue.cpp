@@ -69,7 +69,12 @@ bool task_queue::resume_in_child() noexcept {
 /// A kernel that was tiny so far may not be with today's arguments, so a sample goes first. If that is slow,
 /// `work` becomes the rest and the result is false.
 bool task_queue::run_now(task &work) noexcept {
-  if (work.cost && work.last - work.first > work.grain) {
+  const bool is_divisible = work.last - work.first > work.grain;
+  if (!is_divisible && !work.may_be_long) { // Reading the clock would take longer than the task.
+    work.run(work.first, work.last);
+    return true;
+  }
+  if (work.cost && is_divisible) {
     const std::uint64_t sample = work.first + (work.grains() + 7) / 8 * work.grain;
     const bool slow = run_and_note(work, sample) > tiny_ticks;
     work.first = sample;

@@ -15,6 +15,9 @@ constexpr std::uint64_t vector_items = 64;
 /// Vectorised kernels load, blend and store whole vectors that reach this far beyond their local memory.
 constexpr std::size_t local_margin = 1024;
 
+/// A vector store that straddles two pages is many times slower, so small tiles are kept within one.
+constexpr std::size_t local_alignment = 4096;
+
 struct kernel_body {
   abi::cpu_entry entry;
   abi::geometry shape;
@@ -26,9 +29,8 @@ struct kernel_body {
 
   void operator()(const void *closure, std::uint64_t first, std::uint64_t last) const {
     workspace &space = workspace::get();
-    const abi::cpu_worker worker{space.local_memory.reserve(shape.local_bytes + 2 * local_margin) +
-                                     local_margin,
-                                 space.arena.reserve(arena_bytes), is_fused};
+    std::byte *padded = space.local_memory.reserve(shape.local_bytes + 2 * local_margin, local_alignment);
+    const abi::cpu_worker worker{padded + local_margin, space.arena.reserve(arena_bytes), is_fused};
     space.closure = {static_cast<const std::byte *>(closure), closure_size};
     this_thread.local_memory = worker.local_memory;
     this_thread.sub_group_width = owner->limits.sub_group_size;
