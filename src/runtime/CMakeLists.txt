@@ -17,7 +17,7 @@ add_library(falx SHARED ${sources})
 falx_unite(falx)
 target_include_directories(falx PUBLIC "${PROJECT_SOURCE_DIR}/include" PRIVATE .)
 target_include_directories(falx SYSTEM PRIVATE "${FALX_OPENCL_HEADERS}" "${FALX_LEVEL_ZERO_HEADERS}" "${FALX_SPIRV_HEADERS}")
-target_compile_options(falx PRIVATE -O2)
+target_compile_options(falx PRIVATE -O2 -fno-plt)
 target_link_libraries(falx PRIVATE Boost::headers "${FALX_BOOST_CONTEXT}" nlohmann_json::nlohmann_json Threads::Threads
                       ${CMAKE_DL_LIBS})
 target_compile_definitions(falx PRIVATE BOOST_DISABLE_ASSERTS)

@@ -27,7 +27,7 @@ public:
   ~default_float_modes() {
     if (!were_default_) [[unlikely]]
       std::fesetenv(&saved_);
-    else if (_mm_getcsr() != status_)
+    else
       _mm_setcsr(status_);
   }
 

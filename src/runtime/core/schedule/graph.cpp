@@ -29,7 +29,7 @@ constexpr auto hand_over_time = 2s;
 /// A wait at exit that lasts this long is explained, in case it never ends.
 constexpr auto quiet_time = 10s;
 
-constinit thread_local bool is_worker = false;
+[[gnu::tls_model("initial-exec")]] constinit thread_local bool is_worker = false;
 constinit thread_local std::vector<std::function<void()>> *postponed = nullptr;
 
 void work_forever(graph &all);

@@ -131,7 +131,9 @@ void launch(command_group &cg, abi::kernel_descriptor &kernel, const void *closu
   for (command_group::lease &lease : cg.leases)
     lease.memory.is_spoilt = may_stop(kernel);
   const void *stored = cg.work.store_payload(closure, kernel.closure_size, kernel.closure_alignment);
-  set_action(cg, launch_action{&kernel, &loaded, stored, shape, cg.queue->id});
+  // In place: a copy would read, in wide loads, what has just been stored in narrow ones, and stall.
+  cg.work.what.emplace<launch_action>(&kernel, &loaded, stored, shape, cg.queue->id);
+  cg.has_action = true;
 }
 
 void copy(command_group &cg, const region &to, const region &from) {
