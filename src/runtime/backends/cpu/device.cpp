@@ -72,7 +72,7 @@ public:
     if (own.timed) {
       task stamp([&own](const void *, std::uint64_t, std::uint64_t) { own.time = now_ns(); }, 1);
       stamp.tiny = true;
-      submit(stamp);
+      tasks_.submit(stamp);
       tasks_.hasten();
     }
     own.place = {&tasks_, tasks_.end()};
@@ -89,7 +89,7 @@ public:
   void synchronize() override { tasks_.wait(tasks_.end()); }
 
 private:
-  void submit(task work) { tasks_.submit(work); }
+  void submit(task &&work) { tasks_.submit(work); }
 
   task_queue tasks_;
   const std::uint32_t threads_;
