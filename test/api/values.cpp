@@ -202,7 +202,8 @@ TEST(pointers, what_a_kernel_captures_is_private) {
 TEST(pointers, every_cast_succeeds_on_the_host) {
   sycl::queue().single_task([] {}).wait(); // The thread may have run it.
   float whole = 0;
-  EXPECT_EQ(sycl::modf(2.5F, address_space_cast<addrspace_private, sycl::access::decorated::yes>(&whole)), 0.5F);
+  EXPECT_EQ(sycl::modf(2.5F, address_space_cast<addrspace_private, sycl::access::decorated::yes>(&whole)),
+            0.5F);
   EXPECT_EQ(whole, 2);
   EXPECT_EQ((address_space_cast<addrspace_global, sycl::access::decorated::no>(&whole).get()), &whole);
 }
