@@ -97,8 +97,14 @@ public:
         finish_variant(*module.getFunction(each.result.symbol), each, gpu_, settings_);
       gpu_.run(module, tidying);
       hide_null_pointers(module, gpu_.offers);
-      for (draft &each : drafts)
-        gpu_.seal(*module.getFunction(each.result.symbol), each.result);
+      for (Function &function : module)
+        if (function.hasFnAttribute(helper_attribute))
+          drop_writes_to_constants(function);
+      for (draft &each : drafts) {
+        Function &entry = *module.getFunction(each.result.symbol);
+        drop_writes_to_constants(entry, entry.getArg(0));
+        gpu_.seal(entry, each.result);
+      }
       if (settings_.lineinfo)
         keep_only_user_lines(module);
     });

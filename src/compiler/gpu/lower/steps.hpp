@@ -64,6 +64,8 @@ void lower_address_spaces(llvm::Function &entry, const capabilities &gpu);
 void provide_frames(llvm::Module &module);
 /// null_pointers.cpp. Before each pass that infers address spaces, since the optimiser undoes it.
 void hide_null_pointers(llvm::Module &module, const capabilities &gpu);
+/// constant_writes.cpp. After the optimiser's last pass. A helper has no `closure`.
+void drop_writes_to_constants(llvm::Function &function, const llvm::Value *closure = nullptr);
 /// stops.cpp
 void lower_stops(llvm::Module &module, const capabilities &gpu);
 

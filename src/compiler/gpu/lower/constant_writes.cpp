@@ -1,0 +1,47 @@
+// Removes the writes to constants and to the closure that the optimiser leaves, and no back end translates.
+//
+// A kernel that writes to its closure got a private copy when it was isolated. So such a write comes from a
+// choice between pointers that was taken apart: either no item reaches it, or it puts back the value that was
+// there.
+#include "gpu/lower/steps.hpp"
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+using namespace llvm;
+
+namespace falx::compiler::gpu {
+namespace {
+
+const Value *written_address(const Instruction &instruction) {
+  if (const auto *store = dyn_cast<StoreInst>(&instruction))
+    return store->getPointerOperand();
+  return isa<AtomicRMWInst, AtomicCmpXchgInst, MemIntrinsic>(instruction) ? instruction.getOperand(0)
+                                                                          : nullptr;
+}
+
+bool points_to_constant(const Value &address, const Value *closure) {
+  SmallVector<const Value *> objects;
+  getUnderlyingObjects(&address, objects, nullptr, /*MaxLookup=*/0);
+  erase_if(objects, IsaPred<UndefValue, ConstantPointerNull>);
+  return !objects.empty() && all_of(objects, [&](const Value *object) {
+    const auto *variable = dyn_cast<GlobalVariable>(object);
+    return object == closure || (variable && variable->isConstant());
+  });
+}
+
+} // namespace
+
+void drop_writes_to_constants(Function &function, const Value *closure) {
+  for (Instruction &instruction : make_early_inc_range(instructions(function))) {
+    const Value *address = written_address(instruction);
+    if (!address || !points_to_constant(*address, closure))
+      continue;
+    if (!instruction.use_empty())
+      instruction.replaceAllUsesWith(Constant::getNullValue(instruction.getType()));
+    instruction.eraseFromParent();
+  }
+}
+
+} // namespace falx::compiler::gpu
