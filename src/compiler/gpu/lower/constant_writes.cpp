@@ -4,6 +4,7 @@
 // choice between pointers that was taken apart: either no item reaches it, or it puts back the value that was
 // there.
 #include "gpu/lower/steps.hpp"
+#include "kernel/slots.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
@@ -13,13 +14,6 @@ using namespace llvm;
 
 namespace falx::compiler::gpu {
 namespace {
-
-const Value *written_address(const Instruction &instruction) {
-  if (const auto *store = dyn_cast<StoreInst>(&instruction))
-    return store->getPointerOperand();
-  return isa<AtomicRMWInst, AtomicCmpXchgInst, MemIntrinsic>(instruction) ? instruction.getOperand(0)
-                                                                          : nullptr;
-}
 
 bool points_to_constant(const Value &address, const Value *closure) {
   SmallVector<const Value *> objects;
@@ -34,9 +28,12 @@ bool points_to_constant(const Value &address, const Value *closure) {
 } // namespace
 
 void drop_writes_to_constants(Function &function, const Value *closure) {
+  const auto writes_constant = [&](const access &touch) {
+    return touch.writes && points_to_constant(*touch.address, closure);
+  };
   for (Instruction &instruction : make_early_inc_range(instructions(function))) {
-    const Value *address = written_address(instruction);
-    if (!address || !points_to_constant(*address, closure))
+    if (!isa<StoreInst, AtomicRMWInst, AtomicCmpXchgInst, MemIntrinsic>(instruction) ||
+        none_of(accesses_of(instruction), writes_constant))
       continue;
     if (!instruction.use_empty())
       instruction.replaceAllUsesWith(Constant::getNullValue(instruction.getType()));
