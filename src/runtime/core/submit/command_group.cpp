@@ -22,8 +22,9 @@ struct binding_state {
 
 [[gnu::tls_model("initial-exec")]] constinit thread_local binding_state now_binding{};
 
-template <class Action> void set_action(command_group &cg, Action what) {
-  cg.work.what.emplace<Action>(std::move(what));
+/// In place: a copy would read, in wide loads, what has just been stored in narrow ones, and stall.
+template <class Action, class... Fields> void set_action(command_group &cg, Fields &&...fields) {
+  cg.work.what.emplace<Action>(std::forward<Fields>(fields)...);
   cg.has_action = true;
 }
 
@@ -57,7 +58,7 @@ allocation check_region(const region &area, const char *role) {
 void set_function(command_group &cg, std::unique_ptr<host_function> function, bool enqueues) {
   check_first_action(cg);
   check_binding(cg);
-  set_action(cg, function_action{std::move(function), enqueues});
+  set_action<function_action>(cg, std::move(function), enqueues);
 }
 
 } // namespace
@@ -127,35 +128,33 @@ void launch(command_group &cg, abi::kernel_descriptor &kernel, const void *closu
   loaded_kernel &loaded = load_kernel(device, kernel);
   // A node keeps a launch of no items, since its range may be updated.
   if (!check_shape(device, kernel, loaded.limits, shape) && !may_be_recorded(cg))
-    return set_action(cg, no_action{});
+    return set_action<no_action>(cg);
   for (command_group::lease &lease : cg.leases)
     lease.memory.is_spoilt = may_stop(kernel);
   const void *stored = cg.work.store_payload(closure, kernel.closure_size, kernel.closure_alignment);
-  // In place: a copy would read, in wide loads, what has just been stored in narrow ones, and stall.
-  cg.work.what.emplace<launch_action>(&kernel, &loaded, stored, shape, cg.queue->id);
-  cg.has_action = true;
+  set_action<launch_action>(cg, &kernel, &loaded, stored, shape, cg.queue->id);
 }
 
 void copy(command_group &cg, const region &to, const region &from) {
   check_first_action(cg);
   if (from.bytes() == 0)
-    return set_action(cg, no_action{});
+    return set_action<no_action>(cg);
   const allocation destination = check_region({to.start, from.bytes()}, "destination");
   const allocation source = check_region(from, "source");
   // Pageable memory is left in order with the kernels: the driver would stage it on this thread anyway.
   if (destination && source && (destination.kind == memory_kind::host) != (source.kind == memory_kind::host))
     cg.pinned_copy = source.kind == memory_kind::host ? direction::in : direction::out;
-  set_action(cg, copy_action{to, from});
+  set_action<copy_action>(cg, to, from);
 }
 
 void fill(command_group &cg, const region &to, const void *pattern, std::size_t pattern_bytes) {
   check_first_action(cg);
   if (to.bytes() == 0)
-    return set_action(cg, no_action{});
+    return set_action<no_action>(cg);
   check_region(to, "destination");
   const auto *bytes = static_cast<const std::byte *>(pattern);
   cg.work.payload.assign(bytes, bytes + pattern_bytes);
-  set_action(cg, fill_action{to});
+  set_action<fill_action>(cg, to);
 }
 
 void prefetch(command_group &cg, const void *start, std::size_t bytes) {
@@ -168,8 +167,8 @@ void prefetch(command_group &cg, const void *start, std::size_t bytes) {
   else
     bytes = 0;
   if (bytes == 0)
-    return set_action(cg, no_action{});
-  set_action(cg, prefetch_action{start, bytes});
+    return set_action<no_action>(cg);
+  set_action<prefetch_action>(cg, start, bytes);
 }
 
 void do_nothing(command_group &cg) {
@@ -180,13 +179,13 @@ void do_nothing(command_group &cg) {
       if (std::function<void()> update = use.owner->host_data_updater(use.need))
         cg.hooks.push_back(std::move(update));
     }
-  set_action(cg, no_action{});
+  set_action<no_action>(cg);
 }
 
 void barrier(command_group &cg, bool after_all) {
   check_first_action(cg);
   cg.rule = after_all ? ordering::between : ordering::before_later;
-  set_action(cg, no_action{});
+  set_action<no_action>(cg);
 }
 
 void profiling_tag(command_group &cg) {
